@@ -1,0 +1,55 @@
+import js from '@eslint/js';
+import nx from '@nx/eslint-plugin';
+import { defineConfig } from 'eslint/config';
+import typescript from 'typescript-eslint';
+
+const tests = ['**/*.spec.ts', '**/*.fixture.ts'];
+
+/** Each layer may import itself and the layers before it. */
+const layers = ['layer:domain', 'layer:numeric', 'layer:io'];
+const depConstraints = [
+  ...layers.map((sourceTag, index) => ({ sourceTag, onlyDependOnLibsWithTags: layers.slice(0, index + 1) })),
+  { sourceTag: 'layer:service', onlyDependOnLibsWithTags: layers },
+  { sourceTag: 'layer:cli', onlyDependOnLibsWithTags: [...layers, 'layer:service'] },
+  { sourceTag: 'layer:testing', onlyDependOnLibsWithTags: [] },
+  { sourceTag: 'layer:tooling', onlyDependOnLibsWithTags: ['*'] },
+];
+const boundaries = (allow) => [
+  'error',
+  { allow, depConstraints, checkDynamicDependenciesExceptions: ['@leadline/.*'] },
+];
+
+export default defineConfig(
+  { ignores: ['dist', '.cache', '.nx', 'libs/store/src/generated'] },
+  js.configs.recommended,
+  {
+    files: ['**/*.{js,mjs}'],
+    languageOptions: { globals: { process: 'readonly', URL: 'readonly' } },
+  },
+  {
+    files: ['**/*.{ts,tsx}'],
+    extends: [typescript.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    plugins: { '@nx': nx },
+    rules: {
+      '@nx/enforce-module-boundaries': boundaries([]),
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-extraneous-class': ['error', { allowWithDecorator: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+    },
+  },
+  {
+    files: [...tests, 'libs/kernels/assembly/**/*.ts'],
+    extends: [typescript.configs.disableTypeChecked],
+  },
+  {
+    files: tests,
+    rules: {
+      '@nx/enforce-module-boundaries': boundaries(['@leadline/testing']),
+      '@typescript-eslint/explicit-function-return-type': 'off',
+      '@typescript-eslint/no-non-null-assertion': 'off',
+    },
+  },
+);

@@ -1,0 +1,7 @@
+export * from './calendar';
+export * from './feed';
+export * from './random';
+export * from './refusal';
+export * from './scalars';
+export * from './source-series';
+export * from './suggest';

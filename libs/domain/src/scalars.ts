@@ -1,0 +1,13 @@
+import { z } from 'zod';
+
+export const dateSchema = z.iso.date({ error: 'expected a date such as 2008-12-31' });
+
+/** Whole days, written as `45d`. */
+export const durationSchema = z
+  .templateLiteral([z.int().min(0), 'd'], { error: 'expected a number of days, such as 45d' })
+  .refine((text) => /^\d{1,5}d$/.test(text), { error: 'expected 0d to 99999d' });
+export type Duration = z.infer<typeof durationSchema>;
+
+export function daysIn(duration: Duration): number {
+  return Number.parseInt(duration, 10);
+}

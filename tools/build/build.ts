@@ -1,0 +1,10 @@
+import { bundle } from './bundle';
+import { compileKernels } from './kernels';
+import { generatePrismaClient } from './prisma';
+
+const steps: Record<string, () => Promise<void>> = { kernels: compileKernels, prisma: generatePrismaClient, bundle };
+
+const chosen = process.argv.slice(2);
+for (const [name, step] of Object.entries(steps)) {
+  if (chosen.length === 0 || chosen.includes(name)) await step();
+}

@@ -1,0 +1,45 @@
+import { chmod, rm } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { transformFile } from '@swc/core';
+import { build, type Plugin } from 'esbuild';
+import { glob } from 'tinyglobby';
+
+/** Nest injects by constructor types, which esbuild alone would drop. */
+const decoratorMetadata: Plugin = {
+  name: 'decorator-metadata',
+  setup(plugin) {
+    plugin.onLoad({ filter: /\.(module|service|handler|controller|guard|filter)\.ts$/ }, async ({ path }) => {
+      const { code } = await transformFile(path, {
+        jsc: {
+          target: 'es2023',
+          parser: { syntax: 'typescript', decorators: true },
+          transform: { legacyDecorator: true, decoratorMetadata: true },
+        },
+      });
+      return { contents: code, loader: 'js' };
+    });
+  },
+};
+
+/** Bundles the CLI, with the services inside it, and each `NAME.worker.ts` as `dist/NAME.worker.js`. */
+export async function bundle(): Promise<void> {
+  const workers = await glob('{apps,libs}/*/src/**/*.worker.ts');
+  await rm('dist/chunks', { recursive: true, force: true });
+  await build({
+    entryPoints: [
+      { in: 'apps/cli/src/main.ts', out: 'leadline' },
+      ...workers.map((path) => ({ in: path, out: basename(path, '.ts') })),
+    ],
+    outdir: 'dist',
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    packages: 'external',
+    plugins: [decoratorMetadata],
+    logLevel: 'warning',
+  });
+  await chmod('dist/leadline.js', 0o755);
+}

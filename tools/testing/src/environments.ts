@@ -1,0 +1,35 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
+
+/** Programs from conda-forge that tests and benchmarks use, by the folder under `.cache` that holds them. */
+const ENVIRONMENTS = {
+  servers: ['postgresql', 'redis-server'],
+  peers: ['python=3.12', 'hmmlearn', 'statsmodels', 'scikit-learn', 'cvxpy'],
+  'bench-peers': [
+    'python=3.12',
+    'hmmlearn',
+    'statsmodels',
+    'scikit-learn',
+    'cvxpy',
+    'pytorch-cpu',
+    'jaxlib=*=cpu*',
+    'jax',
+  ],
+  tensorflow: ['libtensorflow=2.19.1=cpu*'],
+};
+export type Environment = keyof typeof ENVIRONMENTS;
+
+export function environmentPath(name: Environment, ...parts: string[]): string {
+  return join(ROOT, '.cache', name, ...parts);
+}
+
+/** Installs the environment with micromamba, unless it is there already. */
+export function provide(name: Environment): void {
+  if (existsSync(environmentPath(name, 'conda-meta', 'history'))) return;
+  const create = ['create', '--yes', '--quiet', '--prefix', environmentPath(name), '--channel', 'conda-forge'];
+  execFileSync('micromamba', [...create, ...ENVIRONMENTS[name]], { stdio: ['ignore', 'ignore', 'inherit'] });
+}

@@ -1,0 +1,3 @@
+export * from './environments';
+export * from './python';
+export * from './requirements';
