@@ -1,0 +1,4 @@
+description: Daily closing prices, one column for each asset
+source: file
+path: data/markets/*.csv
+simulated: true # remove this when the files hold real data
