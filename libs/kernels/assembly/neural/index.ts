@@ -1,0 +1,10 @@
+export { activate, activationGradient } from './activations';
+export { adam } from './adam';
+export { listLoss, readOutputs, spreadGradient, spreadThresholds, squaredLoss, thresholdLoss } from './heads';
+export { lstmBackward, lstmForward } from './lstm';
+export { pack, product, weightGradient } from './products';
+export { clear, gather, gatherValues } from './sheet';
+
+export function heapStart(): usize {
+  return __heap_base;
+}

@@ -1,0 +1,103 @@
+import { seededRandom, type Random } from '@leadline/domain';
+import { AdamClock } from './adam';
+import type { Entrant, EpochOutcome, EpochPlan } from './engine';
+import { initialWeights } from './initial-weights';
+import { layoutOf } from './layout';
+import { batchSize, listSize, type Member, type TrainedMember } from './network';
+import { baseline, examplesOf } from './objective';
+
+/** Adam's steps are bounded, so a fit can blow up and stay finite. This many times a constant's loss counts as that. */
+const BLOW_UP = 100;
+
+/** One member's course through training: what each epoch is to do, when to stop, and which weights to keep. */
+export class Fit {
+  readonly entrant: Entrant;
+  epochs = 0;
+  private readonly random: Random;
+  private readonly order: Int32Array;
+  private readonly clock = new AdamClock();
+  private readonly curves: TrainedMember['curves'] = { training: [], validation: [] };
+  private readonly blownUpLoss: number;
+  private readonly kept: { weights: Float32Array; trainingLoss: number };
+  private best = { loss: Infinity, epoch: 0 };
+  private learningRate: number;
+  private lastCut = 0;
+  private overflowed = false;
+
+  constructor(member: Member) {
+    const { network } = member;
+    const train = examplesOf(network, member.train);
+    const constant = baseline(network, train);
+    this.random = seededRandom(member.seed);
+    this.entrant = {
+      ...member,
+      train,
+      validation: member.validation && examplesOf(network, member.validation),
+      initialWeights: initialWeights(layoutOf(network), constant.outputs, this.random),
+    };
+    this.order = train.rows.map((_, sample) => sample);
+    this.blownUpLoss = BLOW_UP * (1 + constant.loss);
+    this.kept = { weights: this.entrant.initialWeights.slice(), trainingLoss: Infinity };
+    this.learningRate = member.training.learningRate;
+  }
+
+  get finished(): boolean {
+    const { epochs, patience = Infinity } = this.entrant.training;
+    return this.overflowed || this.epochs >= epochs || this.epochs - this.best.epoch >= patience;
+  }
+
+  planEpoch(): EpochPlan {
+    const batches = Math.ceil(this.order.length / batchSize(this.entrant));
+    if (batches > 1) shuffleLists(this.order, listSize(this.entrant.network), this.random);
+    return { order: this.order, stepSizes: this.clock.stepSizes(this.learningRate, batches) };
+  }
+
+  /** Returns whether the epoch's numbers were finite. */
+  record({ losses, weights }: EpochOutcome): boolean {
+    this.epochs++;
+    const watched = losses.validation ?? losses.training;
+    this.overflowed = !Number.isFinite(losses.training + watched) || !weights.every(Number.isFinite);
+    if (this.overflowed) return false;
+
+    this.curves.training.push(losses.training);
+    if (losses.validation !== undefined) this.curves.validation.push(losses.validation);
+    if (watched < this.best.loss) this.best = { loss: watched, epoch: this.epochs };
+    const { keep = this.entrant.validation ? 'best' : 'last' } = this.entrant.training;
+    if (keep === 'last' || this.best.epoch === this.epochs) {
+      this.kept.weights.set(weights);
+      this.kept.trainingLoss = losses.training;
+    }
+    this.cutRateOnPlateau();
+    return true;
+  }
+
+  result(): TrainedMember {
+    const diverged = this.overflowed || this.kept.trainingLoss > this.blownUpLoss;
+    return {
+      weights: diverged ? this.kept.weights.fill(NaN) : this.kept.weights,
+      status: diverged ? 'diverged' : 'trained',
+      epochs: this.epochs,
+      bestEpoch: this.best.epoch,
+      curves: this.curves,
+    };
+  }
+
+  private cutRateOnPlateau(): void {
+    const { plateau } = this.entrant.training;
+    if (!plateau || this.epochs - Math.max(this.best.epoch, this.lastCut) < plateau.patience) return;
+    this.learningRate = Math.min(this.learningRate, Math.max(plateau.minimum, this.learningRate * plateau.factor));
+    this.lastCut = this.epochs;
+  }
+}
+
+/** Fisher-Yates over runs of `size` samples. */
+function shuffleLists(order: Int32Array, size: number, random: Random): void {
+  for (let last = order.length / size - 1; last > 0; last--) {
+    const other = random.integer(last + 1);
+    for (let place = 0; place < size; place++) {
+      const sample = order[last * size + place];
+      order[last * size + place] = order[other * size + place];
+      order[other * size + place] = sample;
+    }
+  }
+}
