@@ -3,4 +3,8 @@ export { predict } from './cpu/predict';
 export type { Engine, Losses } from './engine';
 export { NEURAL_NUMERICS_VERSION, outputCount } from './network';
 export type { Activation, Body, Head, Member, Network, Samples, TrainedMember, Training } from './network';
+export { selfTest, type SelfTestReport } from './self-test';
+export { syntheticMember, syntheticSamples, TYPICAL_NETWORKS } from './synthetic';
+export { cudaEngine, type CudaEngine, type CudaOptions } from './tfjs/cuda-engine';
+export { exportTfjs, type ExportOptions } from './tfjs/export';
 export { trainPopulation, TrainingStopped, type TrainingHooks } from './train';

@@ -1,19 +1,17 @@
 import { describe, expect, it } from 'vitest';
 import { cpuEngine, predict, trainPopulation, TrainingStopped } from './index';
 import type { Body, Head, Member, Network, Training } from './index';
-import { memberFor, samplesFor } from './samples.fixture';
+import { syntheticMember, syntheticSamples, type Signal } from './synthetic';
 
 const perceptron: Network = { inputs: 3, body: { type: 'perceptron', hidden: [5] }, head: { type: 'regression' } };
 const train = async (member: Member) => (await trainPopulation(cpuEngine(), [member]))[0];
 const mean = (values: ArrayLike<number>) => Array.from(values).reduce((sum, value) => sum + value) / values.length;
 
-type Signal = NonNullable<Parameters<typeof samplesFor>[3]>;
-
 async function learn(body: Body, head: Head, signal: Signal, training: Partial<Training> = {}) {
   const network = { inputs: 3, body, head };
-  const member = memberFor(network, 1000, { epochs: 40, ...training });
-  const { weights } = await train({ ...member, train: samplesFor(network, 1000, 1, signal) });
-  const unseen = samplesFor(network, 500, 2, signal);
+  const member = syntheticMember(network, 1000, { epochs: 40, ...training });
+  const { weights } = await train({ ...member, train: syntheticSamples(network, 1000, 1, signal) });
+  const unseen = syntheticSamples(network, 500, 2, signal);
   return { predicted: predict(network, weights, unseen), actual: unseen.targets };
 }
 
@@ -66,13 +64,17 @@ describe('the training loop', () => {
   const overfitting = (training: Partial<Training>): Member => {
     const network: Network = { ...perceptron, body: { type: 'perceptron', hidden: [24] } };
     const signal: Signal = (at) => at(0) + at(1, 1);
-    const [train, validation] = [1, 2].map((seed) => samplesFor(network, 41, seed, signal));
+    const [train, validation] = [1, 2].map((seed) => syntheticSamples(network, 41, seed, signal));
     const rest = ({ features, rows, targets }: typeof train) => ({
       features,
       rows: rows.slice(1),
       targets: targets.slice(1),
     });
-    return { ...memberFor(network, 1, { epochs: 200, ...training }), train: rest(train), validation: rest(validation) };
+    return {
+      ...syntheticMember(network, 1, { epochs: 200, ...training }),
+      train: rest(train),
+      validation: rest(validation),
+    };
   };
   const validationLoss = ({ network, validation }: Member, weights: Float32Array) =>
     mean(predict(network, weights, validation!).map((value, sample) => (value - validation!.targets![sample]) ** 2));
@@ -108,14 +110,14 @@ describe('the training loop', () => {
       }),
     };
     const plateau = { patience: 2, factor: 0.5, minimum: 0.2 };
-    await trainPopulation(scripted, [memberFor(perceptron, 8, { epochs: 10, learningRate: 1, plateau })]);
+    await trainPopulation(scripted, [syntheticMember(perceptron, 8, { epochs: 10, learningRate: 1, plateau })]);
     expect(steps.map((rate) => Number(rate.toFixed(4)))).toEqual([1, 1, 1, 1, 0.5, 0.5, 0.25, 0.25, 0.25, 0.2]);
   });
 
   it('shrinks weights under L2, but not the bias', async () => {
     const network: Network = { ...perceptron, inputs: 1, body: { type: 'perceptron', hidden: [] } };
     const samples = { features: Float32Array.of(-1, 1), rows: Int32Array.of(0, 1), targets: Float32Array.of(2, 8) };
-    const { weights } = await train({ ...memberFor(network, 2, { epochs: 2500, l2: 0.5 }), train: samples });
+    const { weights } = await train({ ...syntheticMember(network, 2, { epochs: 2500, l2: 0.5 }), train: samples });
     // Ridge regression: 3 / (1 + l2).
     expect(weights[0]).toBeCloseTo(2, 3);
     expect(weights[1]).toBeCloseTo(5, 3);
@@ -127,14 +129,18 @@ describe('the training loop', () => {
       body: { type: 'lstm', hidden: [5, 3], steps: 4 },
       head: { type: 'coral', classes: 4 },
     };
-    const members = [memberFor(lstm, 77), memberFor(perceptron, 300), { ...memberFor(lstm, 77), seed: 2 }];
+    const members = [
+      syntheticMember(lstm, 77),
+      syntheticMember(perceptron, 300),
+      { ...syntheticMember(lstm, 77), seed: 2 },
+    ];
     const together = await trainPopulation(cpuEngine(), members);
     expect((await Promise.all(members.toReversed().map(train))).toReversed()).toEqual(together);
     expect(together[2].weights).not.toEqual(together[0].weights);
   });
 
   it.each([1e4, 1e30])('reports a member that diverges at rate %d, and trains the others', async (learningRate) => {
-    const members = [memberFor(perceptron, 100, { learningRate }), memberFor(perceptron, 100)];
+    const members = [syntheticMember(perceptron, 100, { learningRate }), syntheticMember(perceptron, 100)];
     const [wild, calm] = await trainPopulation(cpuEngine(), members);
     expect([wild.status, calm.status]).toEqual(['diverged', 'trained']);
     expect(wild.curves.training.every(Number.isFinite)).toBe(true);
@@ -143,7 +149,7 @@ describe('the training loop', () => {
 
   it('streams progress, hands over each member as it finishes, and stops when told', async () => {
     const events: string[] = [];
-    const member = memberFor(perceptron, 50, { epochs: 2 });
+    const member = syntheticMember(perceptron, 50, { epochs: 2 });
     const training = trainPopulation(cpuEngine(), [member, member], {
       onEpoch: (index, epoch) => events.push(`${index}:${epoch}`),
       onFinished: (index, { status }) => void events.push(`${index} ${status}`),
@@ -155,7 +161,7 @@ describe('the training loop', () => {
 });
 
 describe('bad input', () => {
-  const member = memberFor(perceptron, 4);
+  const member = syntheticMember(perceptron, 4);
   const withTrain = (change: object) => ({ ...member, train: { ...member.train, ...change } });
   const withNetwork = (change: Partial<Network>) => ({ ...member, network: { ...perceptron, ...change } });
 
@@ -170,7 +176,7 @@ describe('bad input', () => {
     [withNetwork({ head: { type: 'binary' } }), 'must be a whole number from 0 to 1'],
     [withNetwork({ head: { type: 'listwise', listSize: 3 } }), 'do not make lists of 3'],
     [withNetwork({ head: { type: 'coral', classes: 3, thresholdWeights: [1] } }), 'must list 2 numbers, not 1'],
-    [memberFor(perceptron, 4, { learningRate: 0 }), 'learningRate must be above 0'],
+    [syntheticMember(perceptron, 4, { learningRate: 0 }), 'learningRate must be above 0'],
   ])('case %# is refused', async (bad, message) => {
     await expect(train(bad)).rejects.toMatchObject({ name: 'Refusal', message: expect.stringContaining(message) });
   });

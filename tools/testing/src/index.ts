@@ -2,3 +2,4 @@ export * from './environments';
 export * from './python';
 export * from './requirements';
 export * from './servers';
+export * from './tensorflow';
