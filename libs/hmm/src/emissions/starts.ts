@@ -1,0 +1,162 @@
+import type { Random } from '@leadline/domain';
+import { stickyTransitions } from '../chain';
+import { filled, tabulate, zeros, type Matrix } from '../matrix';
+import { sampleIndices } from '../observations';
+import type { Observations } from '../types';
+
+export interface Start {
+  /** states x columns */
+  means: Matrix;
+  /** states x columns */
+  variances: Matrix;
+  transitions: Matrix;
+}
+
+/** In robust standard deviations. Outliers must not each draw a start to themselves. */
+const CLIP = 6;
+const LEAST_VARIANCE = 0.02;
+
+/** Starting points for standardised data. Each is a guess at which rows belong together. */
+export class Starts {
+  private readonly columns: number;
+  private readonly rows: number;
+  /** rows x columns, clipped, with 0 for a missing cell. */
+  private readonly sample: Float64Array;
+  private byLevel?: Float64Array;
+
+  constructor(
+    data: Observations,
+    private readonly states: number,
+    private readonly tied: boolean,
+  ) {
+    const { columns, values } = data;
+    const chosen = sampleIndices(data.rows);
+    this.columns = columns;
+    this.rows = chosen.length;
+    this.sample = new Float64Array(this.rows * columns);
+    for (let row = 0; row < this.rows; row++) {
+      for (let column = 0; column < columns; column++) {
+        const value = values[chosen[row] * columns + column] || 0;
+        this.sample[row * columns + column] = Math.min(Math.max(value, -CLIP), CLIP);
+      }
+    }
+  }
+
+  get(index: number, random: Random): Start {
+    if (index === 0) return this.describe(this.splitByLevel(1));
+    if (index === 1) return this.describe(this.splitByLevel(3));
+    if (index === 2) return this.describe(this.tied ? this.splitByLevel(1 / 3) : this.splitBySize());
+    return this.describe(index % 3 === 2 ? this.splitByTime(random) : this.cluster(random));
+  }
+
+  /** By the mean across columns. A `skew` above 1 makes the low states the rare ones. */
+  private splitByLevel(skew: number): Int32Array {
+    this.byLevel ??= this.scores((value) => value);
+    return this.splitAtQuantiles(this.byLevel, skew);
+  }
+
+  /** Calm rows and wild ones. */
+  private splitBySize(): Int32Array {
+    return this.splitAtQuantiles(this.scores(Math.abs), 1 / 3);
+  }
+
+  private scores(measure: (value: number) => number): Float64Array {
+    const scores = new Float64Array(this.rows);
+    for (let row = 0, cell = 0; row < this.rows; row++) {
+      for (let column = 0; column < this.columns; column++) scores[row] += measure(this.sample[cell++]);
+    }
+    return scores;
+  }
+
+  private splitAtQuantiles(scores: Float64Array, skew: number): Int32Array {
+    const sorted = scores.slice().sort();
+    const labels = new Int32Array(this.rows);
+    for (let state = 1; state < this.states; state++) {
+      const edge = sorted[Math.floor((state / this.states) ** skew * (this.rows - 1))];
+      for (let row = 0; row < this.rows; row++) if (scores[row] > edge) labels[row] = state;
+    }
+    return labels;
+  }
+
+  /** A random stretch of rows for each state but the first, which keeps the rest. */
+  private splitByTime(random: Random): Int32Array {
+    const labels = new Int32Array(this.rows);
+    for (let state = 1; state < this.states; state++) {
+      const length = Math.ceil((this.rows / this.states) * (0.05 + 0.95 * random.uniform() ** 2));
+      const first = random.integer(this.rows - length + 1);
+      labels.fill(state, first, first + length);
+    }
+    return labels;
+  }
+
+  /** Greedy k-means++: each centre is the best of a few rows, drawn by their squared distance from those before. */
+  private cluster(random: Random): Int32Array {
+    const labels = new Int32Array(this.rows);
+    const nearest = this.distancesFrom(random.integer(this.rows));
+    const tries = Math.ceil(Math.log2(this.states));
+    for (let state = 1; state < this.states; state++) {
+      const candidates = tabulate(tries, () => this.distancesFrom(drawByWeight(nearest, random)));
+      const costs = candidates.map((distances) => sumOfLesser(distances, nearest));
+      const distances = candidates[costs.indexOf(Math.min(...costs))];
+      for (let row = 0; row < this.rows; row++) {
+        if (distances[row] >= nearest[row]) continue;
+        nearest[row] = distances[row];
+        labels[row] = state;
+      }
+    }
+    return labels;
+  }
+
+  private distancesFrom(centre: number): Float64Array {
+    const { rows, columns, sample } = this;
+    const distances = new Float64Array(rows);
+    for (let column = 0; column < columns; column++) {
+      const value = sample[centre * columns + column];
+      for (let row = 0; row < rows; row++) distances[row] += (sample[row * columns + column] - value) ** 2;
+    }
+    return distances;
+  }
+
+  /** Each group's moments, with one imagined standard row, so that an empty group has some. */
+  private describe(labels: Int32Array): Start {
+    const { states, rows, columns, sample } = this;
+    const counts = filled(states, 1);
+    const means = zeros(states, columns);
+    const variances = tabulate(states, () => filled(columns, 1));
+    for (let row = 0; row < rows; row++) {
+      const [sums, squares] = [means[labels[row]], variances[labels[row]]];
+      counts[labels[row]]++;
+      for (let column = 0; column < columns; column++) {
+        const value = sample[row * columns + column];
+        sums[column] += value;
+        squares[column] += value * value;
+      }
+    }
+    const pooled = filled(columns, 0);
+    for (let state = 0; state < states; state++) {
+      for (let column = 0; column < columns; column++) {
+        const mean = (means[state][column] /= counts[state]);
+        variances[state][column] = Math.max(variances[state][column] / counts[state] - mean * mean, LEAST_VARIANCE);
+        pooled[column] += (variances[state][column] * counts[state]) / (rows + states);
+      }
+    }
+    return {
+      means,
+      variances: this.tied ? variances.fill(pooled) : variances,
+      transitions: stickyTransitions(states, 0.9),
+    };
+  }
+}
+
+function sumOfLesser(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let index = 0; index < a.length; index++) total += a[index] < b[index] ? a[index] : b[index];
+  return total;
+}
+
+function drawByWeight(weights: Float64Array, random: Random): number {
+  let left = random.uniform() * sumOfLesser(weights, weights);
+  let index = 0;
+  while (index < weights.length - 1 && (left -= weights[index]) > 0) index++;
+  return index;
+}

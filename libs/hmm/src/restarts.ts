@@ -1,0 +1,60 @@
+import { Refusal } from '@leadline/domain';
+import type { Settings } from './settings';
+
+/** An ascent from one start, which can be paused and taken up again. */
+export interface Climb<Parameters> {
+  readonly parameters: Parameters;
+  /** Log-likelihood plus log-prior. */
+  readonly objective: number;
+  readonly iterations: number;
+  /** What the last step added to the objective, in absolute value. */
+  readonly gain: number;
+  /** Takes one step, of no more than this many iterations. */
+  step(iterationsLeft: number): void;
+  /** Why the present parameters are degenerate, if they are. */
+  flaw(): string | undefined;
+}
+
+/** Each round climbs until a step gains less than `gain` per row, or to `iterations`; then the worse half is set aside. */
+const ROUNDS = [
+  { gain: 1e-4, iterations: 12 },
+  { gain: 1e-5, iterations: 36 },
+  { gain: 1e-6, iterations: 108 },
+];
+
+/** The best sound climb, taken to its end. Those set aside are taken up again only if the leaders turn out degenerate. */
+export function race<P>(climbs: Climb<P>[], rows: number, { tolerance, maxIterations }: Settings): Climb<P> {
+  let leaders = climbs;
+  for (const { gain, iterations } of ROUNDS) {
+    if (leaders.length === 1) break;
+    for (const climb of leaders) advance(climb, Math.max(tolerance, gain * rows), Math.min(iterations, maxIterations));
+    leaders = rank(leaders).slice(0, Math.ceil(leaders.length / 2));
+  }
+  for (const climb of leaders) advance(climb, tolerance, maxIterations);
+  const [best] = rank(leaders);
+  if (isSound(best)) return best;
+  for (const climb of rank(climbs)) {
+    advance(climb, tolerance, maxIterations);
+    if (isSound(climb)) return climb;
+  }
+  const [fallback] = rank(climbs);
+  if (!Number.isFinite(fallback.objective))
+    throw new Refusal('The values span too wide a range to be fitted. Clip them.');
+  return fallback;
+}
+
+function advance(climb: Climb<unknown>, tolerance: number, iterations: number): void {
+  while (climb.iterations < iterations && climb.gain >= tolerance) climb.step(iterations - climb.iterations);
+}
+
+function isSound(climb: Climb<unknown>): boolean {
+  return Number.isFinite(climb.objective) && climb.flaw() === undefined;
+}
+
+/** A collapsed state has the highest likelihood of all, so soundness comes first. */
+function rank<P>(climbs: Climb<P>[]): Climb<P>[] {
+  return climbs
+    .map((climb) => ({ climb, sound: Number(isSound(climb)), height: climb.objective || -Infinity }))
+    .sort((a, b) => b.sound - a.sound || b.height - a.height)
+    .map(({ climb }) => climb);
+}
