@@ -83,7 +83,7 @@ export class QuasiNewtonClimb implements Climb<number[]> {
     const all = new Float64Array(nudged.length * rows);
     let both: Float64Array = terms;
     const gradient = nudged.map((point, index) => {
-      if (index % 2 === 0) both = landscape.score(point, nudged.at(index + 1) ?? point);
+      if (index % 2 === 0) both = landscape.score(point, nudged[Math.min(index + 1, nudged.length - 1)]);
       let total = (landscape.logPrior(point) - prior) / DIFFERENCE;
       for (let row = 0; row < rows; row++) {
         total += all[index * rows + row] = (both[2 * row + (index % 2)] - terms[row]) * (1 / DIFFERENCE);
