@@ -95,12 +95,12 @@ describe('simulatedFiles', () => {
   });
 
   it('plants each signal in its own file, with either sign', () => {
-    const mispriced = simulatedFiles(1, { ffaMispricing: 0.6 });
+    const mispriced = simulatedFiles(undefined, { ffaMispricing: 0.6 });
     expect(basisCorrelation(trades(mispriced))).toBeGreaterThan(0.3);
-    expect(basisCorrelation(trades(simulatedFiles(1, { ffaMispricing: -0.6 })))).toBeLessThan(-0.3);
+    expect(basisCorrelation(trades(simulatedFiles(undefined, { ffaMispricing: -0.6 })))).toBeLessThan(-0.3);
     expect(mispriced[MARKETS]).toBe(files[MARKETS]);
 
-    const trending = simulatedFiles(1, { momentum: 0.6 });
+    const trending = simulatedFiles(undefined, { momentum: 0.6 });
     expect(momentumCorrelation(trending)).toBeGreaterThan(0.3);
     expect(trending[DAILY]).toBe(files[DAILY]);
   });

@@ -16,7 +16,7 @@ export interface PlantedSignals {
 }
 
 /** The CSV text of the example's simulated feeds, by path inside the workspace. */
-export function simulatedFiles(seed = 1, planted: PlantedSignals = {}): Record<string, string> {
+export function simulatedFiles(seed = 6, planted: PlantedSignals = {}): Record<string, string> {
   const random = seededRandom(seed);
   const freight = simulateFreight(random, planted.ffaMispricing ?? 0);
   return {
