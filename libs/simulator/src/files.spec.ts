@@ -82,7 +82,7 @@ describe('simulatedFiles', () => {
     const squares = returns.map((value) => value ** 2);
     expect(Math.sqrt(260 * mean(squares))).toBeCloseTo(0.19, 1);
     expect(mean(squares.map((value) => value ** 2)) / mean(squares) ** 2).toBeGreaterThan(5);
-    expect(correlation(squares.slice(1), squares.slice(0, -1))).toBeGreaterThan(0.08);
+    expect(correlation(squares.slice(1), squares.slice(0, -1))).toBeGreaterThan(4 / Math.sqrt(squares.length));
     expect(correlation(returns, returnsOf(columns.SIM_EQUITY_SMALL))).toBeGreaterThan(0.8);
     expect(correlation(returns, returnsOf(columns.SIM_BOND_BROAD))).toBeLessThan(0);
   });
