@@ -1,22 +1,150 @@
 import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { Refusal, type Feed } from '@leadline/domain';
-import { glob } from 'tinyglobby';
-import type { Delivery, FeedContext } from './connectors/connector';
-import { readSeriesBytes } from './read-series';
+import { Refusal, type Feed, type SourceSeries } from '@leadline/domain';
+import { namesQuoteField } from './cells/vocabulary';
+import type { FeedContext, OwnDownload, OwnKit } from './connectors/built-in';
+import { Secrets } from './connectors/secrets';
+import { bytesInput, type Input } from './formats/input';
+import { readInput, within, type Reading } from './read-series';
 
-export async function fetchFeed(feed: Feed, context: FeedContext): Promise<Delivery[]> {
-  if (feed.source !== 'file') throw new Refusal(`The ${feed.source} source is not available`);
-  const sources = (await glob(feed.path, { cwd: context.workspace })).sort();
-  return Promise.all(
-    sources.map(async (source) => {
-      const bytes = await readFile(join(context.workspace, source));
-      const hash = createHash('sha256')
-        .update(bytes)
-        .update(JSON.stringify(feed.read ?? {}))
-        .digest('hex');
-      return { source, hash, read: async () => (await readSeriesBytes(bytes, source, feed.read)).series };
-    }),
-  );
+export interface Delivery {
+  /** A workspace-relative path, or a URL without its secrets. */
+  source: string;
+  /** Of the content and the reading settings. */
+  hash: string;
+  /** To store with the batch, and give back in `FeedContext.cursors`. */
+  cursor?: string;
+  read(): Promise<SourceSeries[]>;
+  /** The same series, with what was understood and left out. */
+  inspect(): Promise<Reading>;
+}
+
+async function download(feed: Feed, kit: OwnKit): Promise<OwnDownload[]> {
+  switch (feed.source) {
+    case 'file':
+      return (await import('./connectors/file')).fetchFiles(feed, kit);
+    case 'http':
+      return (await import('./connectors/http')).fetchHttp(feed, kit);
+    case 'postgres':
+      return (await import('./connectors/postgres')).fetchPostgres(feed, kit);
+    case 'fred':
+      return (await import('./connectors/fred')).fetchFred(feed, kit);
+    case 'sdmx':
+      return (await import('./connectors/sdmx')).fetchSdmx(feed, kit);
+    case 'custom':
+      return (await import('./connectors/custom')).fetchCustom(feed, kit);
+    case 'push':
+      return [];
+  }
+}
+
+/** By the name at the source. */
+function renamesOf(feed: Feed): Map<string, string> {
+  const renames = new Map<string, string>();
+  for (const [name, { from }] of Object.entries(feed.series)) {
+    if (from === undefined) continue;
+    if (renames.has(from)) throw new Refusal(`Two series are both \`from: ${from}\``);
+    renames.set(from, name);
+  }
+  return renames;
+}
+
+/** Changes whenever the same bytes would be read differently. */
+function settingsHashOf(feed: Feed): string {
+  const sorted = (entries: [string, unknown][]): unknown => entries.sort(([a], [b]) => (a < b ? -1 : 1));
+  const settings = [sorted(Object.entries(feed.read ?? {})), sorted([...renamesOf(feed)])];
+  return createHash('sha256').update(JSON.stringify(settings)).digest('hex').slice(0, 12);
+}
+
+function kitFor(feed: Feed, context: FeedContext, secrets: Secrets): OwnKit {
+  // A cursor from other settings is dropped, so that the content is fetched and read again.
+  const prefix = `${settingsHashOf(feed)} `;
+  const cursors = Object.entries(context.cursors).filter(([, cursor]) => cursor.startsWith(prefix));
+  const timeoutSeconds = 'timeoutSeconds' in feed ? feed.timeoutSeconds : undefined;
+  const retries = 'retries' in feed ? feed.retries : undefined;
+  return {
+    context,
+    signal: context.signal,
+    cursors: Object.fromEntries(cursors.map(([source, cursor]) => [source, cursor.slice(prefix.length)])),
+    secret: (name) => secrets.read(name),
+    hide: (secret) => secrets.hide(secret),
+    expand: (template, encode = (secret) => secret) =>
+      template.replace(/\$\{(\w+)\}/g, (_, name: string, position: number) => encode(secrets.read(name), position)),
+    async get(url, headers = {}, beforeAttempt) {
+      const { get } = await import('./connectors/request');
+      return get({ url, headers, timeoutSeconds, retries, beforeAttempt }, context);
+    },
+  };
+}
+
+function inputOf(content: OwnDownload['content']): Input {
+  if (content instanceof Uint8Array) return bytesInput(content);
+  if (typeof content === 'string') return bytesInput(Buffer.from(content));
+  return 'chunks' in content ? content : bytesInput(Buffer.from(JSON.stringify(content)));
+}
+
+async function readDownload(feed: Feed, context: FeedContext, item: OwnDownload, input: Input): Promise<Reading> {
+  const renames = renamesOf(feed);
+  const stored = context.frequencies ?? {};
+  const atSource = [...renames]
+    .filter(([, name]) => Object.hasOwn(stored, name))
+    .map(([from, name]) => [from, stored[name]] as const);
+  const options = { ...(item.read ?? feed.read), frequencies: { ...stored, ...Object.fromEntries(atSource) } };
+  const reading = await readInput(input, item.fileName ?? context.name, options);
+  const vague = reading.series.find(({ name }) => namesQuoteField(name));
+  if (vague && item.namedApart && options.name === undefined) {
+    throw new Refusal(
+      `"${vague.name}" does not say what it is the ${vague.name.toLowerCase()} of, and the feed has other files. ` +
+        "Set `name: '{file} {series}'` to keep them apart, or `name: '{series}'` if they are one series",
+    );
+  }
+  const renamed = reading.series.map((series) => ({ ...series, name: renames.get(series.name) ?? series.name }));
+  if (new Set(renamed.map(({ name }) => name)).size < renamed.length)
+    throw new Refusal('`from` gives two series one name');
+  return { ...reading, series: renamed.filter(({ name }) => item.only?.includes(name) ?? true) };
+}
+
+async function deliver(feed: Feed, context: FeedContext, secrets: Secrets, item: OwnDownload): Promise<Delivery> {
+  const source = secrets.redact(item.source);
+  const settingsHash = settingsHashOf(feed);
+  const hash = createHash('sha256').update(JSON.stringify([settingsHash, item.fileName, item.only]));
+  const input = await within(source, async () => {
+    const opened = inputOf(item.content);
+    for await (const chunk of opened.chunks()) hash.update(chunk);
+    return opened;
+  });
+  if (item.cursor !== undefined && secrets.redact(item.cursor) !== item.cursor) {
+    throw new Refusal(`${source}: its cursor holds a secret, which would be stored`);
+  }
+  const inspect = (): Promise<Reading> =>
+    secrets.guard(() => within(source, () => readDownload(feed, context, item, input)));
+  return {
+    source,
+    hash: hash.digest('hex'),
+    cursor: item.cursor === undefined ? undefined : `${settingsHash} ${item.cursor}`,
+    inspect,
+    read: async () => (await inspect()).series,
+  };
+}
+
+/** What the feed's source has now, sorted by source. Nothing is parsed until a delivery is read. */
+export function fetchFeed(feed: Feed, context: FeedContext): Promise<Delivery[]> {
+  const secrets = new Secrets(context);
+  return secrets.guard(async () => {
+    const deliveries: Delivery[] = [];
+    for (const item of await download(feed, kitFor(feed, context, secrets))) {
+      context.signal?.throwIfAborted();
+      deliveries.push(await deliver(feed, context, secrets, item));
+    }
+    return deliveries.sort((a, b) => Number(a.source > b.source) - Number(a.source < b.source));
+  });
+}
+
+/** Bytes sent to a push feed, read with its settings and names like any other delivery. */
+export function pushedDelivery(
+  feed: Feed,
+  context: FeedContext,
+  bytes: Uint8Array,
+  source = 'push',
+): Promise<Delivery> {
+  return deliver(feed, context, new Secrets(context), { source, content: bytes });
 }

@@ -1,43 +1,104 @@
-import { readFile } from 'node:fs/promises';
-import { parseDay, periodStart, type Frequency, type ReadSettings, type SourceSeries } from '@leadline/domain';
+import { basename } from 'node:path';
+import { Refusal, type Frequency, type ReadSettings, type SourceSeries } from '@leadline/domain';
+import { bytesInput, fileInput, type Input } from './formats/input';
+import { openSheets } from './formats/open-sheets';
+import type { Sheet } from './formats/sheet';
+import { LIMITS, refuseAbove } from './limits';
+import { combine } from './series/combine';
+import { seriesOfTable, type TableSummary } from './series/table-series';
+import { findTables } from './tables/find-tables';
+import { Report, type LeftOutRow } from './tables/report';
+import type { Table } from './tables/table';
 
 export interface Reading {
   series: SourceSeries[];
+  tables: TableSummary[];
+  /** The first thousand of `leftOutCount`. */
+  leftOut: LeftOutRow[];
+  leftOutCount: number;
+  /** On columns and series that were left out. */
+  notes: string[];
 }
 
-export async function readSeriesFile(path: string, settings: ReadSettings = {}): Promise<Reading> {
-  return readSeriesBytes(await readFile(path), path, settings);
+export interface ReadOptions extends ReadSettings {
+  /** Of series already stored, for a file too short to show its own. */
+  frequencies?: Record<string, Frequency>;
 }
 
-export function readSeriesBytes(bytes: Uint8Array, _name: string, settings: ReadSettings = {}): Promise<Reading> {
-  const lines = new TextDecoder().decode(bytes).trim().split(/\r?\n/);
-  const [header, ...rows] = lines.map((line) => line.split(','));
-  const build = (name: string, cells: string[][]): SourceSeries => {
-    const days = [...new Set(cells.map(([date]) => parseDay(date)))].sort((a, b) => a - b);
-    const gap = days.slice(1).reduce((least, day, index) => Math.min(least, day - days[index]), Infinity);
-    const inferred: Frequency =
-      gap < 7 ? 'daily' : gap < 28 ? 'weekly' : gap < 89 ? 'monthly' : gap < 365 ? 'quarterly' : 'annual';
-    const frequency = settings.frequency ?? inferred;
-    return {
-      name,
-      frequency,
-      periods: Int32Array.from(cells, ([date]) => periodStart(parseDay(date), frequency)),
-      values: Float64Array.from(cells, ([, value]) => Number.parseFloat(value)),
-      ...(cells[0].length > 2 && { releases: Int32Array.from(cells, (row) => parseDay(row[2])) }),
-    };
-  };
-  const series = header.includes('realtime_start')
-    ? [...new Set(rows.map(([name]) => name))].map((name) =>
-        build(
-          name,
-          rows.filter((row) => row[0] === name).map((row) => [row[1], row[3], row[2]]),
-        ),
-      )
-    : header.slice(1).map((name, index) =>
-        build(
-          name,
-          rows.map((row) => [row[0], row[index + 1]]).filter(([, value]) => /\d/.test(value)),
-        ),
-      );
-  return Promise.resolve({ series });
+export function stemOf(name: string): string {
+  return basename(name).replace(/(?:\.[a-z]\w{1,6})?(?:\.gz)?$/i, '');
+}
+
+/** Puts the place before the cause of any refusal. */
+export async function within<Result>(place: string | undefined, work: () => Promise<Result> | Result): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw error instanceof Refusal && place !== undefined ? new Refusal(`${place}: ${error.message}`) : error;
+  }
+}
+
+function placeOf({ name }: Sheet): string | undefined {
+  return name === undefined ? undefined : `in ${JSON.stringify(name)}`;
+}
+
+function refuseEmpty(tables: Table[], report: Report, { dateColumn }: ReadSettings): never {
+  const wanted = dateColumn === undefined ? 'dates' : `dates in a column ${JSON.stringify(dateColumn)}`;
+  const sample = report.leftOut.slice(0, 2).map(({ text }) => JSON.stringify(text.slice(0, 80)));
+  const cause =
+    tables.length > 0
+      ? []
+      : [
+          `No table of ${wanted} and numbers was found${sample.length > 0 ? ` in the rows that begin ${sample.join(', ')}` : ''}`,
+        ];
+  throw new Refusal(['it holds no observations', ...cause, ...[...report.notes].slice(0, 3)].join('. '));
+}
+
+async function readSheets(
+  sheets: Sheet[],
+  name: string,
+  { frequencies = {}, ...settings }: ReadOptions,
+): Promise<Reading> {
+  const report = new Report();
+  const all: Table[] = [];
+  for (const sheet of sheets) await within(placeOf(sheet), () => findTables(sheet, settings, report, all));
+  const tables = settings.table === undefined ? all : all.slice(settings.table - 1, settings.table);
+  if (tables.length === 0 && all.length > 0)
+    throw new Refusal(`it has no table ${settings.table ?? 0}, only ${all.length}`);
+  const fileStem = stemOf(name);
+  const rename = (inferred: string): string =>
+    settings.name?.replace(/\{(file|series)\}/g, (_, part) => (part === 'file' ? fileStem : inferred)) ?? inferred;
+  const knownFrequency = (inferred: string): Frequency | undefined =>
+    Object.hasOwn(frequencies, rename(inferred)) ? frequencies[rename(inferred)] : undefined;
+  const readings = [];
+  for (const table of tables) {
+    readings.push(
+      await within(placeOf(table.sheet), () => seriesOfTable(table, { settings, report, fileStem, knownFrequency })),
+    );
+  }
+  const found = combine(
+    readings.flatMap(({ series, summary }) => series.map((one) => ({ series: one, table: summary }))),
+  );
+  if (found.length === 0) refuseEmpty(tables, report, settings);
+  refuseAbove(found.length, LIMITS.series, 'series');
+  const series = found.map((one) => ({ ...one, name: rename(one.name) }));
+  if (new Set(series.map((one) => one.name)).size < series.length) {
+    throw new Refusal(
+      `several series would be named "${series[0].name}". Put {series} in \`name\`, or choose one with \`valueColumns\``,
+    );
+  }
+  const { leftOut, leftOutCount, notes } = report;
+  return { series, tables: readings.map(({ summary }) => summary), leftOut, leftOutCount, notes: [...notes] };
+}
+
+export async function readInput(input: Input, name: string, options: ReadOptions): Promise<Reading> {
+  return readSheets(await openSheets(input, name, options), name, options);
+}
+
+export function readSeriesFile(path: string, options: ReadOptions = {}): Promise<Reading> {
+  return within(path, async () => readInput(await fileInput(path), path, options));
+}
+
+export function readSeriesBytes(bytes: Uint8Array, name: string, options: ReadOptions = {}): Promise<Reading> {
+  return within(name, () => readInput(bytesInput(bytes), name, options));
 }

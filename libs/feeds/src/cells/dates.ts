@@ -1,0 +1,157 @@
+import { dayOf, periodStart, type Day, type Frequency } from '@leadline/domain';
+import { textOf, type Cell } from './cell';
+import { monthNamed } from './month-names';
+
+export type DateOrder = 'dmy' | 'mdy' | 'ymd';
+
+/** What one cell could mean. The column as a whole decides. */
+export interface WrittenDate extends Record<DateOrder, Day> {
+  precision: Frequency;
+  /** A plain number, such as 2020, which is a date only where one is expected. */
+  bare?: boolean;
+  dotted?: boolean;
+  shortYear?: boolean;
+  /** Milliseconds since 1970, where the cell names a moment in UTC or with an offset. */
+  instant?: number;
+  /** Milliseconds near 1970 are small enough to pass for seconds. */
+  dayIfMilliseconds?: Day;
+}
+
+const DAY_MILLISECONDS = 86_400_000;
+const SPREADSHEET_EPOCH = dayOf(1899, 12, 30);
+const LATEST_SHORT_YEAR = new Date().getUTCFullYear() + 10;
+
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
+const FOOTNOTE = /(?: ?\*+| ?\([a-z]\)| [pre]| \[yr\d{4}\])$/;
+const TIME =
+  /(?:t|,? (?:at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)? ?(?:z|[a-z]{3,4})? ?(?:[+-]\d\d:?(?:\d\d)?)?(?: \(.*\))?$/;
+const ZONED_ISO = /^\d{4}-\d\d-\d\d[t ]\d\d:\d\d[\d:.]*(?:z|[+-]\d\d(?::?\d\d)?)$/;
+
+function validDay(year: number, month: number, day: number): Day {
+  if (year < 1600 || year > 2200 || month < 1 || month > 12 || day < 1) return NaN;
+  const result = dayOf(year, month, day);
+  return day <= 28 || result < dayOf(year, month + 1, 1) ? result : NaN;
+}
+
+export function yearOf(digits: string): number {
+  const year = Number(digits);
+  if (digits.length !== 2) return year;
+  return year + (2000 + year <= LATEST_SHORT_YEAR ? 2000 : 1900);
+}
+
+function certain(day: Day, precision: Frequency): WrittenDate {
+  return { dmy: day, mdy: day, ymd: day, precision };
+}
+
+function written(year: string, month: number | undefined, day: number, precision: Frequency): WrittenDate | undefined {
+  if (month === undefined) return undefined;
+  return { ...certain(validDay(yearOf(year), month, day), precision), shortYear: year.length === 2 };
+}
+
+function quarter(year: string, number: string): WrittenDate | undefined {
+  return written(year, Number(number) * 3 - 2, 1, 'quarterly');
+}
+
+function isoWeek(year: string, week: string): WrittenDate {
+  const monday = periodStart(validDay(Number(year), 1, 4), 'weekly') + (Number(week) - 1) * 7;
+  return certain(Number(week) >= 1 && monday + 3 < dayOf(Number(year) + 1, 1, 1) ? monday : NaN, 'weekly');
+}
+
+function threeNumbers([, first, separator, second, third]: string[]): WrittenDate {
+  const shortYear = third.length === 2;
+  return {
+    dmy: validDay(yearOf(third), Number(second), Number(first)),
+    mdy: validDay(yearOf(third), Number(first), Number(second)),
+    ymd: shortYear && first.length === 2 ? validDay(yearOf(first), Number(second), Number(third)) : NaN,
+    precision: 'daily',
+    dotted: separator === '.',
+    shortYear,
+  };
+}
+
+const SPELLINGS: [RegExp, (parts: string[]) => WrittenDate | undefined][] = [
+  [/^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)[.日]?$/, ([, y, m, d]) => written(y, Number(m), Number(d), 'daily')],
+  [/^(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/, threeNumbers],
+  [/^(\d{4})(?:[-/:年]|[- ]?m)(\d\d?)月?$/, ([, y, m]) => written(y, Number(m), 1, 'monthly')],
+  [/^(\d\d?)[-/](\d{4})$/, ([, m, y]) => written(y, Number(m), 1, 'monthly')],
+  [/^(\d{4}|\d\d)[-/:._ ]{0,3}(?:q|qtr ?|quarter |t|k)0?(\d)$/, ([, y, q]) => quarter(y, q)],
+  [/^(?:q|qtr ?|quarter |t)(\d)[-/:.,'_ ]{0,3}(\d{4}|\d\d)$/, ([, q, y]) => quarter(y, q)],
+  [/^(\d)(?:q|(?:st|nd|rd|th|\.) (?:quarter|qtr|quartal))[-/,' ]{0,2}(\d{4}|\d\d)$/, ([, q, y]) => quarter(y, q)],
+  [/^(\d{4})[- ]?w(\d\d?)$/, ([, y, w]) => isoWeek(y, w)],
+  [
+    /^(\d\d?)(?:st|nd|rd|th|\.)?(?:[-/ ]| of | de )?(\p{L}+)\.?,?(?:[-/ ]| de )?(\d{4}|\d\d)$/u,
+    ([, d, m, y]) => written(y, monthNamed(m), Number(d), 'daily'),
+  ],
+  [
+    /^(\p{L}+)\.?[-/ ](\d\d?)(?:st|nd|rd|th)?(?:, ?|[-/ ])(\d{4}|\d\d)$/u,
+    ([, m, d, y]) => written(y, monthNamed(m), Number(d), 'daily'),
+  ],
+  [/^(\d{4})[-/ ](\p{L}+)\.?[-/ ](\d\d?)$/u, ([, y, m, d]) => written(y, monthNamed(m), Number(d), 'daily')],
+  [/^(\p{L}+)[-/.,' ]{0,3}(\d{4}|\d\d)$/u, ([, m, y]) => written(y, monthNamed(m), 1, 'monthly')],
+  [/^(\d{4})[-/, ]{0,2}(\p{L}+)\.?$/u, ([, y, m]) => written(y, monthNamed(m), 1, 'monthly')],
+];
+
+function compactDate(digits: string): WrittenDate | undefined {
+  const parts = /^(1[7-9]\d\d|2[01]\d\d)(\d\d)?(\d\d)?(?:\.0)?$/.exec(digits);
+  if (!parts) return undefined;
+  const [, year, month = '', day = ''] = parts;
+  return written(year, Number(month || 1), Number(day || 1), day ? 'daily' : month ? 'monthly' : 'annual');
+}
+
+/** Numbers that only a date header makes dates: 03.2020, a spreadsheet's day count, seconds or milliseconds since 1970. */
+function countedDate(digits: string): WrittenDate | undefined {
+  const dotted = /^(\d\d)\.(\d{4})$/.exec(digits);
+  if (dotted) return written(dotted[2], Number(dotted[1]), 1, 'monthly');
+  const count = Number(digits);
+  if (count >= 10_000 && count < 80_000) return certain(SPREADSHEET_EPOCH + Math.floor(count), 'daily');
+  const size = Math.abs(count);
+  if (!Number.isInteger(count) || size >= 7e12 || (size < 1e8 && count % DAY_MILLISECONDS !== 0)) return undefined;
+  const day = (milliseconds: number): Day => Math.floor(milliseconds / DAY_MILLISECONDS);
+  if (size >= 7e9) return { ...certain(day(count), 'daily'), instant: count };
+  return { ...certain(day(count * 1000), 'daily'), instant: count * 1000, dayIfMilliseconds: day(count) };
+}
+
+/** Undefined when the cell is not shaped like a date; NaN days when it is, but no such day exists. */
+export function readDate(cell: Cell | undefined, underDateHeader = false): WrittenDate | undefined {
+  const raw = textOf(cell);
+  if (raw.length > 80 || !/\d/.test(raw)) return undefined;
+  const text = raw
+    .toLowerCase()
+    .replace(/^'|^="|"$|[\u200b-\u200f\ufeff]/g, '')
+    .replace(/\s+/g, ' ')
+    .replace(/[\u2010-\u2015\u2212]/g, '-')
+    .replace(FOOTNOTE, '');
+  if (/^-?\d+(?:\.\d+)?$/.test(text)) {
+    const date = compactDate(text) ?? (underDateHeader ? countedDate(text) : undefined);
+    return date && (underDateHeader || !Number.isNaN(date.ymd)) ? { ...date, bare: true } : undefined;
+  }
+  const dateOnly = text.replace(WEEKDAY, '').replace(TIME, '');
+  for (const [pattern, read] of SPELLINGS) {
+    const parts = pattern.exec(dateOnly);
+    const date = parts && read(parts);
+    if (!date) continue;
+    return ZONED_ISO.test(text) ? { ...date, instant: Date.parse(text.replace(/([+-]\d\d)$/, '$1:00')) } : date;
+  }
+  return undefined;
+}
+
+/** A date that could not be a number. */
+export function isSpelledDate(cell: Cell | undefined): boolean {
+  const date = typeof cell === 'string' ? readDate(cell) : undefined;
+  return date !== undefined && !date.bare;
+}
+
+/** A month or quarter with no year, such as Jan, M01 or Q1. */
+export function isPartOfYear(cell: Cell | undefined): boolean {
+  const text = textOf(cell);
+  return /^(?:[mq]\d\d?|qtr ?\d|\p{L}{3,10}\.?)$/iu.test(text) && readDate(`2000 ${text}`) !== undefined;
+}
+
+/** One date from a year and the month, quarter or week beside it. Anything else stays text that is no date. */
+export function joinDate(year: string, part: string, unit: 'M' | 'Q' | 'W', day = ''): string {
+  // The BLS numbers a year's average after its last month or quarter.
+  if (/^(?:m13|q05|a01|annual)$/i.test(part)) return year;
+  if (year === '' || part === '') return `${year}${part}`;
+  if (day !== '') return `${year}-${part}-${day}`;
+  return /^\d+$/.test(part) ? `${year} ${unit}${part}` : `${year} ${part}`;
+}

@@ -1,0 +1,48 @@
+import type { Frequency, ReadSettings } from '@leadline/domain';
+import type { Input } from '../formats/input';
+import type { Download, Kit } from './connector';
+
+export interface FeedContext {
+  name: string;
+  /** An absolute path. */
+  workspace: string;
+  env: Record<string, string | undefined>;
+  /** By source: the cursor of its last stored delivery. */
+  cursors: Record<string, string>;
+  /** Of the series already stored, for a file too short to show its own. */
+  frequencies?: Record<string, Frequency>;
+  /** False for a feed sent through the API. */
+  trusted: boolean;
+  signal?: AbortSignal;
+}
+
+/** Our own connectors can also leave a file on disk, and say how their content is written. */
+export interface OwnDownload extends Omit<Download, 'content'> {
+  content: Download['content'] | Input;
+  /** Names a series that has no other name; the feed's name by default. */
+  fileName?: string;
+  read?: ReadSettings;
+  /** Set where sibling files seem to be about different things, so that "Close" in each is not one series. */
+  namedApart?: boolean;
+  /** The only series to take from it. */
+  only?: string[];
+}
+
+export interface OwnKit extends Kit {
+  context: FeedContext;
+  /** Replaces each `${NAME}` with its secret. */
+  expand(template: string, encode?: (secret: string, position: number) => string): string;
+  /** Blanks a text out of every error from now on. */
+  hide(secret: string): void;
+  get(url: string, headers?: Record<string, string>, beforeAttempt?: () => Promise<void>): ReturnType<Kit['get']>;
+}
+
+export type OwnConnector<Options> = (options: Options, kit: OwnKit) => Promise<OwnDownload[]>;
+
+/** A fault of the source, which may have passed by the next attempt. */
+export class SourceFault extends Error {
+  override readonly name = 'SourceFault';
+}
+
+export const DEFAULT_TIMEOUT_SECONDS = 60;
+export const DEFAULT_RETRIES = 4;

@@ -1,0 +1,93 @@
+import type { Stats } from 'node:fs';
+import { open, realpath, stat } from 'node:fs/promises';
+import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal, type FeedOf } from '@leadline/domain';
+import { glob } from 'tinyglobby';
+import { fileInput, type Input } from '../formats/input';
+import { stemOf, within } from '../read-series';
+import { SourceFault, type FeedContext, type OwnConnector } from './built-in';
+
+const DATA_FILE = /^(?!readme).*\.(?:csv|tsv|txt|xlsx|xlsm|xls|json|jsonl|ndjson|parquet)(?:\.gz)?$/i;
+/** Office lock files, hidden files, and the names that browsers and transfer tools give to unfinished ones. */
+const UNFINISHED = /^(?:~\$|\.)|(?:~|\.(?:tmp|temp|part|partial|filepart|crdownload|download|swp))$/i;
+const QUIET_MILLISECONDS = 300;
+/** For text that stops in the middle of a line. */
+const LONG_QUIET_MILLISECONDS = 2000;
+
+const statOf = (path: string): Promise<Stats | undefined> => stat(path).catch(() => undefined);
+const versionOf = (stats: Stats | undefined): string => `${stats?.size ?? 0} ${stats?.mtimeMs ?? 0}`;
+
+function isInside(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route.split(sep)[0] !== '..' && !isAbsolute(route);
+}
+
+async function matches(pattern: string, workspace: string): Promise<string[]> {
+  const literal = resolve(workspace, pattern);
+  const stats = await statOf(literal);
+  if (stats && !stats.isDirectory()) return [literal];
+  const paths = await glob(stats ? '*' : pattern, {
+    cwd: stats ? literal : workspace,
+    absolute: true,
+    expandDirectories: false,
+  });
+  return paths.filter((path) => !UNFINISHED.test(basename(path)) && (!stats || DATA_FILE.test(basename(path))));
+}
+
+async function confinedMatches(pattern: string, { workspace }: FeedContext): Promise<string[]> {
+  const refusal = new Refusal('A feed sent through the API may only read files inside data/');
+  if (!/^(?:\.\/)?data(?:\/|$)/.test(pattern) || /\.\.|\\/.test(pattern)) throw refusal;
+  const paths = await matches(pattern, workspace);
+  for (const path of paths) {
+    if (!isInside(await realpath(join(workspace, 'data')), await realpath(path))) throw refusal;
+  }
+  return paths;
+}
+
+async function stopsMidLine(path: string, size: number): Promise<boolean> {
+  if (!/\.(?:csv|tsv|txt)$/i.test(path)) return false;
+  const file = await open(path);
+  const { buffer } = await file.read(Buffer.alloc(2), 0, 2, Math.max(0, size - 2)).finally(() => file.close());
+  return !buffer.includes('\n');
+}
+
+/** The file's version once it has been left alone for a moment; undefined while something is still writing it. */
+async function settledVersion(path: string, signal: AbortSignal | undefined): Promise<string | undefined> {
+  const stats = await statOf(path);
+  if (!stats) return undefined;
+  const age = Math.abs(Date.now() - stats.mtimeMs);
+  if (age > LONG_QUIET_MILLISECONDS || !stats.isFile()) return versionOf(stats);
+  const quiet = (await stopsMidLine(path, stats.size)) ? LONG_QUIET_MILLISECONDS : QUIET_MILLISECONDS;
+  await sleep(Math.max(0, quiet - age), undefined, { signal });
+  return versionOf(await statOf(path)) === versionOf(stats) ? versionOf(stats) : undefined;
+}
+
+/** The file is hashed first and read later. It must be the same file both times. */
+function unchanging(input: Input, path: string, version: string): Input {
+  return {
+    size: input.size,
+    async *chunks() {
+      yield* input.chunks();
+      if (versionOf(await statOf(path)) !== version)
+        throw new SourceFault(`${basename(path)} changed while it was being read`);
+    },
+  };
+}
+
+export const fetchFiles: OwnConnector<Pick<FeedOf<'file'>, 'path' | 'read'>> = async (feed, { context }) => {
+  const paths = context.trusted
+    ? await matches(feed.path, context.workspace)
+    : await confinedMatches(feed.path, context);
+  // Files named by date alone are instalments of the same series; files with names of their own may not be.
+  const namedApart = new Set(paths.map((path) => stemOf(path).replace(/[^\p{L}]+/gu, ''))).size > 1;
+  const downloads = [];
+  for (const path of paths) {
+    const source = relative(context.workspace, path).replaceAll(sep, '/');
+    const version = await settledVersion(path, context.signal);
+    if (version === undefined) continue;
+    const content = unchanging(await within(source, () => fileInput(path)), path, version);
+    downloads.push({ source, fileName: basename(path), content, namedApart });
+  }
+  return downloads;
+};

@@ -1,0 +1,56 @@
+import { isRefusal, messageOf, Refusal } from '@leadline/domain';
+import { SourceFault, type FeedContext } from './built-in';
+
+/** The only variables that a feed sent through the API may name. */
+const UNTRUSTED_PREFIX = 'LEADLINE_FEED_';
+export const SECRET_PARAMETER = /key|token|secret|passw|pwd|signature|^sig$|auth|credential/i;
+
+/** Without a password or keys, even those typed into the URL itself. A `${NAME}` stays, since it gives nothing away. */
+export function redactUrl(url: string): string {
+  return url
+    .replace(/(?<=\/\/)[^/?#]*@/, '')
+    .replace(/(?<=[?&])([^=&?]+)=([^&#]*)/g, (pair, name: string, value: string) =>
+      SECRET_PARAMETER.test(name) && !/^\$\{\w+\}$/.test(value) ? `${name}=***` : pair,
+    );
+}
+
+/** Hands out a feed's secrets, and remembers them to keep them out of messages. */
+export class Secrets {
+  private readonly hidden = new Set<string>();
+
+  constructor(private readonly context: FeedContext) {}
+
+  read(name: string): string {
+    const { env, trusted } = this.context;
+    if (!trusted && !name.startsWith(UNTRUSTED_PREFIX)) {
+      throw new Refusal(
+        `A feed sent through the API may only use variables that start with ${UNTRUSTED_PREFIX}, not ${name}`,
+      );
+    }
+    const value = Object.hasOwn(env, name) ? env[name]?.trim() : undefined;
+    if (!value) throw new Refusal(`The environment variable ${name} is not set`);
+    this.hide(value);
+    return value;
+  }
+
+  hide(secret: string): void {
+    // Blanking a text this short would garble messages and protect nothing.
+    if (secret.length >= 4) this.hidden.add(secret).add(encodeURIComponent(secret));
+  }
+
+  redact(text: string): string {
+    const longestFirst = [...this.hidden].sort((a, b) => b.length - a.length);
+    return longestFirst.reduce((rest, secret) => rest.replaceAll(secret, '***'), text);
+  }
+
+  /** Errors come out new, with no cause and no properties: those of HTTP and database clients hold the request. */
+  async guard<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      this.context.signal?.throwIfAborted();
+      const message = this.redact(messageOf(error));
+      throw isRefusal(error) ? new Refusal(message) : new SourceFault(message);
+    }
+  }
+}

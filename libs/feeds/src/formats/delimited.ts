@@ -1,0 +1,64 @@
+import { Refusal } from '@leadline/domain';
+import Papa from 'papaparse';
+import type { Row } from '../cells/cell';
+import { isSpelledDate } from '../cells/dates';
+import { isNumber } from '../cells/numbers';
+import { LIMITS, refuseBytesAbove } from '../limits';
+import type { Sheet } from './sheet';
+import type { Text } from './text';
+
+/** The comma comes late, because it wins no tie: it also stands inside numbers. */
+const DELIMITERS = ['\t', ';', '|', ',', ' '];
+
+function parse(text: string, delimiter: string, unfinished: boolean): Papa.ParseResult<string[]> {
+  const parser = new Papa.Parser({ delimiter, newline: '\n' });
+  const result = parser.parse(text, 0, unfinished) as Papa.ParseResult<string[]>;
+  // Columns lined up with spaces are parted by any number of them.
+  return delimiter === ' ' ? { ...result, data: result.data.map((row) => row.filter((cell) => cell !== '')) } : result;
+}
+
+/** The delimiter that leaves the most dates and numbers whole. Counting fields is misled by titles and decimal commas. */
+function chooseDelimiter(head: string): string {
+  const sample = head
+    .split('\n', 200)
+    .map((line) => line.slice(0, 400))
+    .join('\n');
+  const scores = DELIMITERS.map((delimiter) => {
+    if (!sample.includes(delimiter)) return 0;
+    const rows = parse(sample, delimiter, false).data.filter((row) => row.length > 1);
+    const score = rows.flat().reduce((sum, cell) => sum + (isNumber(cell) ? 1 : isSpelledDate(cell) ? 3 : 0), 0);
+    return delimiter === ' ' ? score / 10 : score;
+  });
+  const best = Math.max(...scores);
+  return best === 0 ? ',' : DELIMITERS[scores.indexOf(best)];
+}
+
+async function* batchesOf(text: Text, delimiter: string): AsyncGenerator<Row[]> {
+  let rest = '';
+  let rowsBefore = 0;
+  const take = (unfinished: boolean): Row[] => {
+    const { data, errors, meta } = parse(rest, delimiter, unfinished);
+    const broken = errors.find(({ row = 0 }) => row < data.length);
+    if (broken) throw new Refusal(`row ${rowsBefore + (broken.row ?? 0) + 1} has a quotation mark that is not closed`);
+    rowsBefore += data.length;
+    rest = rest.slice(meta.cursor);
+    return data;
+  };
+  for await (const chunk of text.chunks()) {
+    rest += chunk;
+    yield take(true);
+    refuseBytesAbove(rest.length, LIMITS.rowBytes, `row ${rowsBefore + 1}, which may lack a closing quotation mark,`);
+  }
+  // Old DOS programs end a file with Ctrl-Z.
+  rest = rest.replaceAll('\x1a', '');
+  yield take(false);
+}
+
+export function delimitedSheet(text: Text, stated: string | undefined): Sheet {
+  const delimiter = stated ?? chooseDelimiter(text.head);
+  return {
+    delimiter,
+    description: `${text.encoding} text, delimited by ${JSON.stringify(delimiter)}`,
+    batches: batchesOf(text, delimiter),
+  };
+}

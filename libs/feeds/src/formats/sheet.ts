@@ -1,0 +1,14 @@
+import type { Row } from '../cells/cell';
+
+/** A grid of cells: a text file, one sheet of a workbook, or one list in a JSON document. */
+export interface Sheet {
+  name?: string;
+  /** What the sheet is about, where its format says so outside the grid. It becomes part of each series' name. */
+  subject?: string;
+  /** Set for delimited text. */
+  delimiter?: string;
+  /** How it was decoded, for people. */
+  description: string;
+  /** Every row, blank ones too, so that counting gives row numbers. */
+  batches: AsyncIterable<Row[]> | Iterable<Row[]>;
+}

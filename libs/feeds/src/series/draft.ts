@@ -1,0 +1,80 @@
+import { formatDay, periodStart, Refusal, type Day, type Frequency, type SourceSeries } from '@leadline/domain';
+import { frequencyOf } from './frequency';
+
+/** One series' rows as the table gave them: in any order, with repeats. */
+export interface Draft {
+  name: string;
+  days: Int32Array;
+  values: Float64Array;
+  releases?: Int32Array;
+  /** Says where the rows with these days are, for a refusal. */
+  locate?: (days: Day[]) => string;
+}
+
+export function distinctDays(days: Int32Array): Int32Array {
+  if (days.every((day, at) => at === 0 || day > days[at - 1])) return days;
+  return days.toSorted().filter((day, at, sorted) => at === 0 || day !== sorted[at - 1]);
+}
+
+/** Remembers its last answers, since the series of one table mostly share their dates. */
+export class Calendar {
+  private readonly starts = new Map<Frequency, Map<Day, Day>>();
+  private last?: { days: Int32Array; frequency: Frequency };
+
+  frequencyOf(days: Int32Array): Frequency {
+    const { last } = this;
+    if (last?.days.length === days.length && days.every((day, at) => day === last.days[at])) return last.frequency;
+    this.last = { days, frequency: frequencyOf(days) };
+    return this.last.frequency;
+  }
+
+  periodsOf(days: Int32Array, frequency: Frequency): Int32Array {
+    if (frequency === 'daily') return days;
+    const starts = this.starts.get(frequency) ?? new Map<Day, Day>();
+    this.starts.set(frequency, starts);
+    return days.map((day) => starts.get(day) ?? starts.set(day, periodStart(day, frequency)).get(day) ?? day);
+  }
+}
+
+function refuseConflict(draft: Draft, frequency: Frequency, first: number, second: number): never {
+  const { name, days, values, releases } = draft;
+  const where = draft.locate?.([days[first], days[second]]) ?? '';
+  const both = `${values[first]} and ${values[second]}`;
+  if (days[first] !== days[second]) {
+    throw new Refusal(
+      `${where}"${name}" is ${frequency}, but ${formatDay(days[first])} and ${formatDay(days[second])} fall in one period, ` +
+        `with the values ${both}. Remove one, or set \`frequency\``,
+    );
+  }
+  const cure = releases
+    ? `released on ${formatDay(releases[first])}`
+    : 'which is one too many. If a column tells them apart, name it in `nameColumns` or `releaseColumn`';
+  throw new Refusal(`${where}"${name}" has two values for ${formatDay(days[first])}, ${both}, ${cure}`);
+}
+
+/** Sorts the rows, drops exact repeats and unchanged vintages, and refuses two values for one period. */
+export function finishDraft(draft: Draft, frequency: Frequency, calendar: Calendar): SourceSeries {
+  const { name, values, releases } = draft;
+  const periods = calendar.periodsOf(draft.days, frequency);
+  if (!releases && periods.every((period, at) => at === 0 || period > periods[at - 1])) {
+    return { name, frequency, periods, values };
+  }
+  const compare = (a: number, b: number): number =>
+    periods[a] - periods[b] || (releases ? releases[a] - releases[b] : 0);
+  const order = Array.from(periods, (_, at) => at).sort(compare);
+  const kept: number[] = [];
+  order.forEach((at, rank) => {
+    const before = order[rank - 1];
+    const samePeriod = rank > 0 && periods[before] === periods[at];
+    if (samePeriod && Object.is(values[before] + 0, values[at] + 0)) return;
+    if (samePeriod && compare(before, at) === 0) refuseConflict(draft, frequency, before, at);
+    if (samePeriod || !Number.isNaN(values[at])) kept.push(at);
+  });
+  return {
+    name,
+    frequency,
+    periods: Int32Array.from(kept, (at) => periods[at]),
+    values: Float64Array.from(kept, (at) => values[at]),
+    ...(releases && { releases: Int32Array.from(kept, (at) => releases[at]) }),
+  };
+}

@@ -1,0 +1,123 @@
+import {
+  formatDay,
+  instantOf,
+  parseDay,
+  Refusal,
+  weekdayOf,
+  type Day,
+  type Frequency,
+  type ReadSettings,
+} from '@leadline/domain';
+import { quoted } from '../cells/cell';
+import { readDate, type DateOrder, type WrittenDate } from '../cells/dates';
+import type { TextColumn } from '../tables/columns';
+import { describeColumn } from '../tables/plan';
+import { isRegular } from './frequency';
+
+/** By the id of each distinct text. */
+export interface ResolvedDates {
+  days: Int32Array;
+  precisions: Frequency[];
+  /** Set where the texts could have been read in another order. */
+  order?: DateOrder;
+  dotted: boolean;
+}
+
+type Refuse = (id: number, problem: string) => never;
+
+const ORDERS: DateOrder[] = ['dmy', 'mdy', 'ymd'];
+const ORDER_NAMES = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
+
+function chooseOrder(
+  dates: WrittenDate[],
+  stated: DateOrder | undefined,
+  hint: DateOrder | undefined,
+  refuse: Refuse,
+): DateOrder {
+  const failures = (order: DateOrder): number => dates.filter((date) => Number.isNaN(date[order])).length;
+  const possible = (stated ? [stated] : ORDERS).filter((order) => failures(order) === 0);
+  if (possible.length === 0) {
+    const likeliest = stated ?? ORDERS.toSorted((a, b) => failures(a) - failures(b))[0];
+    const id = dates.findIndex((date) => Number.isNaN(date[likeliest]));
+    const mixed = ORDERS.some((order) => !Number.isNaN(dates[id][order]));
+    refuse(
+      id,
+      mixed ? `is not a date when read ${ORDER_NAMES[likeliest]}, as the column is` : 'is not a date that exists',
+    );
+  }
+  const [first] = possible;
+  const doubtful = dates.findIndex((date) => possible.some((order) => date[order] !== date[first]));
+  if (doubtful < 0) return first;
+  // Nobody writes the month first with dots.
+  if (first === 'dmy' && dates[doubtful].dotted && !dates[doubtful].shortYear) return first;
+  if (hint && possible.includes(hint)) return hint;
+  const daysIn = (order: DateOrder): Day[] => [...new Set(dates.map((date) => date[order]))].sort((a, b) => a - b);
+  const regular = possible.filter((order) => isRegular(daysIn(order)));
+  if (regular.length === 1) return regular[0];
+  if (first === 'dmy' && dates[doubtful].dotted && !regular.includes('ymd')) return first;
+  const readings = possible.map((order) => `${formatDay(dates[doubtful][order])} (\`dateOrder: ${order}\`)`);
+  return refuse(
+    doubtful,
+    `is ambiguous: no date shows which is the day and which the month. Say whether it is ${readings.join(' or ')}`,
+  );
+}
+
+function dayInZone(timeZone: string): (instant: number) => Day {
+  try {
+    const format = new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short' });
+    return (instant) => parseDay(format.format(instant));
+  } catch {
+    throw new Refusal(`the time zone ${JSON.stringify(timeZone)} is not known; expected a name such as Europe/Oslo`);
+  }
+}
+
+/** Midnight east of Greenwich is the day before in UTC: trading starts on Sundays, and months on their eve. */
+function looksShifted(dates: WrittenDate[]): boolean {
+  const lateInUtcDay = ({ instant = NaN, ymd }: WrittenDate): boolean => {
+    const hours = (instant - instantOf(ymd).getTime()) / 3_600_000;
+    return hours >= 11 && hours < 24 && Number.isInteger(hours * 2);
+  };
+  if (!dates.every(lateInUtcDay)) return false;
+  const weekdays = new Set(dates.map(({ ymd }) => weekdayOf(ymd)));
+  return (weekdays.has(7) && !weekdays.has(5)) || dates.every(({ ymd }) => instantOf(ymd + 1).getUTCDate() === 1);
+}
+
+/** Settles a column's dates from all of them. `hint` is the order that a neighbouring column proved. */
+export function resolveDates(column: TextColumn, settings: ReadSettings, hint?: DateOrder): ResolvedDates {
+  const refuse: Refuse = (id, problem) => {
+    const subject = column.texts[id] === '' ? 'an empty cell' : quoted(column.texts[id]);
+    throw new Refusal(`row ${column.firstRows[id]}, ${describeColumn(column.column)}: ${subject} ${problem}`);
+  };
+  const dates = column.texts.map((text, id) => readDate(text, true) ?? refuse(id, 'is not a date'));
+  const order = chooseOrder(dates, settings.dateOrder, hint, refuse);
+  const inZone = settings.timeZone === undefined ? undefined : dayInZone(settings.timeZone);
+  if (!inZone && looksShifted(dates)) refuse(0, 'may be midnight of the next day in another zone. Set `timeZone`');
+  const milliseconds = dates.some(
+    ({ bare, instant, dayIfMilliseconds }) => bare && instant && dayIfMilliseconds === undefined,
+  );
+  const days = Int32Array.from(dates, (date) => {
+    if (milliseconds && date.dayIfMilliseconds !== undefined) return date.dayIfMilliseconds;
+    return inZone && Number.isFinite(date.instant) ? inZone(date.instant ?? 0) : date[order];
+  });
+  const short = dates.flatMap((date, id) => (date.shortYear ? [days[id]] : [])).sort((a, b) => a - b);
+  if (
+    short.some((day, at) => at > 0 && day - short[at - 1] > 365 * 5) &&
+    short[short.length - 1] - short[0] > 365 * 90
+  ) {
+    refuse(days.indexOf(short[short.length - 1]), 'could be in either century. Write the years with four digits');
+  }
+  return {
+    days,
+    precisions: dates.map(({ precision }) => precision),
+    order: dates.some(({ dmy, mdy }) => dmy !== mdy) ? order : undefined,
+    dotted: dates.some(({ dotted }) => dotted),
+  };
+}
+
+/** The order that the column's own texts leave no doubt about, if any. */
+export function provenOrder(column: TextColumn): DateOrder | undefined {
+  if (!column.texts.some((text) => /^\W*\d\d?\D/.test(text))) return undefined;
+  const dates = column.texts.map((text) => readDate(text));
+  const possible = ORDERS.filter((order) => !dates.some((date) => Number.isNaN(date?.[order])));
+  return possible.length === 1 ? possible[0] : undefined;
+}

@@ -1,0 +1,78 @@
+import type { ReadSettings } from '@leadline/domain';
+import { textOf, type Row } from '../cells/cell';
+import type { Sheet } from '../formats/sheet';
+import { LIMITS, refuseAbove } from '../limits';
+import { planAcross } from './across';
+import { planDown } from './down';
+import type { Plan } from './plan';
+import type { Report } from './report';
+import { RowQueue } from './row-queue';
+import { Table } from './table';
+
+const SEARCHED_ROWS = 1000;
+const SEARCHED_CELLS = 200_000;
+
+async function rowsInView(queue: RowQueue): Promise<Row[]> {
+  const width = Math.max(1, ...(await queue.peek(40)).map((row) => row.length));
+  return queue.peek(Math.max(40, Math.min(SEARCHED_ROWS, Math.ceil(SEARCHED_CELLS / width))));
+}
+
+/** `header` is the position of the stated header row, which is negative when there is none. */
+function firstPlan(rows: Row[], settings: ReadSettings, header: number | undefined): Plan | undefined {
+  for (let at = Math.max(0, header ?? 0); at < rows.length; at++) {
+    const mayRunAcross = settings.layout !== 'down' && settings.dateColumn === undefined && (header ?? at) === at;
+    const mayRunDown = settings.layout !== 'across' && at !== header;
+    const plan =
+      (mayRunAcross ? planAcross(rows, at, settings) : undefined) ??
+      (mayRunDown ? planDown(rows, at, settings, header) : undefined);
+    if (plan) return plan;
+  }
+  return undefined;
+}
+
+function titleAbove(rows: Row[], plan: Plan): string | undefined {
+  const lines = rows.slice(0, plan.headerRows[0] ?? plan.start).map((row) => row.map(textOf).filter(Boolean));
+  return lines.findLast((cells) => cells.length === 1)?.[0].replace(/\s+/g, ' ');
+}
+
+/** Reads every table of the sheet into `tables`. */
+export async function findTables(sheet: Sheet, settings: ReadSettings, report: Report, tables: Table[]): Promise<void> {
+  const queue = new RowQueue(sheet);
+  report.sheet = sheet.name;
+  const pass = (row: Row, reason: string | undefined): void => {
+    if (reason) report.leaveOut(row, queue.number, reason);
+    queue.skip();
+  };
+  try {
+    while (queue.number <= (settings.skipRows ?? 0) && (await queue.peek(1)).length > 0) {
+      pass(queue.next ?? [], 'is skipped by `skipRows`');
+    }
+    let header = settings.headerRow === undefined ? undefined : settings.headerRow - queue.number;
+    for (let rows = await rowsInView(queue); rows.length > 0; rows = await rowsInView(queue)) {
+      const plan = firstPlan(rows, settings, header);
+      header = undefined;
+      if (!plan) {
+        for (const row of rows) pass(row, 'is outside any table');
+        if ((await queue.peek(1)).length === 0 || tables.some((table) => table.sheet === sheet)) continue;
+        report.note(
+          `No table starts in the first ${queue.number - 1} rows of ${sheet.name ?? 'the file'}; \`skipRows\` looks further down`,
+        );
+        return;
+      }
+      rows
+        .slice(0, plan.start)
+        .forEach((row, at) => pass(row, plan.headerRows.includes(at) ? undefined : 'is above the table'));
+      const table = new Table(
+        sheet,
+        plan,
+        titleAbove(rows, plan),
+        plan.headerRows.map((at) => rows[at]),
+        settings,
+      );
+      refuseAbove(tables.push(table), LIMITS.tables, 'tables');
+      await table.fill(queue, report);
+    }
+  } finally {
+    await queue.close();
+  }
+}

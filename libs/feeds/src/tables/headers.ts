@@ -1,0 +1,98 @@
+import { isBlankRow, textOf, type Row } from '../cells/cell';
+import { isNumber, isWords } from '../cells/numbers';
+import { namesAnnotation, namesDate, namesPlainValue, namesQuoteField, namesSeriesId } from '../cells/vocabulary';
+
+export const MAX_HEADER_ROWS = 20;
+
+export interface Header {
+  /** The rows that gave the names. */
+  rows: number[];
+  names: string[];
+  width?: number;
+}
+
+function tidy(row: Row, index: number): string {
+  return textOf(row[index])
+    .replace(/[\u200b-\u200f\ufeff]/g, '')
+    .replace(/\s+/g, ' ');
+}
+
+/** The unbroken run of rows above the data that have something over its numbers, top first. */
+function candidatesAbove(rows: Row[], start: number, date: number, numeric: number[]): number[] {
+  const found: number[] = [];
+  for (let at = start - 1; at >= Math.max(0, start - MAX_HEADER_ROWS); at--) {
+    const row = rows[at];
+    if (numeric.some((index) => textOf(row[index]) !== '')) found.unshift(at);
+    else if (found.length > 0 && (isBlankRow(row) || !namesDate(row[date]))) break;
+  }
+  return found;
+}
+
+function choosePrimary(rows: Row[], candidates: number[], date: number, numeric: number[]): number | undefined {
+  const naming = candidates.filter((at) => !namesAnnotation(rows[at][date]));
+  const worded = naming.filter((at) => numeric.some((index) => isWords(rows[at][index])));
+  const fills = (at: number): number => numeric.filter((index) => textOf(rows[at][index]) !== '').length;
+  const fullest = Math.max(...worded.map(fills));
+  return (
+    naming.findLast((at) => namesSeriesId(rows[at][date]) && at !== candidates[0] && fills(at) === numeric.length) ??
+    naming.findLast((at) => namesDate(rows[at][date])) ??
+    worded.findLast((at) => fills(at) === fullest && textOf(rows[at][date]) !== '') ??
+    worded.find((at) => fills(at) === fullest) ??
+    naming.pop() ??
+    candidates.findLast((at) => !numeric.every((index) => isNumber(rows[at][index])))
+  );
+}
+
+/** A header that spans several columns is written once, over the first. */
+function spread(row: Row, width: number, date: number): string[] {
+  let last = '';
+  return Array.from({ length: width }, (_, index) => {
+    const text = tidy(row, index);
+    if (text !== '' && !(index === date && (namesDate(text) || namesSeriesId(text)))) last = text;
+    return last;
+  });
+}
+
+/** Adds other header rows to the names, as far as it takes to tell the columns apart. Returns the rows used. */
+function qualify(
+  names: string[],
+  rows: Row[],
+  others: number[],
+  primary: number,
+  date: number,
+  numeric: number[],
+): number[] {
+  const distinct = (list: string[]): number => new Set(numeric.map((index) => list[index]).filter(Boolean)).size;
+  const spanning = spread(rows[primary], names.length, date);
+  return others
+    .sort((a, b) => Math.abs(a - primary) - Math.abs(b - primary))
+    .filter((at) => {
+      const above = spread(rows[at], names.length, date);
+      const joined = names.map((name, index) =>
+        (at < primary ? `${above[index]} ${name}` : `${name || spanning[index]} ${tidy(rows[at], index)}`).trim(),
+      );
+      const vague = numeric.every((index) => namesQuoteField(names[index]) || namesPlainValue(names[index]));
+      const identifies = (at < primary && textOf(rows[at][date]) === '') || namesSeriesId(rows[at][date]);
+      if (distinct(joined) <= distinct(names) && !(vague && identifies)) return false;
+      for (const index of numeric) names[index] = joined[index];
+      return true;
+    });
+}
+
+/** Names the columns from the rows above `start`. `numeric` are the columns that hold values. */
+export function readHeader(rows: Row[], start: number, date: number, numeric: number[], stated?: number): Header {
+  const candidates = stated === undefined ? candidatesAbove(rows, start, date, numeric) : [];
+  const primary = stated ?? choosePrimary(rows, candidates, date, numeric);
+  if (primary === undefined || primary < 0) return { rows: [], names: [] };
+  const width = Math.max(...rows.slice(primary, start).map((row) => row.length));
+  const names = Array.from({ length: Math.max(width, rows[start].length) }, (_, index) => tidy(rows[primary], index));
+  const others = candidates.filter((at) => at !== primary && !namesAnnotation(rows[at][date]));
+  const used = [primary, ...qualify(names, rows, others, primary, date, numeric)];
+  // The date column's own header is often on the last row, below the names.
+  const dateRow = primary + rows.slice(primary, start).findLastIndex((row) => namesDate(row[date]));
+  if (dateRow >= primary) {
+    names[date] = tidy(rows[dateRow], date);
+    used.push(dateRow);
+  }
+  return { rows: [...new Set(used)].sort((a, b) => a - b), names, width };
+}

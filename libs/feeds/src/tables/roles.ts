@@ -1,0 +1,198 @@
+import type { ReadSettings } from '@leadline/domain';
+import { quoted, textOf, type Row } from '../cells/cell';
+import { isPartOfYear, isSpelledDate, joinDate, readDate } from '../cells/dates';
+import { isMissing, isNumber } from '../cells/numbers';
+import * as words from '../cells/vocabulary';
+import { unfoldingPlan } from './across';
+import { findColumn, type Block, type Column, type Plan } from './plan';
+
+type Kind = 'empty' | 'date' | 'number' | 'text';
+type Roles = Omit<Plan, 'headerRows' | 'start' | 'width'>;
+
+/** A table's first rows, with what each column seems to hold. */
+interface Survey {
+  columns: Column[];
+  kinds: Kind[];
+  sample: Row[];
+  date: Column;
+  settings: ReadSettings;
+}
+
+/** A few numbers make a column one of numbers, so that text among them is refused and not passed over. */
+export function kindOf(sample: Row[], index: number): Kind {
+  const cells = sample.map((row) => row[index]).filter((cell) => !isMissing(cell));
+  if (cells.length === 0) return 'empty';
+  const numbers = cells.filter(isNumber).length;
+  if (numbers < cells.length / 2 && cells.filter(isSpelledDate).length > cells.length / 2) return 'date';
+  return numbers >= cells.length / 5 ? 'number' : 'text';
+}
+
+function countsRows({ sample }: Survey, { index, name }: Column): boolean {
+  if (!words.namesRowNumber(name) || (index > 0 && !/^_*(?:index_level|id$)/i.test(name))) return false;
+  const numbers = sample.map((row) => Number(textOf(row[index]) || NaN));
+  if (!numbers.every(Number.isInteger) || new Set(numbers).size < numbers.length) return false;
+  return name === '' || numbers.every((number, at) => at === 0 || Math.abs(number - numbers[at - 1]) === 1);
+}
+
+/** Columns that finish a date whose own column holds only the year. */
+function dateParts({ columns, date, sample }: Survey): { used: Column[]; dateText?: Block['dateText'] } {
+  if (readDate(sample[0][date.index])?.precision !== 'annual') return { used: [] };
+  const named = (test: (name: string) => boolean): Column | undefined =>
+    columns.find((column) => column !== date && test(column.name));
+  const [month, quarter, week, day] = [
+    words.namesMonth,
+    words.namesQuarter,
+    words.namesWeek,
+    words.namesDayOfMonth,
+  ].map(named);
+  const part =
+    (day && month) ??
+    week ??
+    month ??
+    quarter ??
+    columns.find(({ index }) => sample.every((row) => isPartOfYear(row[index])));
+  if (!part) return { used: [] };
+  const unit = part === quarter ? 'Q' : part === week ? 'W' : 'M';
+  const dayIndex = unit === 'M' && day ? day.index : -1;
+  return {
+    used: [month, quarter, week, day, part].filter((column) => column !== undefined),
+    dateText: (row) => joinDate(textOf(row[date.index]), textOf(row[part.index]), unit, textOf(row[dayIndex])),
+  };
+}
+
+/** A year on each row, and a month or quarter over each column. */
+function yearGrid({ columns, kinds, date, sample }: Survey): Roles | undefined {
+  const parts = columns.filter(({ name }) => isPartOfYear(name));
+  if (parts.length < 2 || readDate(sample[0][date.index])?.precision !== 'annual') return undefined;
+  const labels = columns.filter(({ index }) => kinds[index] === 'text' && index < parts[0].index);
+  const others = columns.filter(
+    (column) => column !== date && column.name !== '' && ![...parts, ...labels].includes(column),
+  );
+  return {
+    ...unfoldingPlan(
+      labels,
+      parts.map(({ index }) => index),
+      (row, index) => joinDate(textOf(row[date.index]), columns[index].name, 'M'),
+    ),
+    ignored: others.map((column) => ({ column, reason: 'is no month or quarter' })),
+  };
+}
+
+/** The dates of further tables that stand beside the first. */
+function neighbourDates({ columns, kinds, date, sample, settings }: Survey): Column[] {
+  if (settings.dateColumn !== undefined) return [];
+  return columns.filter(({ index, name }) => {
+    if (index <= date.index + 1 || kinds[index + 1] === 'date') return false;
+    const repeats = name !== '' && name === date.name;
+    const dated = kinds[index] === 'date' || (repeats && sample.some((row) => readDate(row[index], true)));
+    const setApart = kinds[index - 1] === 'empty' && columns[index - 1].name === '';
+    const announced = repeats || setApart || name === '' || (words.namesDate(name) && !words.namesAttribute(name));
+    const between = kinds.slice(date.index, index).includes('number') && kinds.slice(index).includes('number');
+    return dated && announced && between && !words.namesRelease(name) && !words.namesReleaseEnd(name);
+  });
+}
+
+function roleOf(
+  survey: Survey,
+  column: Column,
+  hasHeader: boolean,
+): 'value' | 'label' | { reason: string } | undefined {
+  const { index, name } = column;
+  const kind = survey.kinds[index] ?? 'empty';
+  if (kind === 'empty' && name === '') return undefined;
+  if (kind === 'number' && countsRows(survey, column)) {
+    return { reason: 'numbers the rows' };
+  }
+  if (words.namesAttribute(name) && !(kind === 'number' && /^(?:units?|latest)$/i.test(name)))
+    return { reason: 'describes the values' };
+  if (words.namesSeriesId(name) || words.namesSeriesPart(name)) {
+    // To the right of the dates, a header such as "Product" may as well be that of a series.
+    const holdsValues =
+      kind === 'number' && index > survey.date.index && !survey.kinds.slice(index + 1).includes('number');
+    if (!holdsValues && kind !== 'empty') return 'label';
+  }
+  if (kind === 'date') return { reason: 'holds other dates' };
+  if (kind === 'text') return 'label';
+  if (words.namesDate(name) && survey.sample.every((row) => /^\d*$/.test(textOf(row[index]))))
+    return { reason: 'repeats the date' };
+  return name === '' && hasHeader ? { reason: `has no header over ${quoted(survey.sample[0][index])}` } : 'value';
+}
+
+function blockOf(survey: Survey, date: Column, members: Column[], ignored: Plan['ignored']): Block {
+  const { settings, sample, kinds } = survey;
+  const stated = (references?: string[]): Column[] | undefined =>
+    references?.map((reference) => findColumn(survey.columns, reference)).filter((column) => members.includes(column));
+  const dated = (test: (name: string) => boolean): Column | undefined =>
+    members.find(({ name, index }) => test(name) && sample.some((row) => readDate(row[index], true)));
+  const release =
+    stated(settings.releaseColumn === undefined ? undefined : [settings.releaseColumn])?.at(0) ??
+    dated(words.namesRelease);
+  const releaseEnd = dated(words.namesReleaseEnd);
+  const [values, labels] = [stated(settings.valueColumns), stated(settings.nameColumns)];
+  const block: Block = { date, values: values ?? [], labels: labels ?? [] };
+  if (settings.vintages !== 'none' && release) Object.assign(block, { release, releaseEnd });
+  const taken = new Set([date, release, releaseEnd, ...block.values, ...block.labels]);
+  const hasHeader = members.some(({ name, index }) => name !== '' && kinds[index] === 'number');
+  for (const column of members.filter((member) => !taken.has(member))) {
+    const role = roleOf(survey, column, hasHeader);
+    const writtenOnce = column.name === '' && sample.slice(1).every((row) => textOf(row[column.index]) === '');
+    if (role === 'label' && writtenOnce && column.index < date.index) block.subject = textOf(sample[0][column.index]);
+    else if (role === 'label' && !labels) block.labels.push(column);
+    else if (role === 'value' && !values) block.values.push(column);
+    else if (role)
+      ignored.push({ column, reason: typeof role === 'string' ? 'is not among those asked for' : role.reason });
+  }
+  // Terminals write the instrument over its dates, and a field or nothing over its values.
+  const vague = block.values.every(
+    ({ name }) => name === '' || words.namesQuoteField(name) || words.namesPlainValue(name),
+  );
+  if (vague && survey.date !== date && date.name !== '' && !words.namesDate(date.name)) block.subject = date.name;
+  return block;
+}
+
+/** SDMX-CSV fixes the order: the flow, the dimensions that make the key, the period, the value, then attributes. */
+function sdmxBlock({ columns, date, settings }: Survey): Block | undefined {
+  const value = columns.find(({ name }) => /^OBS_VALUE\b/.test(name));
+  if (!value || !/^TIME_PERIOD\b/.test(date.name) || settings.nameColumns || settings.valueColumns) return undefined;
+  const dimensions = columns
+    .slice(0, date.index)
+    .filter(({ name }) => !/^(?:DATAFLOW|STRUCTURE.*|ACTION|LAST UPDATE)$/.test(name));
+  const key = dimensions.filter(({ name }) => name === 'KEY');
+  return {
+    date,
+    values: [{ ...value, name: 'OBS_VALUE' }],
+    labels: key.length > 0 ? key : dimensions,
+    dottedKey: true,
+  };
+}
+
+function blocksOf(survey: Survey, ignored: Plan['ignored']): Block[] {
+  const { columns, kinds, date } = survey;
+  const { used, dateText } = dateParts(survey);
+  const dates = [date, ...neighbourDates(survey)];
+  // A block starts at its dates, or at the labels just before them.
+  const starts = dates.map(({ index }, at) =>
+    at === 0 ? 0 : kinds.slice(0, index).findLastIndex((kind) => kind !== 'text') + 1,
+  );
+  const blocks = dates.map((own, at) => {
+    const members = columns.slice(starts[at], starts.at(at + 1)).filter((column) => !used.includes(column));
+    return { ...blockOf(survey, own, members, ignored), dateText: at === 0 ? dateText : undefined };
+  });
+  if (blocks.length > 1 && blocks[1].subject === dates[1].name) blocks[0].subject ??= date.name;
+  return blocks;
+}
+
+/** Decides what each column is for. */
+export function assignRoles(survey: Survey): Roles {
+  const grid = yearGrid(survey);
+  if (grid) return grid;
+  const ignored: Plan['ignored'] = [];
+  const sdmx = sdmxBlock(survey);
+  const blocks = sdmx ? [sdmx] : blocksOf(survey, ignored);
+  return {
+    layout: 'down',
+    blocks,
+    ignored,
+    valueIndexes: blocks.flatMap(({ values }) => values.map(({ index }) => index)),
+  };
+}
