@@ -4,6 +4,8 @@ import { IMPOSSIBLE, type Trellis } from './trellis';
 const MAX_RUN_ROWS = 96;
 /** Beyond this many numbers, features are recomputed piece by piece and not kept. */
 const MAX_KEPT_FEATURES = 2 ** 21;
+/** The kernel works on four features at a time. */
+const SPARE_MOMENTS = 3;
 
 export interface FeatureLayout {
   columns: number;
@@ -51,12 +53,12 @@ export class Features {
     this.runCount = runs.length / 2;
     this.runs = workspace.allocate(this.runCount);
     this.values = workspace.allocate(rows * columns);
-    this.expanded = workspace.allocate(pieces[0].rows * this.count);
+    this.expanded = workspace.allocate(pieces[0].rows * this.count + SPARE_MOMENTS);
     this.coefficients = workspace.allocate(patterns * this.count * width);
-    this.moments = workspace.allocate(patterns * this.count * width);
+    this.moments = workspace.allocate(patterns * (this.count + SPARE_MOMENTS) * width);
     workspace.integers(this.runs, runs.length).set(runs);
     for (let pattern = 0; paths < width && pattern < patterns; pattern++) {
-      this.setCoefficient(pattern, paths, 0, IMPOSSIBLE);
+      this.setCoefficient(pattern, paths, 0, trellis.logarithmic ? IMPOSSIBLE : 0);
     }
   }
 
@@ -77,7 +79,7 @@ export class Features {
 
   moment(pattern: number, path: number, feature: number): number {
     const { workspace, width } = this.trellis;
-    return workspace.floats[(this.moments >> 3) + (pattern * this.count + feature) * width + path];
+    return workspace.floats[(this.moments >> 3) + (pattern * (this.count + SPARE_MOMENTS) + feature) * width + path];
   }
 
   /** Writes features times coefficients, rows x width. */
@@ -93,7 +95,7 @@ export class Features {
   /** Sums the features under each column of weights, rows x width, for `moment` to read. */
   accumulate(weights = this.trellis.posteriors): void {
     const { workspace, width } = this.trellis;
-    workspace.clear(this.moments, this.layout.patterns * this.count * width);
+    workspace.clear(this.moments, this.layout.patterns * (this.count + SPARE_MOMENTS) * width);
     for (const piece of this.pieces) {
       this.run(workspace.kernels.accumulateMoments, piece, this.moments, weights + piece.firstRow * width * 8);
     }

@@ -10,7 +10,7 @@ import { FactorLandscape } from './factor/landscape';
 import { QuasiNewtonClimb } from './factor/quasi-newton';
 import { logLikelihood } from './inference';
 import { tabulate } from './matrix';
-import { columnCount, orderStates, rescaleModel } from './model';
+import { orderStates, rescaleModel } from './model';
 import { checkObservations, countPresent, inverseFrame, robustFrame, standardise } from './observations';
 import { race, type Climb } from './restarts';
 import { MAX_SYMBOLS, resolveSettings, type Settings } from './settings';
@@ -30,7 +30,7 @@ type Outcome = Pick<HmmFit, 'model' | 'iterations' | 'status' | 'reason'>;
 /** The result depends only on the data, the options and the seed. Refuses data that cannot be fitted. */
 export function fitHmm(data: Observations, options: FitOptions): HmmFit {
   checkObservations(data);
-  const settings = resolveSettings(options, data.columns);
+  const settings = resolveSettings(options, data);
   const categorical = settings.kind === 'categorical';
   if (categorical) settings.symbols ??= countSymbols(data);
   const frame = robustFrame(data);
@@ -38,10 +38,7 @@ export function fitHmm(data: Observations, options: FitOptions): HmmFit {
   const rows = countEvidence(data, settings, parameterCount);
   const standard = categorical ? data : standardise(data, frame);
   refuseRedundantColumns(standard);
-  if (settings.from) {
-    if (columnCount(settings.from) !== data.columns) throw new Refusal('The model to start from has other inputs.');
-    settings.from = rescaleModel(settings.from, inverseFrame(frame));
-  }
+  settings.from = settings.from?.map((model) => rescaleModel(model, inverseFrame(frame)));
 
   const outcome = withWorkspace((workspace) => estimate(workspace, standard, settings));
   // JSON has no negative zero and no undefined, and a stored model must equal this one.
@@ -76,9 +73,10 @@ function estimateByEm<P extends EllipticalParameters | CategoricalParameters | A
   estimator: Estimator<P>,
   settings: Settings,
 ): Outcome {
-  const { kind, from, restarts, seed } = settings;
+  const { kind, restarts, seed } = settings;
   const random = seededRandom(seed);
   const start = (index: number): Estimate<P> => {
+    const from = settings.from?.[index];
     const { emission, transitions } = from
       ? { ...from, emission: from as HmmModel & P }
       : estimator.start(index, random);
@@ -103,7 +101,8 @@ function estimateFactor(landscape: FactorLandscape, settings: Settings): Outcome
 
 function judge(climb: Climb<unknown>, { tolerance }: Settings): Omit<Outcome, 'model'> {
   const { iterations, gain } = climb;
-  const flaw = Number.isNaN(gain) ? 'The likelihood overflowed. Clip the largest values.' : climb.flaw();
+  const flaw =
+    climb.flaw() ?? (Number.isNaN(gain) ? 'The values span too wide a range for the search. Clip them.' : undefined);
   if (flaw) return { iterations, status: 'degenerate', reason: flaw };
   if (gain < tolerance) return { iterations, status: 'converged' };
   const reason = `After ${iterations} iterations, the last step still changed the log-likelihood by ${gain.toPrecision(2)}.`;

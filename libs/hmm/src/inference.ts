@@ -4,11 +4,11 @@ import { Categorical } from './emissions/categorical';
 import { Elliptical } from './emissions/elliptical';
 import type { Emission } from './emissions/emission';
 import { KimFilter } from './factor/kim-filter';
-import { sum } from './matrix';
+
 import { columnCount } from './model';
 import { checkObservations } from './observations';
 import type { Trellis } from './trellis';
-import type { EllipticalParameters, Filtered, HmmModel, Observations } from './types';
+import type { Chain, Filtered, HmmModel, Observations } from './types';
 import { withWorkspace, type Workspace } from './workspace';
 
 /** What was known at each row: no bit of a row's result depends on a later row. */
@@ -48,7 +48,7 @@ function fillTrellis(workspace: Workspace, model: HmmModel, data: Observations):
     case 'factor':
       return fill(new KimFilter(workspace, data, states), model);
     default: {
-      const centres = centreOfPrecision(model);
+      const centres = model.means[steadiestState(model)];
       const diagonal = model.covariances.every((matrix) =>
         matrix.every((row, a) => row.every((x, b) => a === b || x === 0)),
       );
@@ -68,10 +68,8 @@ function fill<P>(emission: Emission<P>, parameters: P): Trellis {
   return emission.trellis;
 }
 
-/** Near the tightest state, which has the most digits to lose. It comes from the model, since the data would look ahead. */
-function centreOfPrecision({ means, covariances }: EllipticalParameters): number[] {
-  return means[0].map((_, column) => {
-    const precisions = covariances.map((matrix) => 1 / matrix[column][column]);
-    return sum(means.map((mean, state) => mean[column] * precisions[state])) / sum(precisions);
-  });
+/** The observations are centred on its mean. A centre taken from the data would look ahead. */
+function steadiestState({ transitions }: Chain): number {
+  const stays = transitions.map((row, state) => row[state]);
+  return stays.indexOf(Math.max(...stays));
 }

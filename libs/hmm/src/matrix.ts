@@ -8,16 +8,16 @@ export function tabulate<T>(length: number, entry: (index: number) => T): T[] {
 }
 
 export function filled(length: number, value: number): number[] {
-  // Beginning with a fraction makes every vector an array of doubles to V8, which keeps the code that reads them fast.
-  const vector = [0.5];
-  vector[0] = value;
-  for (let index = 1; index < length; index++) vector.push(value);
-  return length > 0 ? vector : [];
+  const vector = new Array<number>(length);
+  // Writing a fraction first makes every vector an array of doubles to V8, which keeps the code that reads them fast.
+  if (length > 0) vector[0] = 0.5;
+  for (let index = 0; index < length; index++) vector[index] = value;
+  return vector;
 }
 
 export function zeros(rows: number, columns: number): Matrix {
-  const matrix: Matrix = [];
-  for (let row = 0; row < rows; row++) matrix.push(filled(columns, 0));
+  const matrix = new Array<number[]>(rows);
+  for (let row = 0; row < rows; row++) matrix[row] = filled(columns, 0);
   return matrix;
 }
 

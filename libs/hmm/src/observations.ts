@@ -71,16 +71,19 @@ export function robustFrame(data: Observations): Frame {
   return { centres: frames.map(({ centre }) => centre), scales: frames.map(({ scale }) => scale) };
 }
 
-function thin(values: Float64Array): Float64Array {
-  if (values.length <= MAX_SAMPLE_ROWS) return values.slice();
-  return Float64Array.from(sampleIndices(values.length), (index) => values[index]);
+/** A copy of no more than so many of the values. */
+export function thin(values: Float64Array, most = MAX_SAMPLE_ROWS): Float64Array {
+  if (values.length <= most) return values.slice();
+  return new Float64Array(sampleIndices(values.length, most).map((index) => values[index]));
 }
 
-/** All of them, or for long data a few thousand, spread by the golden ratio so as not to fall in step with a season. */
-export function sampleIndices(length: number): number[] {
-  if (length <= MAX_SAMPLE_ROWS) return tabulate(length, (index) => index);
-  const stride = length / MAX_SAMPLE_ROWS;
-  return tabulate(MAX_SAMPLE_ROWS, (index) => Math.floor((index + ((index * 0.6180339887) % 1)) * stride));
+/** All of them, or for long data a sample, spread by the golden ratio so as not to fall in step with a season. */
+export function sampleIndices(length: number, most = MAX_SAMPLE_ROWS): number[] {
+  if (length <= most) return tabulate(length, (index) => index);
+  return tabulate(most, (index) => {
+    const golden = index * 0.6180339887;
+    return Math.floor(((index + golden - Math.floor(golden)) * length) / most);
+  });
 }
 
 /** Widens a window around the median until it holds half of the sorted values. */

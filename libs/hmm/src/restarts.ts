@@ -7,7 +7,7 @@ export interface Climb<Parameters> {
   /** Log-likelihood plus log-prior. */
   readonly objective: number;
   readonly iterations: number;
-  /** What the last step added to the objective, in absolute value. */
+  /** What the last step added to the objective, in absolute value. NaN when rounding or overflow ended the climb. */
   readonly gain: number;
   /** Takes one step, of no more than this many iterations. */
   step(iterationsLeft: number): void;
@@ -17,9 +17,9 @@ export interface Climb<Parameters> {
 
 /** Each round climbs until a step gains less than `gain` per row, or to `iterations`; then the worse half is set aside. */
 const ROUNDS = [
-  { gain: 1e-4, iterations: 12 },
-  { gain: 1e-5, iterations: 36 },
-  { gain: 1e-6, iterations: 108 },
+  { gain: 1e-4, iterations: 9 },
+  { gain: 1e-5, iterations: 27 },
+  { gain: 1e-6, iterations: 81 },
 ];
 
 /** The best sound climb, taken to its end. Those set aside are taken up again only if the leaders turn out degenerate. */
@@ -28,7 +28,7 @@ export function race<P>(climbs: Climb<P>[], rows: number, { tolerance, maxIterat
   for (const { gain, iterations } of ROUNDS) {
     if (leaders.length === 1) break;
     for (const climb of leaders) advance(climb, Math.max(tolerance, gain * rows), Math.min(iterations, maxIterations));
-    leaders = rank(leaders).slice(0, Math.ceil(leaders.length / 2));
+    leaders = distinct(rank(leaders), gain * rows).slice(0, Math.ceil(leaders.length / 2));
   }
   for (const climb of leaders) advance(climb, tolerance, maxIterations);
   const [best] = rank(leaders);
@@ -47,8 +47,16 @@ function advance(climb: Climb<unknown>, tolerance: number, iterations: number): 
   while (climb.iterations < iterations && climb.gain >= tolerance) climb.step(iterations - climb.iterations);
 }
 
+/** Climbs that have levelled off at the height of a better one are on the same summit. */
+function distinct<P>(ranked: Climb<P>[], gain: number): Climb<P>[] {
+  return ranked.filter(
+    (climb, place) =>
+      place === 0 || climb.gain >= gain || Math.abs(ranked[place - 1].objective - climb.objective) > gain / 100,
+  );
+}
+
 function isSound(climb: Climb<unknown>): boolean {
-  return Number.isFinite(climb.objective) && climb.flaw() === undefined;
+  return !Number.isNaN(climb.gain) && Number.isFinite(climb.objective) && climb.flaw() === undefined;
 }
 
 /** A collapsed state has the highest likelihood of all, so soundness comes first. */

@@ -1,5 +1,6 @@
 import { Refusal } from '@leadline/domain';
-import type { FitOptions, HmmModel } from './types';
+import { columnCount } from './model';
+import type { FitOptions, HmmModel, Observations } from './types';
 
 export type Settings = Required<Omit<FitOptions, Optional>> & Pick<FitOptions, Optional> & { kind: HmmModel['kind'] };
 type Optional = 'symbols' | 'factor' | 'degreesOfFreedom' | 'from';
@@ -19,7 +20,7 @@ const RANGES = {
 };
 export const MAX_SYMBOLS = RANGES.symbols.most;
 
-export function resolveSettings(options: FitOptions, columns: number): Settings {
+export function resolveSettings(options: FitOptions, { rows, columns }: Observations): Settings {
   const { emission = 'gaussian', order = 0, factor, from } = options;
   const settings: Settings = {
     ...options,
@@ -27,7 +28,7 @@ export function resolveSettings(options: FitOptions, columns: number): Settings 
     emission,
     order,
     covariance: options.covariance ?? 'full',
-    restarts: from ? 1 : (options.restarts ?? (factor ? 4 : 10)),
+    restarts: from?.length ?? options.restarts ?? defaultRestarts(options, rows),
     seed: options.seed ?? 0,
     maxIterations: options.maxIterations ?? 1000,
     tolerance: options.tolerance ?? 1e-6,
@@ -40,6 +41,12 @@ export function resolveSettings(options: FitOptions, columns: number): Settings 
   checkCombination(settings, columns);
   if (factor) checkFactor(settings, columns);
   return settings;
+}
+
+/** More states make more summits; long data makes each start dear and the best summit stand out. */
+function defaultRestarts({ factor, states }: FitOptions, rows: number): number {
+  if (factor) return 4;
+  return states > 2 && rows <= 10_000 ? 30 : 10;
 }
 
 function checkRanges(settings: Settings): void {
@@ -70,7 +77,7 @@ function checkCombination({ kind, emission, order, factor, from, states }: Setti
   if (kind === 'autoregression' && columns > 1) {
     throw new Refusal(`A switching autoregression takes one input, not ${columns}. Choose one, or fit a factor model.`);
   }
-  if (from && (from.kind !== kind || from.initial.length !== states)) {
-    throw new Refusal(`The model to start from must be ${kind}, with ${states} states.`);
+  if (from?.some((model) => model.kind !== kind || model.initial.length !== states || columnCount(model) !== columns)) {
+    throw new Refusal(`Each model to start from must be ${kind}, with ${states} states and ${columns} inputs.`);
   }
 }

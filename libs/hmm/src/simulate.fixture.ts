@@ -58,3 +58,24 @@ export function withGaps(data: Observations, share: number, seed = 1): Observati
   const random = seededRandom(seed);
   return { ...data, values: data.values.map((value) => (random.uniform() < share ? NaN : value)) };
 }
+
+export function firstRows({ values, columns }: Observations, rows: number): Observations {
+  return { values: values.subarray(0, rows * columns), rows, columns };
+}
+
+export const FACTOR_LOADINGS = [0.8, 0.6, 0.5, 0.4];
+
+/** Four inputs on a factor whose mean is 0 or 3, with coefficients of 0.3 on its lag and -0.3 on the noise's. */
+export function simulateFactor(rows: number, trend = 0): Observations & { path: Int32Array } {
+  const { path, random } = simulatePath({ rows });
+  const noise = FACTOR_LOADINGS.map(() => 0);
+  let cycle = 0;
+  const values = Array.from(path).flatMap((state, row) => {
+    cycle = 0.3 * cycle + random.normal();
+    return FACTOR_LOADINGS.map((loading, column) => {
+      noise[column] = -0.3 * noise[column] + 0.6 * random.normal();
+      return loading * (3 * state + cycle + (trend * row) / rows) + noise[column];
+    });
+  });
+  return { values: Float64Array.from(values), rows, columns: FACTOR_LOADINGS.length, path };
+}

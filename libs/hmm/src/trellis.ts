@@ -5,8 +5,8 @@ import type { Workspace } from './workspace';
 /** The log-likelihood that an emission gives the padding column. */
 export const IMPOSSIBLE = -1e300;
 
-/** A transition of exactly zero could leave no state able to explain a row. */
-const LEAST_PROBABILITY = 1e-100;
+/** A probability of exactly zero could leave no state able to explain a row. */
+export const LEAST_PROBABILITY = 1e-100;
 const BLOCK_ROWS = 64;
 
 export interface Expectation {
@@ -24,6 +24,8 @@ export interface Expectation {
  * a path (state now, ..., state `lags` rows ago), numbered with the newest state as the leading digit.
  */
 export class Trellis {
+  /** False for an emission that writes likelihoods as they are, which spares an exponential for each. */
+  readonly logarithmic: boolean;
   readonly paths: number;
   /** `paths`, padded to an even number. */
   readonly width: number;
@@ -43,8 +45,9 @@ export class Trellis {
     readonly workspace: Workspace,
     readonly rows: number,
     readonly states: number,
-    lags = 0,
+    { lags = 0, logarithmic = true }: { lags?: number; logarithmic?: boolean } = {},
   ) {
+    this.logarithmic = logarithmic;
     this.histories = states ** lags;
     this.paths = states * this.histories;
     this.width = this.paths + (this.paths % 2);
@@ -54,7 +57,7 @@ export class Trellis {
     this.scales = workspace.allocate(rows);
     this.transitions = workspace.allocate((states + 1) * this.width);
     this.transposed = workspace.allocate((states + 1) * this.width);
-    this.counts = workspace.allocate((states + 1) * this.width);
+    this.counts = workspace.allocate((states + 3) * this.width);
     this.betas = workspace.allocate(BLOCK_ROWS * this.width);
   }
 
@@ -79,7 +82,7 @@ export class Trellis {
   expect(chain: Chain): Expectation {
     const { workspace, rows, states, histories, width, likelihoods, posteriors, scales, transposed, betas } = this;
     const logLikelihood = this.forward(chain);
-    workspace.clear(this.counts, (states + 1) * width);
+    workspace.clear(this.counts, (states + 3) * width);
     const { backward } = workspace.kernels;
     backward(
       likelihoods,
@@ -113,8 +116,9 @@ export class Trellis {
     const { workspace, rows, states, histories, width, likelihoods, posteriors, transitions, shifts } = this;
     this.load(chain);
     const { floats } = workspace;
+    if (!this.logarithmic) this.takeLogs(likelihoods, rows * width);
     for (let path = 0; path < width; path++) floats[likelihoods / 8 + path] += Math.log(floats[posteriors / 8 + path]);
-    floats.set(workspace.view(transitions, states * width).map(Math.log), transitions / 8);
+    this.takeLogs(transitions, states * width);
     workspace.kernels.viterbi(likelihoods, transitions, posteriors, shifts, rows, states, histories, width);
     return workspace.integers(shifts, rows).slice();
   }
@@ -124,8 +128,13 @@ export class Trellis {
     const { rows, states, histories, width, likelihoods, posteriors, scales, transitions } = this;
     const { exponentiate, forward } = this.workspace.kernels;
     this.load(chain);
-    const shift = exponentiate(likelihoods, this.shifts, rows, width);
+    const shift = this.logarithmic ? exponentiate(likelihoods, this.shifts, rows, width) : 0;
     return shift + forward(likelihoods, posteriors, scales, transitions, rows, states, histories, width);
+  }
+
+  private takeLogs(address: number, count: number): void {
+    const cells = this.workspace.view(address, count);
+    for (let cell = 0; cell < count; cell++) cells[cell] = Math.log(cells[cell]);
   }
 
   /** The states before the first row are set to 0. No emission may read them. */

@@ -31,7 +31,7 @@ export interface FitOptions {
   order?: number;
   /** Fits the switching dynamic factor model. */
   factor?: FactorOptions;
-  /** How many starts to try. Default 10, or 4 for a factor model. */
+  /** How many starts to try. Default 10; 30 for three states or more on up to 10,000 rows; 4 for a factor model. */
   restarts?: number;
   /** Default 0. */
   seed?: number;
@@ -49,8 +49,8 @@ export interface FitOptions {
   degreesOfFreedom?: number;
   /** A prior for categorical models: this many imagined sightings of each symbol and transition. Default 0.01. */
   smoothing?: number;
-  /** The only start to try: a model of the same kind and shape. */
-  from?: HmmModel;
+  /** The starts to try, in place of `restarts`: models of the same kind and shape. */
+  from?: HmmModel[];
 }
 
 export interface Chain {

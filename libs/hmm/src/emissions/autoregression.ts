@@ -43,7 +43,7 @@ export class Autoregression implements Estimator<AutoregressionParameters> {
       );
     }
     const patternOfRow = wholeRows(data, order);
-    this.trellis = new Trellis(workspace, data.rows, states, order);
+    this.trellis = new Trellis(workspace, data.rows, states, { lags: order });
     this.features = new Features(this.trellis, { columns, diagonal: false, patternOfRow, patterns: 2 });
     this.paths = tabulate(this.trellis.paths, (path) =>
       tabulate(columns, (lag) => Math.floor(path / states ** (order - lag)) % states),

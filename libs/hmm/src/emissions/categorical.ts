@@ -4,7 +4,7 @@ import { decodeDistribution, encodeDistribution } from '../em';
 import { Features } from '../features';
 import { filled, tabulate, type Matrix } from '../matrix';
 import { columnName } from '../observations';
-import { Trellis } from '../trellis';
+import { LEAST_PROBABILITY, Trellis } from '../trellis';
 import type { CategoricalParameters, Observations } from '../types';
 import type { Workspace } from '../workspace';
 import type { Estimator } from './emission';
@@ -35,15 +35,17 @@ export class Categorical implements Estimator<CategoricalParameters> {
     private readonly symbols: number,
     private readonly smoothing = 0,
   ) {
-    this.trellis = new Trellis(workspace, data.rows, states);
+    this.trellis = new Trellis(workspace, data.rows, states, { logarithmic: false });
     const patternOfRow = readCodes(data, symbols);
     this.features = new Features(this.trellis, { columns: 0, diagonal: true, patternOfRow, patterns: symbols + 1 });
+    // A missing symbol is no evidence for any state.
+    for (let state = 0; state < states; state++) this.features.setCoefficient(symbols, state, 0, 1);
   }
 
   writeLikelihoods({ symbolProbabilities }: CategoricalParameters): void {
     for (let state = 0; state < this.states; state++) {
       for (let symbol = 0; symbol < this.symbols; symbol++) {
-        this.features.setCoefficient(symbol, state, 0, Math.log(Math.max(symbolProbabilities[state][symbol], 1e-300)));
+        this.features.setCoefficient(symbol, state, 0, Math.max(symbolProbabilities[state][symbol], LEAST_PROBABILITY));
       }
     }
     this.features.project();
@@ -51,7 +53,11 @@ export class Categorical implements Estimator<CategoricalParameters> {
 
   start(index: number, random: Random): { emission: CategoricalParameters; transitions: Matrix } {
     const { states, symbols } = this;
-    const draw = (length: number): number[] => toDistribution(tabulate(length, () => -Math.log(1 - random.uniform())));
+    const draw = (length: number): number[] => {
+      const weights = filled(length, 0);
+      for (let index = 0; index < length; index++) weights[index] = -Math.log(1 - random.uniform());
+      return toDistribution(weights);
+    };
     const around = (state: number): number[] =>
       toDistribution(
         tabulate(symbols, (symbol) => Math.exp(-3 * Math.abs((symbol + 0.5) / symbols - (state + 0.5) / states))),

@@ -10,6 +10,8 @@ import { Starts } from './starts';
 import { boundDegrees } from './tails';
 
 const STARTING_DEGREES = 8;
+/** A variance below this share of the squared values is rounding error. */
+const ROUNDING = 1e-13;
 
 export class EllipticalEstimator extends Elliptical implements Estimator<EllipticalParameters> {
   private readonly tied: boolean;
@@ -89,13 +91,17 @@ export class EllipticalEstimator extends Elliptical implements Estimator<Ellipti
       });
       return largest;
     };
-    return thinStateFlaw(occupancy, rowsNeeded) ?? this.collapse(covariances) ?? twinStatesFlaw(means.length, distance);
+    return (
+      thinStateFlaw(occupancy, rowsNeeded) ??
+      this.collapse(means, covariances) ??
+      twinStatesFlaw(means.length, distance)
+    );
   }
 
-  private collapse(covariances: Matrix[]): string | undefined {
-    for (const covariance of covariances) {
+  private collapse(means: Matrix, covariances: Matrix[]): string | undefined {
+    for (const [state, covariance] of covariances.entries()) {
       const column = cholesky(covariance).findIndex(
-        (row, a) => row[a] ** 2 < Math.max(2 * VARIANCE_FLOOR, 1e-12 * covariance[a][a]),
+        (row, a) => row[a] ** 2 < 2 * Math.max(VARIANCE_FLOOR, ROUNDING * (covariance[a][a] + means[state][a] ** 2)),
       );
       if (column < 0) continue;
       return (
@@ -126,7 +132,8 @@ function recentre({ weight, deviations, squares }: Statistics, mean: number[]): 
   for (let a = 0; a < mean.length; a++) {
     const shift = deviations[a] / (weight || 1);
     moved[a] = mean[a] + shift;
-    for (let b = 0; b < mean.length; b++) squares[a][b] -= shift * deviations[b];
+    for (let b = 0; b <= a; b++) squares[a][b] -= shift * deviations[b];
+    squares[a][a] += ROUNDING * weight * moved[a] ** 2;
   }
   return moved;
 }

@@ -1,5 +1,5 @@
 import { Features } from '../features';
-import { dot, filled, invert, tabulate, timesTransposed, zeros, type Matrix } from '../matrix';
+import { dot, filled, invert, tabulate, zeros, type Matrix } from '../matrix';
 import { Trellis } from '../trellis';
 import type { EllipticalParameters, Observations } from '../types';
 import type { Workspace } from '../workspace';
@@ -20,6 +20,7 @@ export interface Statistics {
   /** The same as `rows`, but for Student's t, where far rows weigh less. */
   weight: number;
   deviations: number[];
+  /** Only the lower triangle is kept in a total. */
   squares: Matrix;
 }
 
@@ -30,6 +31,8 @@ export class Elliptical implements Emission<EllipticalParameters> {
   protected readonly columns: number;
   private readonly features: Features;
   private readonly patterns: number[][];
+  /** For each pattern and state, of the columns present, at the parameters last written. */
+  private readonly precisions: Matrix[] = [];
 
   constructor(
     workspace: Workspace,
@@ -63,6 +66,7 @@ export class Elliptical implements Emission<EllipticalParameters> {
         if (state > 0 && covariances[state] !== covariances[0])
           inverted = invert(this.select(covariances[state], present));
         const { inverse, logDeterminant } = inverted;
+        this.precisions[pattern * means.length + state] = inverse;
         const constant = this.tails ? 1 : -(present.length * LOG_TWO_PI + logDeterminant) / 2;
         this.writeQuadratic(pattern, state, means[state], inverse, this.tails ? 1 / degreesOfFreedom : -0.5, constant);
         this.tails?.setState(pattern, state, logDeterminant, degreesOfFreedom);
@@ -83,7 +87,8 @@ export class Elliptical implements Emission<EllipticalParameters> {
         const present = patterns[pattern];
         if (present.length === 0) continue;
         const seen = this.observed(pattern, state, means[state], 1 + present.length / degreesOfFreedom);
-        add(total, present.length === columns ? seen : this.complete(seen, present, covariances[state]));
+        if (present.length === columns) add(total, seen);
+        else addCompleted(total, seen, present, covariances[state], this.precisions[pattern * means.length + state]);
       }
       return total;
     });
@@ -137,21 +142,6 @@ export class Elliptical implements Emission<EllipticalParameters> {
     return { rows: this.tails?.rows(pattern, state) ?? weight, weight, deviations, squares };
   }
 
-  /** Extends statistics to every column: the regression on those present, plus the variance that it leaves. */
-  private complete(
-    { rows, weight, deviations, squares }: Statistics,
-    present: number[],
-    covariance: Matrix,
-  ): Statistics {
-    const cross = covariance.map((row) => present.map((column) => row[column]));
-    const slopes = timesTransposed(cross, invert(this.select(covariance, present)).inverse);
-    const predicted = timesTransposed(timesTransposed(slopes, squares), slopes);
-    for (let a = 0; a < this.columns; a++) {
-      for (let b = 0; b < this.columns; b++) predicted[a][b] += rows * (covariance[a][b] - dot(slopes[a], cross[b]));
-    }
-    return { rows, weight, deviations: slopes.map((row) => dot(row, deviations)), squares: predicted };
-  }
-
   private select(covariance: Matrix, present: number[]): Matrix {
     if (present.length === this.columns) return covariance;
     const part = zeros(present.length, present.length);
@@ -167,7 +157,30 @@ export function add(total: Statistics, { rows, weight, deviations, squares }: St
   total.weight += weight;
   for (let a = 0; a < deviations.length; a++) {
     total.deviations[a] += deviations[a];
-    for (let b = 0; b < deviations.length; b++) total.squares[a][b] += squares[a][b];
+    for (let b = 0; b <= a; b++) total.squares[a][b] += squares[a][b];
+  }
+}
+
+/** Extends statistics to every column: the regression on those present, plus the variance that it leaves. */
+function addCompleted(
+  total: Statistics,
+  seen: Statistics,
+  present: number[],
+  covariance: Matrix,
+  precision: Matrix,
+): void {
+  const { rows, deviations, squares } = seen;
+  const slopes = zeros(covariance.length, present.length);
+  const excess = filled(present.length, 0);
+  total.rows += rows;
+  total.weight += seen.weight;
+  for (let a = 0; a < covariance.length; a++) {
+    for (let i = 0; i < present.length; i++) {
+      for (let j = 0; j < present.length; j++) slopes[a][i] += covariance[a][present[j]] * precision[i][j];
+    }
+    for (let i = 0; i < present.length; i++) excess[i] = dot(slopes[a], squares[i]) - rows * covariance[a][present[i]];
+    total.deviations[a] += dot(slopes[a], deviations);
+    for (let b = 0; b <= a; b++) total.squares[a][b] += rows * covariance[a][b] + dot(excess, slopes[b]);
   }
 }
 

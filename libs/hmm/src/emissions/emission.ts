@@ -8,7 +8,7 @@ export const LOG_TWO_PI = Math.log(2 * Math.PI);
 /** One kind of emission, bound to one set of observations. */
 export interface Emission<Parameters> {
   readonly trellis: Trellis;
-  /** Fills the trellis with each row's log-likelihood in each state. */
+  /** Fills the trellis with each row's likelihood in each state. */
   writeLikelihoods(parameters: Parameters): void;
 }
 

@@ -1,7 +1,7 @@
 import type { Random } from '@leadline/domain';
 import { stickyTransitions } from '../chain';
 import { filled, tabulate, zeros, type Matrix } from '../matrix';
-import { sampleIndices } from '../observations';
+import { sampleIndices, thin } from '../observations';
 import type { Observations } from '../types';
 
 export interface Start {
@@ -15,6 +15,8 @@ export interface Start {
 /** In robust standard deviations. Outliers must not each draw a start to themselves. */
 const CLIP = 6;
 const LEAST_VARIANCE = 0.02;
+const QUANTILE_ROWS = 128;
+const AVERAGED_ROWS = 7;
 
 /** Starting points for standardised data. Each is a guess at which rows belong together. */
 export class Starts {
@@ -22,7 +24,7 @@ export class Starts {
   private readonly rows: number;
   /** rows x columns, clipped, with 0 for a missing cell. */
   private readonly sample: Float64Array;
-  private byLevel?: Float64Array;
+  private level?: Float64Array;
 
   constructor(
     data: Observations,
@@ -42,37 +44,47 @@ export class Starts {
     }
   }
 
+  /** The first ten are mostly rules, so that the seed seldom decides between two summits. */
   get(index: number, random: Random): Start {
-    if (index === 0) return this.describe(this.splitByLevel(1));
-    if (index === 1) return this.describe(this.splitByLevel(3));
-    if (index === 2) return this.describe(this.tied ? this.splitByLevel(1 / 3) : this.splitBySize());
-    return this.describe(index % 3 === 2 ? this.splitByTime(random) : this.cluster(random));
+    return this.describe(this.guess(index, random));
   }
 
-  /** By the mean across columns. A `skew` above 1 makes the low states the rare ones. */
-  private splitByLevel(skew: number): Int32Array {
-    this.byLevel ??= this.scores((value) => value);
-    return this.splitAtQuantiles(this.byLevel, skew);
+  private guess(index: number, random: Random): Int32Array {
+    const level = (this.level ??= this.project(filled(this.columns, 1)));
+    switch (index) {
+      case 0:
+        return this.splitAtQuantiles(level, 1);
+      case 1:
+        return this.splitAtQuantiles(level, 3);
+      case 2:
+        return this.splitAtQuantiles(this.tied ? level : level.map(Math.abs), 1 / 3);
+      case 4:
+        return this.splitAtQuantiles(movingAverage(level), 2);
+      case 5:
+        return this.splitAtQuantiles(movingAverage(this.project(filled(this.columns, 0).fill(1, 0, 1))), 0.7);
+      case 7:
+        return this.splitAtQuantiles(movingAverage(this.tied ? level : level.map(Math.abs)), this.tied ? 4 : 1);
+    }
+    if (index % 3 === 0) return this.cluster(random);
+    if (index % 3 === 2) return this.splitByTime(random);
+    const direction = filled(this.columns, 0).map(() => random.normal());
+    return this.splitAtQuantiles(movingAverage(this.project(direction)), 1 + 2 * random.uniform());
   }
 
-  /** Calm rows and wild ones. */
-  private splitBySize(): Int32Array {
-    return this.splitAtQuantiles(this.scores(Math.abs), 1 / 3);
-  }
-
-  private scores(measure: (value: number) => number): Float64Array {
+  private project(direction: number[]): Float64Array {
     const scores = new Float64Array(this.rows);
     for (let row = 0, cell = 0; row < this.rows; row++) {
-      for (let column = 0; column < this.columns; column++) scores[row] += measure(this.sample[cell++]);
+      for (let column = 0; column < this.columns; column++) scores[row] += direction[column] * this.sample[cell++];
     }
     return scores;
   }
 
+  /** A `skew` above 1 makes the low states the rare ones. */
   private splitAtQuantiles(scores: Float64Array, skew: number): Int32Array {
-    const sorted = scores.slice().sort();
+    const sorted = thin(scores, QUANTILE_ROWS).sort();
     const labels = new Int32Array(this.rows);
     for (let state = 1; state < this.states; state++) {
-      const edge = sorted[Math.floor((state / this.states) ** skew * (this.rows - 1))];
+      const edge = sorted[Math.floor((state / this.states) ** skew * (sorted.length - 1))];
       for (let row = 0; row < this.rows; row++) if (scores[row] > edge) labels[row] = state;
     }
     return labels;
@@ -124,7 +136,8 @@ export class Starts {
     const means = zeros(states, columns);
     const variances = tabulate(states, () => filled(columns, 1));
     for (let row = 0; row < rows; row++) {
-      const [sums, squares] = [means[labels[row]], variances[labels[row]]];
+      const sums = means[labels[row]];
+      const squares = variances[labels[row]];
       counts[labels[row]]++;
       for (let column = 0; column < columns; column++) {
         const value = sample[row * columns + column];
@@ -146,6 +159,17 @@ export class Starts {
       transitions: stickyTransitions(states, 0.9),
     };
   }
+}
+
+/** Centred, and unscaled. */
+function movingAverage(scores: Float64Array): Float64Array {
+  const averages = new Float64Array(scores.length);
+  for (let row = 0; row < scores.length; row++) {
+    for (let other = row - (AVERAGED_ROWS >> 1); other <= row + (AVERAGED_ROWS >> 1); other++) {
+      averages[row] += scores[Math.min(Math.max(other, 0), scores.length - 1)];
+    }
+  }
+  return averages;
 }
 
 function sumOfLesser(a: Float64Array, b: Float64Array): number {

@@ -15,6 +15,9 @@ const DIFFERENCE = 2e-7;
 const LONGEST_MOVE = 1;
 /** Far from the top, the rows' scores give a better curvature than the path so far. */
 const SCORING_STEPS = 4;
+/** A climb that rises no more than this, on a slope that promises more than that, is defeated by rounding. */
+const STUCK_RISE = 1e-6;
+const LEVEL_SLOPE = 0.01;
 
 /** BFGS on finite differences. It starts from the outer product of the rows' scores (BHHH), which sets every scale. */
 export class QuasiNewtonClimb implements Climb<number[]> {
@@ -43,10 +46,12 @@ export class QuasiNewtonClimb implements Climb<number[]> {
     if (fresh) this.inverseCurvature = invertOuterProduct(scores);
     this.previous = { point: this.parameters, gradient };
     const before = this.objective;
-    this.search(this.inverseCurvature.map((row) => dot(row, gradient)));
+    const direction = this.inverseCurvature.map((row) => dot(row, gradient));
+    this.search(direction);
     // One small step may only be a poor direction, so the gain is that of two. A failed one starts the curvature afresh.
     const rise = this.objective - before;
-    this.gain = rise + this.lastRise;
+    const stuck = rise + this.lastRise < STUCK_RISE && !(dot(gradient, direction) < LEVEL_SLOPE);
+    this.gain = stuck ? NaN : rise + this.lastRise;
     this.lastRise = rise;
   }
 

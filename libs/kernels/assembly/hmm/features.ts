@@ -1,6 +1,6 @@
 // Every log-density here is linear in a row's features (1, x, x x'), and every sufficient statistic is a weighted sum
 // of them. A run is two i32: its number of rows, and the pattern whose coefficients and moments they share.
-import { multiply } from './multiply';
+import { multiply, wholeBlocks } from './multiply';
 import { at } from './simd';
 
 /** values (rows x columns) -> out (rows x features): 1, each x, then each product in the lower triangle or diagonal. */
@@ -36,7 +36,7 @@ export function projectFeatures(
   }
 }
 
-/** moments[pattern] (count x width) += features' (count x rows) weights (rows x width) */
+/** moments[pattern] (count x width, and three spare rows) += features' (count x rows) weights (rows x width) */
 export function accumulateMoments(
   runs: usize,
   runCount: i32,
@@ -48,8 +48,8 @@ export function accumulateMoments(
 ): void {
   for (const end = at(runs, runCount); runs < end; runs += 8) {
     const rows = load<i32>(runs);
-    const table = at(moments, load<i32>(runs, 4) * count * width);
-    inline.always(multiply(table, features, 8, count << 3, weights, count, rows, width));
+    const table = at(moments, load<i32>(runs, 4) * (count + 3) * width);
+    inline.always(multiply(table, features, 8, count << 3, weights, wholeBlocks(count), rows, width));
     features = at(features, rows * count);
     weights = at(weights, rows * width);
   }

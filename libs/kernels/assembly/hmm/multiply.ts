@@ -38,6 +38,11 @@ export function multiply(
   }
 }
 
+/** Single rows are slow, so a product whose output has spare rows fills them too. */
+export function wholeBlocks(rows: i32): i32 {
+  return rows == 1 ? 1 : (rows + 3) & ~3;
+}
+
 /** Four rows by two columns, or by four when `wide`, held in registers. */
 function block(
   wide: bool,

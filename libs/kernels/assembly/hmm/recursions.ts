@@ -1,6 +1,6 @@
 // The recursions see only a matrix of likelihoods (rows x width). Each is written once, and inlined with a `narrow` of
 // 2 or 4 where that is the width, so that its vector stays in registers, or of 0 for any width.
-import { multiply } from './multiply';
+import { multiply, wholeBlocks } from './multiply';
 import { at, exp, sumLanes } from './simd';
 import { stepDense, stepPair, stepPathsBackward, stepPathsForward } from './steps';
 
@@ -105,9 +105,9 @@ function forwardAt(
 }
 
 /**
- * After `forward`: turns `alpha` into the smoothed probabilities, and adds to `counts` (states x width) the expected
+ * After `forward`: turns `alpha` into the smoothed probabilities, and adds to `counts` (states + 3 x width) the expected
  * transitions, each divided by its probability. Uses up `likelihoods`, which has a row of zeros after its last.
- * `betas` is room for `blockRows` + 1 rows.
+ * `betas` is room for `blockRows` rows.
  */
 export function backward(
   likelihoods: usize,
@@ -142,7 +142,7 @@ export function backward(
         inline.always(backwardAt(4, evidence, block, scale, transposed, counts, betas, last, size, states, 1, 4));
       else
         inline.always(backwardAt(0, evidence, block, scale, transposed, counts, betas, last, size, states, 1, width));
-      inline.always(multiply(counts, block, 8, width << 3, at(evidence, width), width, size, width));
+      inline.always(multiply(counts, block, 8, width << 3, at(evidence, width), wholeBlocks(states), size, width));
     }
     inline.always(multiplyInto(block, betas, size * width));
   }
