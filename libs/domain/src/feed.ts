@@ -7,6 +7,7 @@ export const seriesSettingsSchema = z.strictObject({
     .optional()
     .describe("Days from a period's end to its release, where the source gives no vintages"),
   staleAfter: durationSchema.optional().describe('Days that the newest value stays usable after its expected release'),
+  description: z.string().optional().describe('What the series measures, for people'),
   from: z.string().min(1).optional().describe("The series' name at the source, where that differs"),
   fileOnly: z.boolean().optional().describe('FRED does not have this series: a fred feed reads it from `path`'),
 });
@@ -15,6 +16,10 @@ export type SeriesSettings = z.infer<typeof seriesSettingsSchema>;
 const commonFeedKeys = {
   description: z.string().optional().describe('What the feed holds, for people'),
   simulated: z.boolean().default(false).describe('Marks every result that reads this feed'),
+  whenMissing: z
+    .string()
+    .optional()
+    .describe('What to tell a user whose strategy needs a listed series that is absent'),
   series: z.record(z.string(), seriesSettingsSchema).default({}).describe('Settings for each series, by name'),
 };
 

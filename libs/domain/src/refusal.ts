@@ -11,3 +11,9 @@ export function isRefusal(error: unknown): error is Refusal {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** The user named something that does not exist. */
+export class NotFound extends Refusal {}
+
+/** A strategy cannot decide until more data arrives. */
+export class Waiting extends Refusal {}
