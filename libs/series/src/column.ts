@@ -1,0 +1,99 @@
+import { lastDayOf, type Day, type Frequency } from '@leadline/domain';
+
+/** A series or a feature as it stood on one date. A missing value has no cell. */
+export interface Column {
+  frequency: Frequency;
+  /** Period numbers (see `periodIndex`), ascending. */
+  periods: Int32Array;
+  values: Float64Array;
+  /** The day on which each cell could first be computed. Never decreases. */
+  known: Int32Array;
+  /** Days from a period's end to its expected release. */
+  lag: number;
+  /** Days from a period's end until its value is too old to act on. */
+  shelfLife: number;
+  /** From this day on, the column only gained cells, so `cropTo` gives any such day's column exactly. */
+  stableFrom: Day;
+}
+
+export type ColumnTraits = Pick<Column, 'frequency' | 'lag' | 'shelfLife' | 'stableFrom'>;
+
+/** How many of the ascending numbers are at or below the limit. */
+export function countUpTo(ascending: ArrayLike<number>, limit: number): number {
+  let [low, high] = [0, ascending.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (ascending[middle] <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function cropTo(column: Column, day: Day): Column {
+  const count = countUpTo(column.known, day);
+  if (count === column.known.length) return column;
+  const { periods, values, known } = column;
+  return {
+    ...column,
+    periods: periods.subarray(0, count),
+    values: values.subarray(0, count),
+    known: known.subarray(0, count),
+  };
+}
+
+export function tailOf(column: Column, count: number): Column {
+  const { periods, values, known } = column;
+  return {
+    ...column,
+    periods: periods.subarray(-count),
+    values: values.subarray(-count),
+    known: known.subarray(-count),
+  };
+}
+
+export function isStale(column: Column, cell: number, day: Day): boolean {
+  return day > lastDayOf(column.periods[cell], column.frequency) + column.shelfLife;
+}
+
+/** The newest cell that was known and not yet stale on the day, or -1. */
+export function cellOn(column: Column, day: Day): number {
+  const cell = countUpTo(column.known, day) - 1;
+  return cell < 0 || isStale(column, cell, day) ? -1 : cell;
+}
+
+export function valueOn(column: Column, day: Day): number {
+  const cell = cellOn(column, day);
+  return cell < 0 ? NaN : column.values[cell];
+}
+
+/** The period's cell, or -1. */
+export function cellOf(column: Pick<Column, 'periods'>, period: number): number {
+  const cell = countUpTo(column.periods, period) - 1;
+  return column.periods[cell] === period ? cell : -1;
+}
+
+/** Makes a column of the finite values. */
+export function columnOf(traits: ColumnTraits, periods: Int32Array, values: Float64Array, known: Int32Array): Column {
+  const { frequency, lag, shelfLife, stableFrom } = traits;
+  const finite = values.every(Number.isFinite);
+  const present = (_: number, cell: number): boolean => Number.isFinite(values[cell]);
+  return {
+    frequency,
+    lag,
+    shelfLife,
+    stableFrom,
+    periods: finite ? periods : periods.filter(present),
+    values: finite ? values : values.filter(present),
+    known: finite ? known : known.filter(present),
+  };
+}
+
+export const EMPTY_COLUMN: Column = {
+  frequency: 'daily',
+  periods: new Int32Array(),
+  values: new Float64Array(),
+  known: new Int32Array(),
+  lag: 0,
+  shelfLife: 0,
+  stableFrom: -Infinity,
+};

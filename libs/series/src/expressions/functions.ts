@@ -1,0 +1,129 @@
+import { dayOf, firstDayOf, instantOf, weekdayOf, type Day, type Frequency } from '@leadline/domain';
+import { columnOf, type Column } from '../column';
+import { change, downsample, expanding, exponentialMean, lag, rolling, STATISTICS } from './windows';
+
+export type Signature = { usage: string } & (
+  | {
+      /** Works period by period, on the rows where all operands are present or where any is. */
+      takes: 'cells';
+      operands: [fewest: number, most: number];
+      rows: 'complete' | 'any';
+      apply: (cells: number[]) => number;
+    }
+  | { takes: 'column'; defaultCount?: number; apply: (column: Column, count: number) => Column }
+);
+
+function cellwise(usage: string, apply: (cells: number[]) => number): Signature {
+  const count = usage.split(',').length;
+  return { takes: 'cells', usage, operands: [count, count], rows: 'complete', apply };
+}
+const unary = (apply: (x: number) => number): Signature => cellwise('x', (cells) => apply(cells[0]));
+const binary = (apply: (x: number, y: number) => number | boolean): Signature =>
+  cellwise('x, y', (cells) => Number(apply(cells[0], cells[1])));
+const variadic = (rows: 'complete' | 'any', apply: (cells: number[]) => number): Signature => ({
+  takes: 'cells',
+  usage: 'x, y, ...',
+  operands: [1, Infinity],
+  rows,
+  apply,
+});
+
+type Transform = (column: Column, count: number) => Column;
+const whole = (apply: Transform): Signature => ({ takes: 'column', usage: 'x', defaultCount: 1, apply });
+const windowed = (apply: Transform, defaultCount?: number): Signature => ({
+  takes: 'column',
+  usage: 'x, periods',
+  defaultCount,
+  apply,
+});
+
+/** A term of the first day of each of x's periods. */
+const calendar = (term: (day: Day) => number): Signature =>
+  whole((column) => {
+    const values = Float64Array.from(column.periods, (period) => term(firstDayOf(period, column.frequency)));
+    return columnOf(column, column.periods, values, column.known);
+  });
+
+function meanOfPresent(cells: number[]): number {
+  const present = cells.filter((cell) => !Number.isNaN(cell));
+  return present.reduce((sum, cell) => sum + cell, 0) / present.length;
+}
+
+const SLOWER: Frequency[] = ['weekly', 'monthly', 'quarterly', 'annual'];
+
+export const FUNCTIONS = new Map<string, Signature>([
+  ['lag', windowed(lag, 1)],
+  [
+    'diff',
+    windowed(
+      change((now, before) => now - before),
+      1,
+    ),
+  ],
+  [
+    'logdiff',
+    windowed(
+      change((now, before) => Math.log(now / before)),
+      1,
+    ),
+  ],
+  [
+    'returns',
+    windowed(
+      change((now, before) => now / before - 1),
+      1,
+    ),
+  ],
+  ['ewma', windowed(exponentialMean)],
+  ...Object.entries(STATISTICS).flatMap(([name, statistic]): [string, Signature][] => [
+    [`rolling_${name}`, windowed(rolling(statistic))],
+    [`expanding_${name}`, whole(expanding(statistic))],
+  ]),
+  ...SLOWER.flatMap((frequency): [string, Signature][] => [
+    [`${frequency}_mean`, whole(downsample(frequency, STATISTICS.mean))],
+    [`${frequency}_last`, whole(downsample(frequency, (moments) => moments.last))],
+  ]),
+  ...(['log', 'exp', 'abs', 'sqrt', 'sign', 'sin', 'cos'] as const).map((name): [string, Signature] => [
+    name,
+    unary((x) => Math[name](x)),
+  ]),
+  ['clip', cellwise('x, low, high', ([x, low, high]) => Math.min(Math.max(x, low), high))],
+  ['where', cellwise('condition, x, y', ([condition, x, y]) => (condition ? x : y))],
+  ['min', variadic('complete', (cells) => Math.min(...cells))],
+  ['max', variadic('complete', (cells) => Math.max(...cells))],
+  ['mean', variadic('any', meanOfPresent)],
+  ['year', calendar((day) => instantOf(day).getUTCFullYear())],
+  ['quarter', calendar((day) => Math.floor(instantOf(day).getUTCMonth() / 3) + 1)],
+  ['month', calendar((day) => instantOf(day).getUTCMonth() + 1)],
+  ['weekday', calendar(weekdayOf)],
+  ['day_of_year', calendar((day) => day - dayOf(instantOf(day).getUTCFullYear(), 1, 0))],
+]);
+
+/** Functions of one period's values over all the assets that have one. */
+export const CROSS_FUNCTIONS = new Map<string, (own: number, all: number[]) => number>([
+  ['cross_mean', (_, all) => meanOfPresent(all)],
+  ['cross_rank', (own, all) => meanOfPresent(all.map((other) => (Math.sign(own - other) + 1) / 2))],
+]);
+
+export const OPERATORS = new Map<string, Signature>([
+  ['+', binary((x, y) => x + y)],
+  ['-', binary((x, y) => x - y)],
+  ['*', binary((x, y) => x * y)],
+  ['/', binary((x, y) => x / y)],
+  ['%', binary((x, y) => x % y)],
+  ['**', binary((x, y) => x ** y)],
+  ['<', binary((x, y) => x < y)],
+  ['<=', binary((x, y) => x <= y)],
+  ['>', binary((x, y) => x > y)],
+  ['>=', binary((x, y) => x >= y)],
+  ['==', binary((x, y) => x === y)],
+  ['!=', binary((x, y) => x !== y)],
+  ['&&', binary((x, y) => x !== 0 && y !== 0)],
+  ['||', binary((x, y) => x !== 0 || y !== 0)],
+]);
+
+export const UNARY_OPERATORS = new Map<string, Signature>([
+  ['-', unary((x) => -x)],
+  ['+', unary((x) => x)],
+  ['!', unary((x) => Number(x === 0))],
+]);

@@ -1,0 +1,93 @@
+import type { Day } from '@leadline/domain';
+import { align } from '../align';
+import { asOf } from '../as-of';
+import { columnOf, cropTo, EMPTY_COLUMN, type Column } from '../column';
+import type { Histories } from '../history';
+import type { Expression } from './parse';
+
+/** In an expression, the price of each of the strategy's assets in turn. */
+export const ASSET = 'asset';
+
+export interface Definitions {
+  /** Each may read those before it. */
+  features: ReadonlyMap<string, Expression>;
+  assets: readonly string[];
+}
+
+type Value = Column | number;
+
+/** Evaluates expressions on what was known on one date, each part once. */
+export class Snapshot {
+  private readonly seriesByName = new Map<string, Column>();
+  private readonly results = new Map<string | undefined, Map<Expression, Value>>();
+
+  constructor(
+    private readonly histories: Histories,
+    private readonly definitions: Definitions,
+    readonly date: Day,
+  ) {}
+
+  /** Empty for a series that has no data. */
+  series(name: string): Column {
+    const history = this.histories.get(name);
+    const column = this.seriesByName.get(name) ?? (history ? asOf(history, this.date) : EMPTY_COLUMN);
+    this.seriesByName.set(name, column);
+    return column;
+  }
+
+  column(expression: Expression, asset?: string): Column {
+    const value = this.value(expression, asset);
+    return typeof value === 'number' ? EMPTY_COLUMN : value;
+  }
+
+  private value(expression: Expression, asset: string | undefined): Value {
+    const results = this.results.get(asset) ?? new Map<Expression, Value>();
+    this.results.set(asset, results);
+    const value = results.get(expression) ?? this.compute(expression, asset);
+    results.set(expression, value);
+    return value;
+  }
+
+  private compute(expression: Expression, asset: string | undefined): Value {
+    if (expression.kind === 'number') return expression.value;
+    if (expression.kind === 'name') {
+      const feature = this.definitions.features.get(expression.name);
+      if (feature) return this.value(feature, asset);
+      return this.series(expression.name === ASSET && asset !== undefined ? asset : expression.name);
+    }
+    if (expression.kind === 'cross') {
+      const { assets } = this.definitions;
+      const own = assets.indexOf(asset ?? '');
+      const columns = assets.map((each) => this.column(expression.operand, each));
+      return combine(columns, 'any', (cells) => expression.reduce(cells[own], cells));
+    }
+    const { signature, operands, count } = expression;
+    if (signature.takes === 'column') return cropTo(signature.apply(this.column(operands[0], asset), count), this.date);
+    return combine(
+      operands.map((operand) => this.value(operand, asset)),
+      signature.rows,
+      signature.apply,
+    );
+  }
+}
+
+function combine(operands: Value[], rows: 'complete' | 'any', apply: (cells: number[]) => number): Value {
+  const cells = operands.map((operand) => (typeof operand === 'number' ? operand : NaN));
+  const slots = [...operands.keys()].filter((slot) => typeof operands[slot] !== 'number');
+  if (slots.length === 0) return apply(cells);
+
+  const table = align(
+    operands.filter((operand) => typeof operand !== 'number'),
+    rows,
+  );
+  const values = new Float64Array(table.periods.length);
+  for (let row = 0; row < values.length; row++) {
+    let complete = true;
+    for (let at = 0; at < slots.length; at++) {
+      cells[slots[at]] = table.columns[at][row];
+      complete &&= !Number.isNaN(cells[slots[at]]);
+    }
+    values[row] = complete || rows === 'any' ? apply(cells) : NaN;
+  }
+  return columnOf(table, table.periods, values, table.known);
+}

@@ -1,0 +1,95 @@
+import { BASES, type Day, type SeriesInfo } from '@leadline/domain';
+
+export const SOURCE = BASES.indexOf('source');
+export const ESTIMATED = BASES.indexOf('estimated');
+export const ARRIVAL = BASES.indexOf('arrival');
+
+/** Versioned observations in columns, sorted by period and then by release. Of rows with the same pair, the last counts. */
+export interface Rows {
+  /** Each period's first day. */
+  periods: Int32Array;
+  releases: Int32Array;
+  /** NaN where the release dropped the period. */
+  values: Float64Array;
+  /** Indices into `BASES`. */
+  bases: Uint8Array;
+}
+
+export interface History extends SeriesInfo, Rows {}
+
+export type Histories = ReadonlyMap<string, History>;
+
+export function allocateRows(count: number): Rows {
+  return {
+    periods: new Int32Array(count),
+    releases: new Int32Array(count),
+    values: new Float64Array(count),
+    bases: new Uint8Array(count),
+  };
+}
+
+/** Collects up to `capacity` rows. */
+export class RowWriter {
+  private readonly rows: Rows;
+  count = 0;
+
+  constructor(capacity: number) {
+    this.rows = allocateRows(capacity);
+  }
+
+  add(period: Day, release: Day, value: number, basis: number): void {
+    this.rows.periods[this.count] = period;
+    this.rows.releases[this.count] = release;
+    this.rows.values[this.count] = value;
+    this.rows.bases[this.count++] = basis;
+  }
+
+  copy(from: Rows, row: number): void {
+    this.add(from.periods[row], from.releases[row], from.values[row], from.bases[row]);
+  }
+
+  finish(): Rows {
+    const { periods, releases, values, bases } = this.rows;
+    const { count } = this;
+    return {
+      periods: periods.subarray(0, count),
+      releases: releases.subarray(0, count),
+      values: values.subarray(0, count),
+      bases: bases.subarray(0, count),
+    };
+  }
+}
+
+export function filterRows(rows: Rows, keep: (row: number) => boolean): Rows {
+  const kept = new RowWriter(rows.periods.length);
+  for (let row = 0; row < rows.periods.length; row++) if (keep(row)) kept.copy(rows, row);
+  return kept.finish();
+}
+
+/** Both sets of rows, in order. Where they share a period and a release, `later` wins. */
+export function mergeRows(earlier: Rows, later: Rows): Rows {
+  const merged = new RowWriter(earlier.periods.length + later.periods.length);
+  let [a, b] = [0, 0];
+  while (a < earlier.periods.length && b < later.periods.length) {
+    const order = earlier.periods[a] - later.periods[b] || earlier.releases[a] - later.releases[b];
+    if (order < 0) merged.copy(earlier, a++);
+    else if (order > 0) merged.copy(later, b++);
+    else a++;
+  }
+  while (a < earlier.periods.length) merged.copy(earlier, a++);
+  while (b < later.periods.length) merged.copy(later, b++);
+  return merged.finish();
+}
+
+/** Row numbers by release, and by period within a release. */
+export function releaseOrder({ releases }: Rows): Uint32Array {
+  return Uint32Array.from(releases.keys()).sort((a, b) => releases[a] - releases[b] || a - b);
+}
+
+export function lastRelease({ releases }: Rows): Day {
+  return releases.reduce((latest, release) => Math.max(latest, release), -Infinity);
+}
+
+export function firstRelease({ releases }: Rows): Day {
+  return releases.reduce((earliest, release) => Math.min(earliest, release), Infinity);
+}
