@@ -1,0 +1,18 @@
+export { checkStrategy } from './check';
+export { computeFeatures, type FeatureSet } from './features';
+export { hashOf } from './hash';
+export type { NetworkFit } from './network/ensemble';
+export { exportNetwork } from './network/export';
+export { fitNetworks } from './network/fit';
+export { chooseCandidate, finishNetwork, proposeCandidates } from './network/search-step';
+export type { Fits, Predictions } from './predictions';
+export { Program, type Setup } from './program';
+export { backtestOf } from './record/backtest';
+export { latestCall, type Call } from './record/call';
+export { explain } from './record/explain';
+export { decisionsOf, isSimulated, type Walk } from './record/walk';
+export { draftNetworks, fitRegimes, predictSegments } from './refit';
+export type { RegimeFit } from './regime/fit';
+export { dateOnOrAfter, dateOnOrBefore, lastPassedDay } from './schedule';
+export { NUMERICS_VERSION, segmentsOf, type Segment } from './segments';
+export { isUnfit, lacksHistory, type Unfit } from './unfit';

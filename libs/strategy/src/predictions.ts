@@ -1,0 +1,88 @@
+import { firstDayOf, Refusal, type Day } from '@leadline/domain';
+import type { FeatureSet, View } from './features';
+import { stepsOf } from './network/design';
+import { predictRows, type NetworkFit } from './network/ensemble';
+import { readInputs } from './network/training-set';
+import type { Setup } from './program';
+import type { RegimeFit } from './regime/fit';
+import { stateInput, viewsOn } from './regime/probabilities';
+import { targetKind } from './targets';
+import { isUnfit, orUnfit, type Unfit } from './unfit';
+
+/** What the models said on one date. A signal rule turns it into a decision. */
+export interface Prediction {
+  date: Day;
+  period: Day;
+  /** The names of the states or assets that `values` are for; empty for a single value. */
+  names: string[];
+  values: number[];
+  /** The same from each ensemble member alone. */
+  bySeed: number[][];
+  price?: number;
+}
+
+export interface Fits {
+  regime?: RegimeFit | Unfit;
+  network?: NetworkFit | Unfit;
+}
+
+export interface Predictions {
+  made: Prediction[];
+  missed: [date: Day, reason: string][];
+  warnings: string[];
+}
+
+export function predictSegment(
+  setup: Setup,
+  features: FeatureSet,
+  dates: Day[],
+  { regime, network }: Fits,
+): Predictions {
+  const predictions: Predictions = { made: [], missed: [], warnings: [] };
+  if (isUnfit(regime) || isUnfit(network)) {
+    const reason = [regime, network].find(isUnfit)?.reason ?? '';
+    return { ...predictions, missed: dates.map((date) => [date, features.blocked.get(date) ?? reason]) };
+  }
+  for (const view of viewsOn(features, dates, regime)) {
+    const reason = features.blocked.get(view.date);
+    const prediction = reason === undefined ? orUnfit(() => predictOn(setup, view, regime, network)) : { reason };
+    if (isUnfit(prediction)) predictions.missed.push([view.date, prediction.reason]);
+    else predictions.made.push(prediction);
+  }
+  predictions.warnings.push(...(regime?.hmm.warnings ?? []));
+  if (regime?.hmm.status === 'out-of-iterations')
+    predictions.warnings.push('the regime model ran out of iterations before it converged');
+  if (network?.diverged) predictions.warnings.push('a member of the ensemble diverged and was left out');
+  return predictions;
+}
+
+export function predictOn(setup: Setup, view: View, regime?: RegimeFit, network?: NetworkFit): Prediction {
+  if (network) return askNetwork(setup, view, network);
+  const names = regime?.states ?? [];
+  const columns = names.map((state) => view.column(stateInput(state)));
+  const { periods, frequency } = columns[0];
+  const last = periods.length - 1;
+  if (last < 0) throw new Refusal('the regime inputs have no values');
+  return {
+    date: view.date,
+    period: firstDayOf(periods[last], frequency),
+    names,
+    values: columns.map(({ values }) => values[last]),
+    bySeed: [],
+  };
+}
+
+function askNetwork(setup: Setup, view: View, fit: NetworkFit): Prediction {
+  const { settings, assets, optional } = fit;
+  const steps = stepsOf(settings);
+  const { days, period, price } = targetKind(setup, settings.target).question(view, assets, steps);
+  if (days.length < steps) throw new Refusal(`too little history for ${steps} steps`);
+  const inputs = readInputs(view, settings.inputs, assets, days);
+  for (const [name, columns] of inputs) {
+    if (!optional.includes(name) && columns.some((column) => Number.isNaN(column[steps - 1])))
+      throw new Refusal(`the input ${name} has no recent value`);
+  }
+  const [{ values, bySeed }] = predictRows(fit, inputs, steps, Int32Array.of(steps - 1));
+  if (!values.every(Number.isFinite)) throw new Refusal('the network gave no finite answer');
+  return { date: view.date, period, price, names: assets.filter((asset) => asset !== undefined), values, bySeed };
+}

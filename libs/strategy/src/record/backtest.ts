@@ -1,0 +1,88 @@
+import { formatDay, type Backtest, type Day, type Decision } from '@leadline/domain';
+import { mean } from '@leadline/evaluation';
+import { countUpTo, SOURCE, type History } from '@leadline/series';
+import type { Fits } from '../predictions';
+import { programOf } from '../program';
+import { daysOf } from '../rules/rule';
+import { isUnfit } from '../unfit';
+import { modelExhibits } from './model-exhibits';
+import { decide, gapsOf, isSimulated, scorecardOf, scoreOf, type Decided, type Walk } from './walk';
+
+export interface BacktestOptions {
+  /** Only crops: the decisions before it are made all the same. */
+  from: Day;
+  knownBy: Day;
+  /** Those of the last refit. */
+  fits: Fits;
+  /** Signals that were published on time. */
+  live: Decision[];
+}
+
+export async function backtestOf(walk: Walk, { from, knownBy, fits, live }: BacktestOptions): Promise<Backtest> {
+  const { setup, histories, segments } = walk;
+  const decided = await decide(walk, knownBy);
+  const isWanted = ({ asOf }: Decision): boolean => from === -Infinity || asOf >= formatDay(from);
+  const decisions = decided.decisions.filter(isWanted);
+  const scoring = scoreOf(decided.rule, decisions);
+  const inputs = decided.evidence.program.inputSeries.flatMap((name) => histories.get(name) ?? []);
+  const comparable = live.filter(({ type }) => type === setup.strategy.signal.type);
+  return {
+    strategy: setup.strategy.name,
+    simulated: isSimulated(walk),
+    decisions,
+    ...scorecardOf(setup, scoring),
+    gaps: gapsOf(
+      setup,
+      decided.missed.filter(([date]) => date >= from),
+    ),
+    refits: segments.length,
+    trueVintageShare: mean(inputs.map((history) => trueVintageShare(history, daysOf(decisions)))) || 0,
+    seedSpread: scoring ? seedSpread(decided, isWanted, scoring.contest.score) : [],
+    live:
+      comparable.length === 0
+        ? null
+        : { signals: comparable.length, ...scorecardOf(setup, scoreOf(decided.rule, comparable)) },
+    warnings: warningsOf(walk),
+    exhibits: { ...scoring?.exhibits(), ...modelExhibits(walk, decided.evidence, decisions, fits) },
+  };
+}
+
+/** The share of the dates that come on or after the series' first true vintage. */
+function trueVintageShare({ releases, bases }: History, dates: Day[]): number {
+  const first = releases.reduce(
+    (earliest, release, row) => (bases[row] === SOURCE ? Math.min(earliest, release) : earliest),
+    Infinity,
+  );
+  return 1 - countUpTo(dates, first - 1) / dates.length;
+}
+
+function seedSpread(
+  { rule, predictions }: Decided,
+  isWanted: (decision: Decision) => boolean,
+  score: string,
+): number[] {
+  const seeds = predictions.reduce((most, { bySeed }) => Math.max(most, bySeed.length), 0);
+  return Array.from({ length: seeds > 1 ? seeds : 0 }, (_, seed) => {
+    const alone = rule.decide(
+      predictions.map((prediction) => ({ ...prediction, values: prediction.bySeed[seed] ?? prediction.values })),
+    );
+    const decisions = alone.filter((decision): decision is Decision => !isUnfit(decision) && isWanted(decision));
+    return scoreOf(rule, decisions)?.scores[score] ?? NaN;
+  });
+}
+
+function warningsOf({ setup, histories, segments }: Walk): string[] {
+  const counts = new Map<string, number>();
+  for (const warning of segments.flatMap(({ warnings }) => warnings))
+    counts.set(warning, (counts.get(warning) ?? 0) + 1);
+  const warnings = [...counts]
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, 10)
+    .map(([warning, count]) => `${warning} (${count} of ${segments.length} refits)`);
+  const { signal, evaluate } = setup.strategy;
+  if (signal.type === 'regime' && evaluate.reference === undefined)
+    warnings.push('nothing is scored, because evaluate.reference names no series');
+  const absent = programOf(setup).allSeries.filter((name) => !histories.has(name));
+  if (absent.length > 0) warnings.push(`ran without ${absent.join(', ')}, which no feed holds`);
+  return warnings;
+}

@@ -1,0 +1,90 @@
+import { formatDay, type Day, type Decision, type Gap, type Scorecard, type Scores } from '@leadline/domain';
+import { testEdge } from '@leadline/evaluation';
+import type { Histories } from '@leadline/series';
+import type { Prediction, Predictions } from '../predictions';
+import { programOf, type Setup } from '../program';
+import { ruleFor } from '../rules';
+import { Evidence } from '../rules/evidence';
+import { mapValues, type Rule, type Scoring } from '../rules/rule';
+import { dateOnOrAfter } from '../schedule';
+import { isUnfit } from '../unfit';
+
+/** A run's predictions and the data behind them. */
+export interface Walk {
+  setup: Setup;
+  histories: Histories;
+  segments: Predictions[];
+}
+
+export interface Decided {
+  evidence: Evidence;
+  rule: Rule;
+  predictions: Prediction[];
+  decisions: Decision[];
+  missed: [date: Day, reason: string][];
+}
+
+/** Backtests and live runs both decide through this. Scores will see what was known by `knownBy`. */
+export async function decide({ setup, histories, segments }: Walk, knownBy: Day): Promise<Decided> {
+  const evidence = new Evidence(setup, histories, knownBy);
+  const rule = await ruleFor(evidence);
+  const predictions = segments.flatMap(({ made }) => made);
+  const missed = segments.flatMap((segment) => segment.missed);
+  const decisions = rule.decide(predictions).filter((decision, at): decision is Decision => {
+    if (isUnfit(decision)) missed.push([predictions[at].date, decision.reason]);
+    return !isUnfit(decision);
+  });
+  return { evidence, rule, predictions, decisions, missed: missed.sort(([a], [b]) => a - b) };
+}
+
+export async function decisionsOf(walk: Walk): Promise<Decision[]> {
+  return (await decide(walk, -Infinity)).decisions;
+}
+
+export function gapsOf({ strategy }: Setup, missed: Decided['missed']): Gap[] {
+  const gaps: Gap[] = [];
+  missed.forEach(([date, reason], at) => {
+    const open = gaps.at(-1);
+    const continues = open?.reason === reason && dateOnOrAfter(strategy.decide.every, missed[at - 1][0] + 1) === date;
+    if (continues) Object.assign(open, { to: formatDay(date), dates: open.dates + 1 });
+    else gaps.push({ from: formatDay(date), to: formatDay(date), dates: 1, reason });
+  });
+  return gaps;
+}
+
+export function scoreOf(rule: Rule, decisions: Decision[]): Scoring | undefined {
+  return decisions.length === 0 ? undefined : rule.score(decisions);
+}
+
+const definedOnly = (scores: Scores): Scores => mapValues(scores, (score) => (Number.isFinite(score) ? score : null));
+
+export function scorecardOf({ strategy }: Setup, scoring: Scoring | undefined): Scorecard {
+  if (!scoring) return { scores: {}, baselines: {}, edge: 'unproven', edgeTest: null };
+  const { scores, baselines, contest } = scoring;
+  const { variants } = strategy.evaluate;
+  const { proven, bestBaseline, difference, interval, pValue, independentOutcomes } = testEdge({
+    ...contest,
+    variants,
+  });
+  return {
+    scores: definedOnly(scores),
+    baselines: mapValues(baselines, definedOnly),
+    edge: proven ? 'proven' : 'unproven',
+    edgeTest: {
+      metric: contest.score,
+      value: scores[contest.score] ?? 0,
+      baseline: bestBaseline,
+      baselineValue: baselines[bestBaseline][contest.score] ?? 0,
+      advantage: difference,
+      interval: interval.every(Number.isFinite) ? interval : null,
+      pValue: Number.isFinite(pValue) ? pValue : 1,
+      outcomes: contest.strategy.length,
+      independentOutcomes: independentOutcomes || 0,
+      variants,
+    },
+  };
+}
+
+export function isSimulated({ setup, histories }: Walk): boolean {
+  return programOf(setup).inputSeries.some((name) => histories.get(name)?.simulated);
+}

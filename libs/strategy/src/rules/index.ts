@@ -1,0 +1,21 @@
+import { createOptimiser, type Optimiser } from '@leadline/portfolio';
+import { allocationRule } from './allocation';
+import type { Evidence } from './evidence';
+import { forecastRule } from './forecast';
+import { positionRule } from './position';
+import { rankingRule } from './ranking';
+import { regimeRule } from './regime';
+import type { Rule } from './rule';
+
+let optimiser: Promise<Optimiser> | undefined;
+
+export async function ruleFor(evidence: Evidence): Promise<Rule> {
+  const { signal, network } = evidence.setup.strategy;
+  const target = network?.target;
+  if (signal.type === 'regime') return regimeRule(signal, evidence);
+  if (signal.type === 'forecast') return forecastRule(evidence);
+  if (signal.type === 'allocation') return allocationRule(signal, evidence, await (optimiser ??= createOptimiser()));
+  if (signal.type === 'position' && target?.type === 'settlement') return positionRule(signal, target, evidence);
+  if (signal.type === 'ranking' && target?.type === 'rank') return rankingRule(signal, target.horizon, evidence);
+  throw new Error(`a ${signal.type} signal does not go with this target`);
+}

@@ -1,0 +1,47 @@
+import type { Scale } from '@leadline/domain';
+import { mean } from '@leadline/evaluation';
+import { countUpTo } from '@leadline/series';
+
+export interface Scaler {
+  center: number;
+  spread: number;
+  clip?: number;
+}
+
+/** Makes the median absolute deviation of normal data equal its standard deviation. */
+const MAD_TO_DEVIATION = 1.4826;
+
+export function presentIn(values: Float64Array): Float64Array {
+  return values.filter((value) => !Number.isNaN(value));
+}
+
+function quantile(sorted: Float64Array, share: number): number {
+  const position = (sorted.length - 1) * share;
+  const below = sorted[Math.floor(position)];
+  return below + (sorted[Math.ceil(position)] - below) * (position % 1);
+}
+
+export function fitScaler(column: Float64Array, { by, clip }: Scale): Scaler {
+  if (by === 'none') return { center: 0, spread: 1, clip };
+  const values = presentIn(column);
+  const center = mean(values);
+  const deviation = Math.sqrt(mean(values.map((value) => (value - center) ** 2))) || 1;
+  if (by === 'mean') return { center, spread: deviation, clip };
+  const median = quantile(values.sort(), 0.5);
+  const typical = quantile(values.map((value) => Math.abs(value - median)).sort(), 0.5);
+  // A column that mostly holds one value has no median deviation.
+  return { center: median, spread: typical * MAD_TO_DEVIATION || deviation, clip };
+}
+
+export function scale({ center, spread, clip = Infinity }: Scaler, value: number): number {
+  return Math.max(-clip, Math.min(clip, (value - center) / spread));
+}
+
+export function quantileEdges(column: Float64Array, bins: number): number[] {
+  const sorted = presentIn(column).sort();
+  return Array.from({ length: bins - 1 }, (_, edge) => quantile(sorted, (edge + 1) / bins));
+}
+
+export function binOf(edges: number[], value: number): number {
+  return Number.isNaN(value) ? NaN : countUpTo(edges, value);
+}
