@@ -1,5 +1,6 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { basename, dirname } from 'node:path';
-import asc from 'assemblyscript/asc';
 import { glob } from 'tinyglobby';
 
 // Relaxed SIMD stays off: results must be the same on every machine.
@@ -9,9 +10,14 @@ FLAGS.push('--disableWarning', '112');
 
 /** Compiles each `libs/kernels/assembly/NAME/index.ts` to `dist/kernels/NAME.wasm`. */
 export async function compileKernels(): Promise<void> {
-  for (const entry of await glob('libs/kernels/assembly/*/index.ts')) {
-    const outFile = `dist/kernels/${basename(dirname(entry))}.wasm`;
-    const { error } = await asc.main([entry, '--outFile', outFile, ...FLAGS], { stderr: process.stderr });
-    if (error) throw error;
-  }
+  // Importing the compiler would add AssemblyScript's global types to the whole workspace.
+  const compile = (entry: string): Promise<unknown> =>
+    promisify(execFile)(process.execPath, [
+      'node_modules/assemblyscript/bin/asc.js',
+      entry,
+      '--outFile',
+      `dist/kernels/${basename(dirname(entry))}.wasm`,
+      ...FLAGS,
+    ]);
+  await Promise.all((await glob('libs/kernels/assembly/*/index.ts')).map(compile));
 }

@@ -1,0 +1,4 @@
+export * from './logger';
+export * from './package-path';
+export * from './repeat';
+export * from './settings';

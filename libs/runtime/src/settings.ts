@@ -1,0 +1,59 @@
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
+import { dateSchema, dayAt, instantOf, parseDay, Refusal, type Day } from '@leadline/domain';
+import { z } from 'zod';
+
+const environmentSchema = z.object({
+  LEADLINE_DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: 'expected a postgresql:// URL' }).optional(),
+  LEADLINE_REDIS_URL: z.url({ protocol: /^rediss?$/, error: 'expected a redis:// or rediss:// URL' }).optional(),
+  LEADLINE_THREADS: z.coerce.number().int().min(1).max(1024).default(availableParallelism()),
+  LEADLINE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).optional(),
+  LEADLINE_CLOCK: dateSchema.optional(),
+  LEADLINE_CUDA: z.enum(['gpu', 'cpu']).optional(),
+  LEADLINE_LOCK_SECONDS: z.coerce.number().min(0.5).default(30),
+});
+
+export interface Settings {
+  /** An absolute path. */
+  workspace: string;
+  /** Absent in local mode. */
+  cluster?: { databaseUrl: string; redisUrl: string };
+  threads: number;
+  logLevel?: string;
+  /** A past day to treat as today when choosing decision dates and judging freshness. */
+  clock?: Day;
+  /** Serve the CUDA queue: on a GPU, or on a CPU because that is intended. */
+  cuda?: 'gpu' | 'cpu';
+  lockSeconds: number;
+}
+
+export function readSettings(workspace: string, env: NodeJS.ProcessEnv = process.env): Settings {
+  const parsed = environmentSchema.safeParse(
+    Object.fromEntries(Object.entries(env).filter(([, value]) => value !== '')),
+  );
+  if (!parsed.success)
+    throw new Refusal(parsed.error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('\n'));
+  const { LEADLINE_DATABASE_URL: databaseUrl, LEADLINE_REDIS_URL: redisUrl, ...values } = parsed.data;
+  if (!databaseUrl !== !redisUrl)
+    throw new Refusal(
+      'A cluster needs both LEADLINE_DATABASE_URL and LEADLINE_REDIS_URL. Set both, or neither for local mode',
+    );
+  return {
+    workspace: resolve(workspace),
+    cluster: databaseUrl && redisUrl ? { databaseUrl, redisUrl } : undefined,
+    threads: values.LEADLINE_THREADS,
+    logLevel: values.LEADLINE_LOG_LEVEL,
+    clock: values.LEADLINE_CLOCK === undefined ? undefined : parseDay(values.LEADLINE_CLOCK),
+    cuda: values.LEADLINE_CUDA,
+    lockSeconds: values.LEADLINE_LOCK_SECONDS,
+  };
+}
+
+/** The real time, or noon of the day that the clock is set to. */
+export function nowOf({ clock }: Pick<Settings, 'clock'>): Date {
+  return clock === undefined ? new Date() : instantOf(clock + 0.5);
+}
+
+export function todayOf(settings: Pick<Settings, 'clock'>): Day {
+  return dayAt(nowOf(settings));
+}

@@ -1,0 +1,187 @@
+import { randomUUID } from 'node:crypto';
+import {
+  STAGES,
+  type Day,
+  type RunKind,
+  type RunRequest,
+  type RunStatus,
+  type SeriesInfo,
+  type Stage,
+  type Strategy,
+} from '@leadline/domain';
+import { json, type Connection, type Database } from './database';
+import type { Run as RunRow } from './generated/client';
+
+/** All that a run's decisions depend on, besides the strategy. */
+export interface Pin {
+  ledger: number;
+  series: SeriesInfo[];
+  assets: string[];
+  /** The last decision date. */
+  to: Day;
+  /** Where only the latest decisions are wanted: refits that end before this day are left out. */
+  from?: Day;
+  /** Keeps the run's work apart from the cache. */
+  salt?: string;
+  /** For an audit: everything later than this day is replaced by noise. */
+  scrambleAfter?: Day;
+}
+
+export interface Run {
+  id: string;
+  request: RunRequest;
+  strategy: Strategy | null;
+  pin: Pin | null;
+  status: RunStatus;
+  stage: Stage;
+  error: string | null;
+  createdAt: Date;
+  finishedAt: Date | null;
+}
+
+export interface TaskRef {
+  runId: string;
+  stage: Stage;
+  index: number;
+}
+
+export interface OpenTask extends TaskRef {
+  kind: RunKind;
+}
+
+export interface NewTask {
+  stage: Stage;
+  payload: unknown;
+}
+
+export interface TaskResult {
+  output?: unknown;
+  /** The later stages' work, from the task that plans it. */
+  plan?: { pin: Pin; tasks: NewTask[] };
+}
+
+export interface StageProgress {
+  share: number;
+  note: string | null;
+}
+
+function runOf({ id, request, definition, pin, status, stage, error, createdAt, finishedAt }: RunRow): Run {
+  return { id, request, strategy: definition, pin, status, stage, error, createdAt, finishedAt } as Run;
+}
+
+export class RunsRepository {
+  constructor(private readonly database: Database) {}
+
+  /** Every run begins at ingestion, with one task for each payload. */
+  async create(request: RunRequest, strategy: Strategy | null, payloads: unknown[]): Promise<Run> {
+    const ending = payloads.length === 0 ? { status: 'done', finishedAt: new Date() } : { status: 'running' };
+    const tasks = payloads.map((payload, index) => ({ stage: STAGES[0], index, payload: json(payload) }));
+    const definition = strategy ? { strategy: strategy.name, definition: json(strategy) } : {};
+    const data = {
+      id: randomUUID(),
+      kind: request.kind,
+      request,
+      ...definition,
+      ...ending,
+      stage: STAGES[0],
+      tasks: { createMany: { data: tasks } },
+    };
+    return runOf(await this.database.run.create({ data }));
+  }
+
+  async find(id: string): Promise<Run | undefined> {
+    const row = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(id)
+      ? await this.database.run.findUnique({ where: { id } })
+      : null;
+    return row ? runOf(row) : undefined;
+  }
+
+  async recent(limit: number): Promise<Run[]> {
+    return (await this.database.run.findMany({ orderBy: { createdAt: 'desc' }, take: limit })).map(runOf);
+  }
+
+  async progressOf({ id, stage }: Run): Promise<StageProgress> {
+    const [progress] = await this.database.$queryRaw<StageProgress[]>`
+      select coalesce(avg(progress), 0) as share,
+        min(note) filter (where finished_at is null) as note
+      from task where run_id = ${id}::uuid and stage = ${stage}`;
+    return progress;
+  }
+
+  /** What the tasks of the run's last stage returned. */
+  async outputsOf({ id, stage }: Run): Promise<unknown[]> {
+    const tasks = await this.database.task.findMany({
+      where: { runId: id, stage },
+      orderBy: { index: 'asc' },
+      select: { output: true },
+    });
+    return tasks.map(({ output }) => output);
+  }
+
+  /** Unfinished tasks whose stage is open, in one run or on one stage. */
+  openTasks(
+    { runId, stage }: { runId?: string; stage?: Stage },
+    connection: Connection = this.database,
+  ): Promise<OpenTask[]> {
+    return connection.$queryRaw<OpenTask[]>`
+      select run.id::text as "runId", run.stage, task.index, run.kind
+      from run join task on task.run_id = run.id and task.stage = run.stage
+      where run.status = 'running' and task.finished_at is null
+        and (${runId ?? null}::uuid is null or run.id = ${runId ?? null}::uuid)
+        and (${stage ?? null}::text is null or run.stage = ${stage ?? null}::text)
+      order by run.created_at, task.index`;
+  }
+
+  /** Counts an attempt. Gives nothing for a task that is finished, or whose run has ended. */
+  async claim(ref: TaskRef, worker: string): Promise<{ run: Run; payload: unknown; attempts: number } | undefined> {
+    const run = await this.find(ref.runId);
+    if (run?.status !== 'running' || run.stage !== ref.stage) return undefined;
+    const data = { attempts: { increment: 1 }, worker, startedAt: new Date() };
+    const tasks = await this.database.task.updateManyAndReturn({
+      where: { ...ref, finishedAt: null },
+      data,
+      select: { payload: true, attempts: true },
+    });
+    return tasks.length > 0 ? { run, ...tasks[0] } : undefined;
+  }
+
+  /** False once the run has ended, which tells the worker to stop. */
+  async report(ref: TaskRef, progress: number, note: string | null): Promise<boolean> {
+    const where = { ...ref, finishedAt: null, run: { status: 'running' } };
+    return (await this.database.task.updateMany({ where, data: { progress, note } })).count > 0;
+  }
+
+  /** The last task of a stage to finish opens the next one, whose tasks are returned. */
+  finish(ref: TaskRef, { output, plan }: TaskResult): Promise<OpenTask[]> {
+    const { runId } = ref;
+    return this.database.$transaction(async (transaction) => {
+      const locked = await transaction.$queryRaw<
+        unknown[]
+      >`select 1 from run where id = ${runId}::uuid and status = 'running' for update`;
+      if (locked.length === 0) return [];
+      const data = { finishedAt: new Date(), progress: 1, output: json(output) };
+      if ((await transaction.task.updateMany({ where: { ...ref, finishedAt: null }, data })).count === 0) return [];
+      if (plan)
+        await transaction.task.createMany({
+          data: plan.tasks.map(({ stage, payload }, index) => ({ runId, stage, index, payload: json(payload) })),
+        });
+
+      const unfinished = await transaction.$queryRaw<
+        { stage: string }[]
+      >`select distinct stage from task where run_id = ${runId}::uuid and finished_at is null`;
+      const stage = STAGES.find((candidate) => unfinished.some((task) => task.stage === candidate));
+      if (stage === ref.stage) return [];
+      const step = stage ? { stage } : { status: 'done', finishedAt: new Date() };
+      await transaction.run.updateMany({ where: { id: runId }, data: { ...step, pin: json(plan?.pin) } });
+      return stage ? this.openTasks({ runId }, transaction) : [];
+    });
+  }
+
+  /** Does nothing to a run that has ended already. */
+  async end(id: string, status: Exclude<RunStatus, 'running' | 'done'>, error: string): Promise<void> {
+    await this.database.run.updateMany({
+      where: { id, status: 'running' },
+      data: { status, error, finishedAt: new Date() },
+    });
+  }
+}
