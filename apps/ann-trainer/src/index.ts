@@ -1,0 +1,1 @@
+export { AnnTrainerModule } from './ann-trainer.module';

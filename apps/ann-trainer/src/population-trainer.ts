@@ -1,0 +1,74 @@
+import { MessageChannel } from 'node:worker_threads';
+import type { Member, TrainedMember } from '@leadline/neural';
+import type { Numerics, Task, TrainingEvent } from '@leadline/pipeline';
+import type { Artifacts } from '@leadline/store';
+
+const CHECKPOINT_MILLISECONDS = 1000;
+/** Several groups for each thread even out members that stop early. */
+const GROUPS_PER_THREAD = 4;
+
+/** Spreads a population over a pool, reports its progress, and keeps finished members so that a second attempt resumes. */
+export class PopulationTrainer {
+  private readonly stop = new Int32Array(new SharedArrayBuffer(4));
+
+  constructor(
+    private readonly pool: Numerics,
+    private readonly device: 'cpu' | 'cuda',
+    private readonly checkpoints: Artifacts<TrainedMember>,
+    private readonly keyPrefix: string,
+    private readonly task: Pick<Task, 'signal' | 'report'>,
+  ) {
+    task.signal.addEventListener('abort', () => Atomics.store(this.stop, 0, 1));
+  }
+
+  async train(members: Member[], names: string[]): Promise<TrainedMember[]> {
+    this.task.signal.throwIfAborted();
+    const keys = names.map((name) => this.keyPrefix + name);
+    const saved = await this.checkpoints.get(keys);
+    const results = keys.map((key) => saved.get(key));
+    const remaining = [...members.keys()].filter((member) => !results[member]);
+    const unsaved: [string, TrainedMember][] = [];
+    let finished = saved.size;
+
+    const onEvent = (member: number, event: TrainingEvent): void => {
+      if ('result' in event) {
+        unsaved.push([keys[member], event.result]);
+        finished++;
+      }
+      const detail = 'epoch' in event ? `, epoch ${event.epoch}, loss ${event.loss.toPrecision(4)}` : '';
+      this.task.report(finished / members.length, `${finished} of ${members.length} networks${detail}`);
+    };
+    // A checkpoint that fails costs only the time to train its members again.
+    const timer = setInterval(
+      () => void this.checkpoints.put(unsaved.splice(0)).catch(() => undefined),
+      CHECKPOINT_MILLISECONDS,
+    );
+    try {
+      await Promise.all(
+        this.groupsOf(remaining).map(async (group) => {
+          const { port1, port2 } = new MessageChannel();
+          port1.on('message', (event: TrainingEvent) => onEvent(group[event.member], event)).unref();
+          const trained = await this.pool.run(
+            'trainMembers',
+            group.map((member) => members[member]),
+            this.device,
+            port2,
+            this.stop,
+          );
+          group.forEach((member, at) => (results[member] = trained[at]));
+        }),
+      );
+    } finally {
+      clearInterval(timer);
+    }
+    return results as TrainedMember[];
+  }
+
+  private groupsOf(members: number[]): number[][] {
+    const size =
+      this.device === 'cuda' ? members.length : Math.ceil(members.length / (this.pool.threads * GROUPS_PER_THREAD));
+    return Array.from({ length: size && Math.ceil(members.length / size) }, (_, group) =>
+      members.slice(group * size, (group + 1) * size),
+    );
+  }
+}

@@ -1,0 +1,1 @@
+export { HmmTrainerModule } from './hmm-trainer.module';

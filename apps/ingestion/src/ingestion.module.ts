@@ -1,0 +1,25 @@
+import { Platform } from '@leadline/pipeline';
+import { Module, type OnApplicationBootstrap } from '@nestjs/common';
+import { FeedLoaderService } from './feed-loader.service';
+import { PlannerService } from './planner.service';
+
+@Module({ providers: [FeedLoaderService, PlannerService] })
+export class IngestionModule implements OnApplicationBootstrap {
+  constructor(
+    private readonly platform: Platform,
+    private readonly loader: FeedLoaderService,
+    private readonly planner: PlannerService,
+  ) {}
+
+  onApplicationBootstrap(): void {
+    this.platform.serve(
+      'ingestion',
+      async ({ run, payload, signal }) =>
+        run.request.kind === 'ingest'
+          ? { output: await this.loader.load((payload as { feed: string }).feed, run.request.restate ?? false, signal) }
+          : { plan: await this.planner.plan(run) },
+      // Feeds mostly wait on other servers, and a slow one should hold up no other.
+      { concurrency: 8 },
+    );
+  }
+}

@@ -1,0 +1,11 @@
+import type { Workspace } from '@leadline/workspace';
+
+/** Says how to get series that a feed lists but does not hold; nothing if no feed lists them. */
+export async function adviceFor(missing: string[], workspace: Workspace): Promise<string> {
+  for (const name of await workspace.feedNames()) {
+    const feed = await workspace.feed(name).catch(() => undefined);
+    if (!feed || !missing.some((series) => Object.hasOwn(feed.series, series))) continue;
+    return ` ${feed.whenMissing ?? `feeds/${name}.yaml lists this, but its source did not hold it`}`;
+  }
+  return '';
+}

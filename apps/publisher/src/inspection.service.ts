@@ -1,0 +1,80 @@
+import {
+  dayAt,
+  decisionOf,
+  differencesBetween,
+  formatDay,
+  parseDay,
+  Refusal,
+  REPEATABILITY,
+  type Backtest,
+  type Explanation,
+  type ModelExport,
+  type Replay,
+  type RunResults,
+} from '@leadline/domain';
+import { Platform, StoreDesk } from '@leadline/pipeline';
+import { isSimulated, isUnfit, NUMERICS_VERSION } from '@leadline/strategy';
+import { Injectable } from '@nestjs/common';
+import type { RunData } from './run-data';
+
+/** The results of runs that publish nothing. */
+@Injectable()
+export class InspectionService {
+  constructor(
+    private readonly platform: Platform,
+    private readonly desk: StoreDesk,
+  ) {}
+
+  async backtest({ walk, segments }: RunData, from: string | undefined): Promise<Backtest> {
+    const { numerics, cache, store } = this.platform;
+    const [fits] = await cache.fitsOf(segments.slice(-1));
+    const live = await store.signals.onTime(walk.setup.strategy.name);
+    const backtest = await numerics.run('backtestOf', walk, {
+      from: from === undefined ? -Infinity : parseDay(from),
+      knownBy: dayAt(new Date()),
+      fits,
+      live,
+    });
+    if (backtest.decisions.length > 0) return backtest;
+    throw new Refusal(
+      `no decision could be made: ${backtest.gaps.at(-1)?.reason ?? 'there is no decision date in that range'}`,
+    );
+  }
+
+  async scrambled({ walk }: RunData, asOf: string): Promise<RunResults['scrambled']> {
+    const decisions = await this.platform.numerics.run('decisionsOf', walk);
+    return { decision: decisions.find((decision) => decision.asOf === asOf) ?? null };
+  }
+
+  async replay(data: RunData, id: string): Promise<Replay> {
+    const signal = await this.desk.signal(id);
+    const { engine, numerics } = signal.lineage;
+    const published = decisionOf(signal);
+    const { decision: recomputed } = await this.scrambled(data, signal.asOf);
+    const differences = differencesBetween(published, recomputed, REPEATABILITY[engine]);
+    if (differences.length > 0 && numerics !== NUMERICS_VERSION)
+      differences.push(`the signal was made with numerics ${numerics}, and this release has ${NUMERICS_VERSION}`);
+    return { ok: differences.length === 0, signal: id, published, recomputed, differences };
+  }
+
+  async explain({ walk, segments }: RunData, id: string): Promise<Explanation> {
+    const { numerics, cache } = this.platform;
+    const refits = await cache.fitsOf(segments);
+    const [now, before] = refits
+      .flatMap(({ dates, regime, network }) => dates.map((date) => ({ date, regime, network })))
+      .reverse();
+    return { signal: id, ...(await numerics.run('explain', walk.setup, walk.histories, now, before)) };
+  }
+
+  async export({ walk, segments }: RunData): Promise<ModelExport> {
+    const [{ network, dates }] = await this.platform.cache.fitsOf(segments.slice(-1));
+    if (!network) throw new Refusal('the strategy has no network to export');
+    if (isUnfit(network)) throw new Refusal(`there is no network for ${formatDay(dates[0])}: ${network.reason}`);
+    const files = [...(await this.platform.numerics.run('exportNetwork', network))];
+    return {
+      refitOn: formatDay(dates[0]),
+      simulated: isSimulated(walk),
+      files: Object.fromEntries(files.map(([path, bytes]) => [path, Buffer.from(bytes).toString('base64')])),
+    };
+  }
+}

@@ -1,0 +1,70 @@
+import {
+  dayAt,
+  decisionOf,
+  differencesBetween,
+  formatDay,
+  parseDay,
+  Refusal,
+  Waiting,
+  type RunResults,
+  type Signal,
+} from '@leadline/domain';
+import { Platform } from '@leadline/pipeline';
+import { todayOf } from '@leadline/runtime';
+import { hashOf, isUnfit, lacksHistory, NUMERICS_VERSION } from '@leadline/strategy';
+import { Injectable } from '@nestjs/common';
+import type { RunData } from './run-data';
+
+@Injectable()
+export class PublicationService {
+  constructor(private readonly platform: Platform) {}
+
+  /** Publishing the same decision again leaves the first signal standing. A different one is a correction. */
+  async publish({ run, pin, segments, walk }: RunData): Promise<RunResults['live']> {
+    const { numerics, store, settings } = this.platform;
+    const call = await numerics.run('latestCall', walk, pin.to);
+    if (isUnfit(call))
+      throw new (lacksHistory(call) ? Waiting : Refusal)(`no signal for ${formatDay(pin.to)}: ${call.reason}`);
+
+    const { strategy } = walk.setup;
+    const { decision, ...facts } = call;
+    const { modelKey, dates } = segments[segments.length - 1];
+    const lineage = {
+      run: run.id,
+      strategyHash: hashOf(strategy),
+      ledger: pin.ledger,
+      model: modelKey,
+      refitOn: formatDay(dates[0]),
+      engine: strategy.network?.device ?? 'cpu',
+      numerics: NUMERICS_VERSION,
+    };
+    const now = new Date();
+    const validUntil = parseDay(facts.validUntil);
+
+    // The live record goes by the real clock, so that no setting can backdate a signal into it.
+    const signal = await store.signals.publish(
+      strategy.name,
+      decision.asOf,
+      dayAt(now) <= validUntil,
+      (standing): Signal => {
+        if (standing && standing.lineage.ledger > pin.ledger) return standing;
+        if (standing?.simulated === facts.simulated && differencesBetween(decisionOf(standing), decision).length === 0)
+          return standing;
+        const corrects = standing?.id ?? null;
+        const id = hashOf(strategy.name, decision, corrects).slice(0, 20);
+        const expiredAtPublication = todayOf(settings) > validUntil;
+        return {
+          id,
+          strategy: strategy.name,
+          ...decision,
+          publishedAt: now.toISOString(),
+          ...facts,
+          expiredAtPublication,
+          corrects,
+          lineage,
+        };
+      },
+    );
+    return { signal, isNew: signal.lineage.run === run.id };
+  }
+}

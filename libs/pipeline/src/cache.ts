@@ -1,0 +1,41 @@
+import type { TrainedMember } from '@leadline/neural';
+import type { Artifacts, Store } from '@leadline/store';
+import type { FeatureSet, Fits, NetworkFit, Predictions, RegimeFit, Segment, Unfit } from '@leadline/strategy';
+
+/** The work of one job in the features stage and in each training stage. */
+export interface Chunk {
+  /** The key of its feature tables. It begins with the run's id. */
+  features: string;
+  segments: Segment[];
+}
+
+/** What each stage leaves for the next, and for later runs. */
+export class Cache {
+  readonly features: Artifacts<FeatureSet>;
+  /** By `modelKey`. */
+  readonly regimes: Artifacts<RegimeFit | Unfit>;
+  /** By `modelKey`. */
+  readonly networks: Artifacts<NetworkFit | Unfit>;
+  /** Finished members of a job in progress, so that it can resume. */
+  readonly members: Artifacts<TrainedMember>;
+  /** By `key`. */
+  readonly predictions: Artifacts<Predictions>;
+
+  constructor(store: Store) {
+    this.features = store.artifacts('features');
+    this.regimes = store.artifacts('regime');
+    this.networks = store.artifacts('network');
+    this.members = store.artifacts('member');
+    this.predictions = store.artifacts('predictions');
+  }
+
+  async fitsOf(segments: Segment[]): Promise<(Segment & Fits)[]> {
+    const keys = segments.map(({ modelKey }) => modelKey);
+    const [regimes, networks] = await Promise.all([this.regimes.get(keys), this.networks.get(keys)]);
+    return segments.map((segment) => ({
+      ...segment,
+      regime: regimes.get(segment.modelKey),
+      network: networks.get(segment.modelKey),
+    }));
+  }
+}

@@ -1,0 +1,17 @@
+// What the pool's threads can be asked to do.
+export {
+  backtestOf,
+  chooseCandidate,
+  computeFeatures,
+  decisionsOf,
+  draftNetworks,
+  explain,
+  exportNetwork,
+  finishNetwork,
+  fitRegimes,
+  latestCall,
+  predictSegments,
+  proposeCandidates,
+  segmentsOf,
+} from '@leadline/strategy';
+export { startCuda, trainMembers } from './training';

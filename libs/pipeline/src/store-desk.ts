@@ -1,0 +1,162 @@
+import {
+  didYouMean,
+  NotFound,
+  parseDay,
+  Refusal,
+  type Desk,
+  type KeyView,
+  type Role,
+  type RunRequest,
+  type RunView,
+  type SeriesSummary,
+  type SeriesView,
+  type Signal,
+  type SignalPage,
+  type SignalQuery,
+  type Strategy,
+  type StrategyEntry,
+} from '@leadline/domain';
+import { todayOf } from '@leadline/runtime';
+import { viewOf } from '@leadline/series';
+import type { Run } from '@leadline/store';
+import type { Platform } from './platform';
+
+const RECENT_RUNS = 50;
+/** How long a run may sit before the lack of a worker is worth saying. */
+const PATIENCE_MILLISECONDS = 2000;
+
+/** The desk of a process that can reach the store. The API serves this one. */
+export class StoreDesk implements Desk {
+  constructor(private readonly platform: Platform) {}
+
+  strategies(): Promise<StrategyEntry[]> {
+    return this.platform.workspace.strategies();
+  }
+
+  async startRun(request: RunRequest): Promise<RunView> {
+    const { store, dispatcher } = this.platform;
+    const run =
+      request.kind === 'ingest'
+        ? await store.runs.create(request, null, await this.feedsOf(request.feed))
+        : await store.runs.create(request, await this.strategyOf(request), [{}]);
+    await dispatcher.dispatch(await store.runs.openTasks({ runId: run.id }));
+    return this.describe(run, true);
+  }
+
+  async run(id: string): Promise<RunView> {
+    return this.describe(await this.findRun(id), true);
+  }
+
+  async runs(): Promise<RunView[]> {
+    return Promise.all((await this.platform.store.runs.recent(RECENT_RUNS)).map((run) => this.describe(run, false)));
+  }
+
+  async cancelRun(id: string): Promise<RunView> {
+    await this.platform.store.runs.end((await this.findRun(id)).id, 'cancelled', 'the run was cancelled');
+    return this.run(id);
+  }
+
+  listSeries(): Promise<SeriesSummary[]> {
+    return this.platform.store.series.summaries(todayOf(this.platform.settings));
+  }
+
+  async series(name: string, asOf?: string): Promise<SeriesView> {
+    const { series } = this.platform.store;
+    const history = (await series.histories(await series.find([name]), await series.ledgerPosition())).get(name);
+    if (!history)
+      throw new NotFound(
+        `There is no series ${name}.${didYouMean(name, await series.names()) || ' `leadline ingest` loads the feeds, and `leadline series` lists them'}`,
+      );
+    return viewOf(history, asOf === undefined ? todayOf(this.platform.settings) : parseDay(asOf));
+  }
+
+  signals(query: SignalQuery): Promise<SignalPage> {
+    return this.platform.store.signals.page(query);
+  }
+
+  latestSignals(strategy?: string): Promise<Signal[]> {
+    return this.platform.store.signals.latest(strategy);
+  }
+
+  async signal(id: string): Promise<Signal> {
+    const signal = await this.platform.store.signals.find(id);
+    if (!signal) throw new NotFound(`There is no signal ${id}`);
+    return signal;
+  }
+
+  createKey(role: Role, label?: string): Promise<KeyView & { key: string }> {
+    return this.platform.store.keys.create(role, label);
+  }
+
+  keys(): Promise<KeyView[]> {
+    return this.platform.store.keys.list();
+  }
+
+  revokeKey(id: string): Promise<KeyView> {
+    return this.platform.store.keys.revoke(id);
+  }
+
+  private async findRun(id: string): Promise<Run> {
+    const run = await this.platform.store.runs.find(id);
+    if (!run) throw new NotFound(`There is no run ${id}`);
+    return run;
+  }
+
+  private async feedsOf(name: string | undefined): Promise<{ feed: string }[]> {
+    const { workspace } = this.platform;
+    if (name === undefined) return (await workspace.feedNames()).map((feed) => ({ feed }));
+    await workspace.feed(name);
+    return [{ feed: name }];
+  }
+
+  /** A run keeps its own copy. One that looks back at an earlier run takes that run's. */
+  private async strategyOf(request: Exclude<RunRequest, { kind: 'ingest' }>): Promise<Strategy> {
+    if ('strategy' in request) {
+      const strategy = await this.platform.workspace.strategy(request.strategy);
+      const enabled = request.kind === 'backtest' ? request.search : undefined;
+      return { ...strategy, search: { ...strategy.search, enabled: enabled ?? strategy.search.enabled } };
+    }
+    const earlier = await this.findRun(
+      'signal' in request ? (await this.signal(request.signal)).lineage.run : request.backtest,
+    );
+    if (!earlier.strategy || !earlier.pin) throw new Refusal(`Run ${earlier.id} made no decisions`);
+    return earlier.strategy;
+  }
+
+  private async describe(run: Run, withResult: boolean): Promise<RunView> {
+    const { id, request, status, stage, error, createdAt, finishedAt } = run;
+    const view = {
+      id,
+      request,
+      strategy: run.strategy?.name ?? null,
+      status,
+      stage,
+      error,
+      createdAt: createdAt.toISOString(),
+      finishedAt: finishedAt?.toISOString() ?? null,
+    };
+    if (status === 'running') return { ...view, ...(await this.progressOf(run)), result: null };
+    if (status !== 'done' || !withResult)
+      return { ...view, progress: Number(status === 'done'), note: null, result: null };
+    const outputs = await this.platform.store.runs.outputsOf(run);
+    return {
+      ...view,
+      progress: 1,
+      note: null,
+      result: (request.kind === 'ingest' ? { feeds: outputs } : outputs[0]) as RunView['result'],
+    };
+  }
+
+  private async progressOf(run: Run): Promise<Pick<RunView, 'progress' | 'note'>> {
+    const { runs, workers } = this.platform.store;
+    const { share, note } = await runs.progressOf(run);
+    const isUnserved =
+      Date.now() - run.createdAt.getTime() > PATIENCE_MILLISECONDS && (await workers.alive(run.stage)).length === 0;
+    if (!isUnserved) return { progress: share, note };
+    const remedy =
+      run.stage === 'ann-trainer-cuda'
+        ? 'set LEADLINE_CUDA=gpu where ann-trainer runs'
+        : `start one with \`leadline service ${run.stage}\``;
+    return { progress: share, note: `waiting for a worker on the ${run.stage} queue; ${remedy}` };
+  }
+}

@@ -1,0 +1,121 @@
+import type { PGlite } from '@electric-sql/pglite';
+import { messageOf, Refusal } from '@leadline/domain';
+import type { Logger } from '@leadline/runtime';
+import {
+  createPostgresBackend,
+  Queue,
+  runMigrations,
+  Worker,
+  type BulkJobOptions,
+  type PgPool,
+  type QueueOptions,
+  type WorkerOptions,
+} from 'bullmq';
+import { Redis } from 'ioredis';
+import { PGlitePool } from './pglite-pool';
+
+export interface Job<Data> {
+  /** Adding an id that is still queued or running does nothing. It may not be an integer or hold a colon. */
+  id: string;
+  data: Data;
+  /** 1 goes first. */
+  priority: number;
+}
+
+interface Connected {
+  on(event: 'error', listener: (error: Error) => void): unknown;
+  close(): Promise<void>;
+}
+
+interface Backend {
+  queue(
+    name: string,
+    options: Omit<QueueOptions, 'connection'>,
+  ): Connected & { addBulk(jobs: { name: string; data: unknown; opts: BulkJobOptions }[]): Promise<unknown> };
+  worker(
+    name: string,
+    handle: (job: { data: unknown }) => Promise<void>,
+    options: Omit<WorkerOptions, 'connection'>,
+  ): Connected;
+  close(): void;
+}
+
+/** A finished job that was kept would block its id, and what happened to it is in the database anyway. */
+const JOB_OPTIONS = { removeOnComplete: true, removeOnFail: true };
+/** With one process there is nobody to take a job over, and a long load can hold up the lock's renewal. */
+const LOCAL_LOCK_MILLISECONDS = 3_600_000;
+
+/** BullMQ, on Redis in a cluster and on PGlite locally. */
+export class JobQueue {
+  private readonly queues = new Map<string, ReturnType<Backend['queue']>>();
+
+  private constructor(
+    private readonly backend: Backend,
+    private readonly logger: Logger,
+  ) {}
+
+  static async local(database: PGlite, logger: Logger): Promise<JobQueue> {
+    const connection = new PGlitePool(database) as PgPool;
+    await runMigrations(connection);
+    // Any job here was left by a process that died, and is queued again from its task.
+    await database.exec('set search_path = bullmq, public; delete from bullmq.job');
+    const workerOptions = { connection, lockDuration: LOCAL_LOCK_MILLISECONDS, skipStalledCheck: true };
+    const backend: Backend = {
+      queue: (name, options) => new Queue(name, { ...options, connection }, createPostgresBackend),
+      worker: (name, handle, options) =>
+        new Worker(name, handle, { ...options, ...workerOptions }, createPostgresBackend),
+      close: () => undefined,
+    };
+    return new JobQueue(backend, logger);
+  }
+
+  static async cluster(url: string, lockSeconds: number, logger: Logger): Promise<JobQueue> {
+    // Producers fail fast, since tasks are queued again from the database. Workers wait for Redis to come back.
+    const producer = new Redis(url, { lazyConnect: true, enableOfflineQueue: false });
+    const consumer = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null });
+    let cause: unknown;
+    for (const client of [producer, consumer]) client.on('error', (error) => (cause = error));
+    await producer.connect().catch((error: unknown) => {
+      producer.disconnect();
+      throw new Refusal(
+        `Cannot reach Redis at ${new URL(url).host} (LEADLINE_REDIS_URL): ${messageOf(cause ?? error)}`,
+      );
+    });
+    const timing = { lockDuration: lockSeconds * 1000, stalledInterval: lockSeconds * 500 };
+    const backend: Backend = {
+      queue: (name, options) => new Queue(name, { ...options, connection: producer, prefix: 'leadline' }),
+      worker: (name, handle, options) =>
+        new Worker(name, handle, { ...options, ...timing, connection: consumer, prefix: 'leadline' }),
+      close: () => [producer, consumer].forEach((client) => client.disconnect()),
+    };
+    return new JobQueue(backend, logger);
+  }
+
+  async add<Data>(name: string, jobs: Job<Data>[]): Promise<void> {
+    await this.queue(name).addBulk(
+      jobs.map(({ id, data, priority }) => ({ name, data, opts: { jobId: id, priority } })),
+    );
+  }
+
+  /** Returns a function that takes no more jobs and waits for those in hand. */
+  work(name: string, concurrency: number, handle: (data: unknown) => Promise<void>): () => Promise<void> {
+    const worker = this.backend.worker(name, ({ data }) => handle(data), { concurrency });
+    worker.on('error', (error) => this.logger.warn({ queue: name, err: error }, 'queue error'));
+    return () => worker.close();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.queues.values()].map((queue) => queue.close()));
+    this.backend.close();
+  }
+
+  private queue(name: string): ReturnType<Backend['queue']> {
+    let queue = this.queues.get(name);
+    if (!queue) {
+      queue = this.backend.queue(name, { defaultJobOptions: JOB_OPTIONS, streams: { events: { maxLen: 100 } } });
+      queue.on('error', (error) => this.logger.warn({ queue: name, err: error }, 'queue error'));
+      this.queues.set(name, queue);
+    }
+    return queue;
+  }
+}

@@ -1,0 +1,2 @@
+export { StoreLock, type Holder } from './lock';
+export { Workspace } from './workspace';
