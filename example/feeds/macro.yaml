@@ -1,6 +1,9 @@
 description: US macro and trucking series, by FRED id
 source: file
 path: data/macro/*.csv
+whenMissing: >-
+  Download each from https://fred.stlouisfed.org/series/ID as CSV into data/macro,
+  or set FRED_API_KEY and change the source in feeds/macro.yaml to fred.
 # A lag is the time from a period's end to its release. It applies where a file has no vintage dates.
 # Series that have no file yet are listed too, so that a download from FRED only needs saving in data/macro.
 series:

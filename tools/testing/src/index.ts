@@ -1,3 +1,4 @@
+export * from './cli';
 export * from './environments';
 export * from './python';
 export * from './requirements';

@@ -1,0 +1,55 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseDay, type Desk, type StrategyEntry } from '@leadline/domain';
+import type { Command } from 'commander';
+import { workspaceOf } from '../options';
+import { print, say } from '../output';
+import { publishAll } from '../publish';
+import { Runner } from '../runner';
+import { STAGE_SERVICES } from '../service-names';
+import { withSession } from '../with-desk';
+import { addressOptions, serveUntilStopped, type AddressOptions } from './serve.command';
+
+export function demo(program: Command): void {
+  addressOptions(program.command('demo'))
+    .description('run the example in ./leadline-demo, or in the folder given by -C, then serve it')
+    .option('--no-serve', 'exit after the run')
+    .action(async (options: AddressOptions & { serve: boolean }, command: Command) => {
+      const workspace = workspaceOf(command, 'leadline-demo');
+      if (!existsSync(join(workspace, 'strategies'))) await (await import('../example')).writeExample(workspace);
+      const { platformOf, startServices } = await import('../host');
+
+      await withSession(
+        command,
+        async (session) => {
+          const { settings } = platformOf(session);
+          await startServices(session, STAGE_SERVICES);
+          const publication = await Runner.using(session.desk, async (runner) => {
+            await runner.ingest();
+            const entries = await session.desk.strategies();
+            const clock = await lastRealRelease(session.desk, entries);
+            if (clock) settings.clock ??= parseDay(clock);
+            say(
+              `The example is in ${workspace}. Its clock is set to ${clock ?? 'today'}, the last release of its real series. Freight and market prices are simulated.\n`,
+            );
+            return publishAll(command, runner, entries, clock);
+          });
+          print(command, publication);
+          if (options.serve && !process.exitCode) await serveUntilStopped(session, options);
+        },
+        { workspace },
+      );
+    });
+}
+
+async function lastRealRelease(desk: Desk, entries: StrategyEntry[]): Promise<string | undefined> {
+  const { Program } = await import('@leadline/strategy');
+  const inputs = new Set(
+    entries.flatMap(({ definition }) => (definition ? new Program(definition).requiredSeries : [])),
+  );
+  const series = (await desk.listSeries()).filter(({ name, simulated }) => inputs.has(name) && !simulated);
+  return series
+    .map(({ lastRelease }) => lastRelease)
+    .sort()
+    .at(-1);
+}

@@ -1,0 +1,43 @@
+import { audit } from './audit.command';
+import { backtest } from './backtest.command';
+import { cudaTest } from './cuda-test.command';
+import { demo } from './demo.command';
+import { explain } from './explain.command';
+import { exportModel } from './export.command';
+import { ingest } from './ingest.command';
+import { init } from './init.command';
+import { keys } from './keys.command';
+import { replay } from './replay.command';
+import { run } from './run.command';
+import { runs } from './runs.command';
+import { series } from './series.command';
+import { serve } from './serve.command';
+import { signals } from './signals.command';
+
+/** In the order of `--help`. */
+export const COMMANDS = [
+  // Getting started
+  demo,
+  init,
+
+  // Data
+  ingest,
+  series,
+
+  // Research
+  backtest,
+  audit,
+  exportModel,
+
+  // Signals
+  run,
+  signals,
+  explain,
+  replay,
+
+  // Operation
+  serve,
+  keys,
+  runs,
+  cudaTest,
+];

@@ -1,0 +1,40 @@
+import type { Role } from '@leadline/domain';
+import { Option, type Command } from 'commander';
+import { print, say, tableOf } from '../output';
+import { withDesk } from '../with-desk';
+
+export function keys(program: Command): void {
+  const group = program.command('keys').description('create, list and revoke API keys');
+  group
+    .command('create')
+    .description('make a key, which is shown only once')
+    .addOption(
+      new Option('--role <role>', 'a reader sees signals and series; an operator does everything')
+        .choices(['reader', 'operator'])
+        .makeOptionMandatory(),
+    )
+    .option('--label <text>', 'who or what it is for')
+    .action(({ role, label }: { role: Role; label?: string }, command: Command) =>
+      withDesk(command, async (desk) => {
+        const created = await desk.createKey(role, label);
+        print(command, created, () => created.key);
+        say(`Keep this ${role} key now: it is not shown again. Its id is ${created.id}.`);
+      }),
+    );
+  group
+    .command('list')
+    .description('list the keys, without their secrets')
+    .action((_: object, command: Command) =>
+      withDesk(command, async (desk) => {
+        const all = await desk.keys();
+        print(command, { keys: all }, () => tableOf(all.map((key) => ({ ...key }))) || 'There is no key yet.');
+      }),
+    );
+  group
+    .command('revoke')
+    .description('end a key at once')
+    .argument('<id>')
+    .action((id: string, _: object, command: Command) =>
+      withDesk(command, async (desk) => print(command, await desk.revokeKey(id), () => `Revoked ${id}.`)),
+    );
+}

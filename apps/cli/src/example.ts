@@ -1,0 +1,18 @@
+import { existsSync } from 'node:fs';
+import { cp, mkdir, readdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { Refusal } from '@leadline/domain';
+import { packagePath } from '@leadline/runtime';
+import { simulatedFiles } from '@leadline/simulator';
+
+/** Writes the example workspace. It overwrites nothing, and writes nothing if it would have to. */
+export async function writeExample(folder: string): Promise<void> {
+  const example = packagePath('example');
+  const taken = (await readdir(example)).filter((entry) => existsSync(join(folder, entry)));
+  if (taken.length > 0) throw new Refusal(`${folder} already has ${taken.join(', ')}. Choose a new or empty folder`);
+  await cp(example, folder, { recursive: true });
+  for (const [path, text] of Object.entries(simulatedFiles())) {
+    await mkdir(dirname(join(folder, path)), { recursive: true });
+    await writeFile(join(folder, path), text);
+  }
+}

@@ -1,0 +1,29 @@
+import { parseDay } from '@leadline/domain';
+import { InvalidArgumentError, type Command } from 'commander';
+
+export interface GlobalOptions {
+  workspace?: string;
+  server?: string;
+  json?: boolean;
+}
+
+export function globalsOf(command: Command): GlobalOptions {
+  return command.optsWithGlobals();
+}
+
+export function workspaceOf(command: Command, fallback = '.'): string {
+  return globalsOf(command).workspace ?? process.env.LEADLINE_WORKSPACE ?? fallback;
+}
+
+export function date(text: string): string {
+  if (Number.isNaN(parseDay(text))) throw new InvalidArgumentError('Expected a date such as 2008-12-31.');
+  return text;
+}
+
+export function integer(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (!/^-?\d+$/.test(text) || Number(text) < min || Number(text) > max)
+      throw new InvalidArgumentError(`Expected a whole number from ${min} to ${max}.`);
+    return Number(text);
+  };
+}

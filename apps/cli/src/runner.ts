@@ -1,0 +1,96 @@
+import { setTimeout } from 'node:timers/promises';
+import {
+  Refusal,
+  type Desk,
+  type FeedReport,
+  type RunKind,
+  type RunRequest,
+  type RunResults,
+  type RunView,
+} from '@leadline/domain';
+import { say, showStatus } from './output';
+
+type RequestOf<Kind extends RunKind> = RunRequest & { kind: Kind };
+
+const POLL_MILLISECONDS = { first: 10, longest: 150 };
+/** Without a terminal, progress is a line now and then. */
+const LOG_MILLISECONDS = 10_000;
+const INTERRUPTED = 130;
+
+/** Starts runs and follows them to their end. */
+export class Runner {
+  private readonly active = new Map<string, string>();
+  private loggedAt = Date.now();
+  private interrupted = false;
+
+  private constructor(readonly desk: Desk) {}
+
+  /** Ctrl-C cancels the runs that the work has started. */
+  static async using<Result>(desk: Desk, work: (runner: Runner) => Promise<Result>): Promise<Result> {
+    const runner = new Runner(desk);
+    const interrupt = (): void => void (runner.interrupted = true);
+    process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
+    try {
+      return await work(runner);
+    } finally {
+      process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+      if (runner.interrupted) process.exitCode = INTERRUPTED;
+    }
+  }
+
+  async finish<Kind extends RunKind>(request: RequestOf<Kind>): Promise<RunView<Kind>> {
+    if (this.interrupted) throw new Refusal('interrupted');
+    let run = await this.desk.startRun(request);
+    for (
+      let pause = POLL_MILLISECONDS.first;
+      run.status === 'running';
+      pause = Math.min(POLL_MILLISECONDS.longest, pause * 1.2)
+    ) {
+      this.showProgress(run);
+      await setTimeout(pause);
+      run = await this.poll(run.id);
+    }
+    this.active.delete(run.id);
+    return run as RunView<Kind>;
+  }
+
+  /** Refuses with the run's cause unless it ends well. */
+  async result<Kind extends RunKind>(request: RequestOf<Kind>): Promise<RunResults[Kind]> {
+    return resultOf(await this.finish(request));
+  }
+
+  /** Loads every feed before a run. One that fails is reported, and the run goes on with what is stored. */
+  async ingest(): Promise<FeedReport[]> {
+    const { feeds } = await this.result({ kind: 'ingest' });
+    reportTrouble(feeds);
+    return feeds;
+  }
+
+  private poll(id: string): Promise<RunView> {
+    return this.interrupted ? this.desk.cancelRun(id) : this.desk.run(id);
+  }
+
+  private showProgress({ id, strategy, stage, progress, note }: RunView): void {
+    const line = `${strategy ?? 'feeds'}: ${stage} ${Math.round(progress * 100)}%${note ? `, ${note}` : ''}`;
+    const isNewWait = note?.startsWith('waiting') && line !== this.active.get(id);
+    this.active.set(id, line);
+    if (process.stderr.isTTY) return showStatus([...this.active.values()].join(' | '));
+    if (!isNewWait && Date.now() - this.loggedAt < LOG_MILLISECONDS) return;
+    this.loggedAt = Date.now();
+    say(line);
+  }
+}
+
+export function resultOf<Kind extends RunKind>({ result, strategy, error }: RunView<Kind>): RunResults[Kind] {
+  if (result === null) throw new Refusal([strategy, error].filter(Boolean).join(': '));
+  return result;
+}
+
+export function reportTrouble(feeds: FeedReport[]): void {
+  for (const { feed, error, warnings } of feeds) {
+    for (const warning of warnings) say(`warning: feed ${feed}: ${warning}`);
+    if (error === undefined) continue;
+    say(`error: feed ${feed} was not loaded: ${error}`);
+    process.exitCode = 1;
+  }
+}

@@ -1,0 +1,87 @@
+import { setTimeout } from 'node:timers/promises';
+import { LeadlineClient } from '@leadline/client';
+import { Refusal, type Desk } from '@leadline/domain';
+import type { Platform } from '@leadline/pipeline';
+import { createLogger, readSettings, type Settings } from '@leadline/runtime';
+import { StoreLock, Workspace, type Holder } from '@leadline/workspace';
+import { say } from './output';
+
+/** A command's way into Leadline. */
+export interface Session {
+  desk: Desk;
+  /** Absent when the desk is another process's API. */
+  platform?: Platform;
+  /** Held in local mode. */
+  lock?: StoreLock;
+  /** Adds a step to `close`. They run last to first. */
+  onClose(step: () => Promise<void>): void;
+  close(): Promise<void>;
+}
+
+export interface SessionOptions {
+  workspace: string;
+  server?: string;
+  /** Unless LEADLINE_LOG_LEVEL says otherwise. */
+  logLevel?: string;
+}
+
+const LOCK_POLL_MILLISECONDS = 200;
+
+/** Goes through a server where one is named or holds the workspace, and otherwise opens the store. */
+export async function openSession({
+  workspace,
+  server = process.env.LEADLINE_SERVER,
+  logLevel = 'error',
+}: SessionOptions): Promise<Session> {
+  const steps: (() => Promise<void>)[] = [];
+  const closing = {
+    onClose: (step: () => Promise<void>) => void steps.push(step),
+    async close() {
+      for (const step of steps.splice(0).reverse()) await step();
+    },
+  };
+  if (server) return { desk: clientFor(server), ...closing };
+
+  const settings = readSettings(workspace);
+  const lock = settings.cluster ? undefined : localLock(settings);
+  const holder = lock && (await acquire(lock));
+  if (holder) return { desk: new LeadlineClient(holder), ...closing };
+  if (lock) steps.push(() => lock.release());
+  try {
+    const { Platform, StoreDesk } = await import('@leadline/pipeline');
+    const platform = await Platform.open(settings, createLogger(settings.logLevel ?? logLevel));
+    steps.push(() => platform.close());
+    return { desk: new StoreDesk(platform), platform, lock, ...closing };
+  } catch (error) {
+    await closing.close();
+    throw error;
+  }
+}
+
+function clientFor(url: string): LeadlineClient {
+  const key = process.env.LEADLINE_KEY;
+  if (!/^https?:\/\//.test(url) || !URL.canParse(url))
+    throw new Refusal(`${url} is not an http:// or https:// address`);
+  if (!key) throw new Refusal('A server needs a key. Put one in LEADLINE_KEY');
+  return new LeadlineClient({ url, key });
+}
+
+function localLock({ workspace }: Settings): StoreLock {
+  if (new Workspace(workspace).exists) return new StoreLock(workspace);
+  throw new Refusal(
+    `${workspace} is not a workspace: it has no feeds or strategies folder. Choose one with -C, or make one with \`leadline init DIR\``,
+  );
+}
+
+/** Waits for another command to finish. Gives the address of a server that holds the lock instead. */
+async function acquire(lock: StoreLock): Promise<Holder['server']> {
+  for (let attempt = 0; ; attempt++) {
+    const holder = await lock.acquire();
+    if (!holder || holder.server) return holder?.server;
+    if (attempt === 5)
+      say(
+        `Waiting for process ${holder.pid} on ${holder.host}, which has this workspace open. If it is gone, delete ${lock.file}`,
+      );
+    await setTimeout(LOCK_POLL_MILLISECONDS);
+  }
+}

@@ -1,0 +1,26 @@
+description: Is demand for US freight in recession?
+decide: { every: month, from: 1980-01-01 }
+optional: [RSAFS, CPIAUCSL, BOPTIMP]
+features:
+  output: logdiff(INDPRO, 3)
+  housing: logdiff(HOUST, 3)
+  retail: logdiff(RSAFS / CPIAUCSL, 3)
+  imports: logdiff(BOPTIMP, 3)
+regime:
+  inputs: [output, housing, retail, imports]
+  # Without the clip, April 2020 takes a state for itself and the model finds nothing else.
+  scale: { by: median, clip: 3 }
+  states: [recession, expansion]
+  covariance: tied
+signal:
+  type: regime
+  state: recession
+  enter: [{ above: 0.9, for: 2 }, { above: 0.95 }]
+  exit: [{ below: 0.1, for: 2 }, { below: 0.05 }]
+evaluate:
+  reference: FREIGHTREC
+  baselines:
+    output fell: output < 0
+  watch: PCU484484
+  variants: 4 # the study's four sets of inputs
+study: freight-turning-points

@@ -1,0 +1,1 @@
+export { LeadlineClient, type ClientOptions } from './client';
