@@ -28,10 +28,13 @@ export interface EpochOutcome {
   weights: Float32Array;
 }
 
+/** To be awaited often during an epoch. It lets the thread's other work through, and rejects once training must stop. */
+export type Pause = () => Promise<void>;
+
 /** Members that train in step, with their data and Adam's moments in the engine's memory. */
 export interface Cohort {
   /** A member without a plan has finished: it has no outcome, and never gets a plan again. */
-  runEpoch(plans: (EpochPlan | undefined)[]): (EpochOutcome | undefined)[];
+  runEpoch(plans: (EpochPlan | undefined)[], pause: Pause): Promise<(EpochOutcome | undefined)[]>;
   close(): void;
 }
 

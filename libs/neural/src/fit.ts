@@ -5,6 +5,7 @@ import { initialWeights } from './initial-weights';
 import { layoutOf } from './layout';
 import { batchSize, listSize, type Member, type TrainedMember } from './network';
 import { baseline, examplesOf } from './objective';
+import { shuffleLists } from './shuffle';
 
 /** Adam's steps are bounded, so a fit can blow up and stay finite. This many times a constant's loss counts as that. */
 const BLOW_UP = 100;
@@ -48,7 +49,7 @@ export class Fit {
 
   planEpoch(): EpochPlan {
     const batches = Math.ceil(this.order.length / batchSize(this.entrant));
-    if (batches > 1) shuffleLists(this.order, listSize(this.entrant.network), this.random);
+    if (batches > 1) shuffleLists(this.order, listSize(this.entrant.network), this.random.integer(2 ** 32));
     return { order: this.order, stepSizes: this.clock.stepSizes(this.learningRate, batches) };
   }
 
@@ -72,7 +73,8 @@ export class Fit {
   }
 
   result(): TrainedMember {
-    const diverged = this.overflowed || this.kept.trainingLoss > this.blownUpLoss;
+    const worst = Math.max(this.kept.trainingLoss, ...this.curves.training.slice(-1));
+    const diverged = this.overflowed || worst > this.blownUpLoss;
     return {
       weights: diverged ? this.kept.weights.fill(NaN) : this.kept.weights,
       status: diverged ? 'diverged' : 'trained',
@@ -87,17 +89,5 @@ export class Fit {
     if (!plateau || this.epochs - Math.max(this.best.epoch, this.lastCut) < plateau.patience) return;
     this.learningRate = Math.min(this.learningRate, Math.max(plateau.minimum, this.learningRate * plateau.factor));
     this.lastCut = this.epochs;
-  }
-}
-
-/** Fisher-Yates over runs of `size` samples. */
-function shuffleLists(order: Int32Array, size: number, random: Random): void {
-  for (let last = order.length / size - 1; last > 0; last--) {
-    const other = random.integer(last + 1);
-    for (let place = 0; place < size; place++) {
-      const sample = order[last * size + place];
-      order[last * size + place] = order[other * size + place];
-      order[other * size + place] = sample;
-    }
   }
 }

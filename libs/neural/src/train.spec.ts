@@ -102,7 +102,7 @@ describe('the training loop', () => {
       partition: () => [[0]],
       open: () => ({
         close: () => undefined,
-        runEpoch: ([plan]: ({ stepSizes: Float32Array } | undefined)[]) => {
+        runEpoch: async ([plan]: ({ stepSizes: Float32Array } | undefined)[]) => {
           const updates = steps.length + 1;
           steps.push((plan!.stepSizes[0] * (1 - 0.9 ** updates)) / Math.sqrt(1 - 0.999 ** updates));
           return [{ losses: { training: losses[updates - 1] }, weights: new Float32Array(1) }];
@@ -145,6 +145,19 @@ describe('the training loop', () => {
     expect([wild.status, calm.status]).toEqual(['diverged', 'trained']);
     expect(wild.curves.training.every(Number.isFinite)).toBe(true);
     expect(() => predict(perceptron, wild.weights, members[0].train)).toThrow(/diverged/);
+  });
+
+  it('reports a blow-up that the kept epoch was measured too early to show', async () => {
+    const member = syntheticMember(perceptron, 20, { learningRate: 1e4, keep: 'best' });
+    expect(await train(member)).toMatchObject({ status: 'diverged', bestEpoch: 1 });
+  });
+
+  it('lets timers run during one long epoch, and stops there', async () => {
+    let cancelled = false;
+    setTimeout(() => (cancelled = true));
+    const network: Network = { ...perceptron, body: { type: 'lstm', hidden: [32], steps: 50 } };
+    const member = syntheticMember(network, 50_000, { epochs: 1, batchSize: 8 });
+    await expect(trainPopulation(cpuEngine(), [member], { shouldStop: () => cancelled })).rejects.toThrow('stopped');
   });
 
   it('streams progress, hands over each member as it finishes, and stops when told', async () => {

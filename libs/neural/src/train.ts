@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { checkMember } from './checks';
-import type { Engine, Losses } from './engine';
+import type { Engine, Losses, Pause } from './engine';
 import { Fit } from './fit';
 import type { Member, TrainedMember } from './network';
 
@@ -9,7 +9,7 @@ export interface TrainingHooks {
   onEpoch?(member: number, epoch: number, losses: Losses): void;
   /** Awaited, so a member can be stored before training goes on. */
   onFinished?(member: number, result: TrainedMember): void | Promise<void>;
-  /** Asked before each epoch. On `true`, training rejects with `TrainingStopped`. */
+  /** Asked before each epoch, and during a long one. On `true`, training rejects with `TrainingStopped`. */
   shouldStop?(): boolean;
 }
 
@@ -27,19 +27,16 @@ export async function trainPopulation(
 ): Promise<TrainedMember[]> {
   members.forEach(checkMember);
   const results: TrainedMember[] = [];
-  let lastYield = performance.now();
+  const pause = pauseFor(hooks);
 
   for (const indices of engine.partition(members)) {
     const fits = indices.map((index) => new Fit(members[index]));
     const cohort = engine.open(fits.map((fit) => fit.entrant));
     try {
       while (fits.some((fit) => !fit.finished)) {
-        // Lets the thread's timers and messages through: a job's lock renewal, or its cancellation.
-        if (performance.now() - lastYield > YIELD_EVERY_MS)
-          lastYield = await setImmediate().then(() => performance.now());
-        if (hooks.shouldStop?.()) throw new TrainingStopped('Training was stopped');
-
-        const outcomes = cohort.runEpoch(fits.map((fit) => (fit.finished ? undefined : fit.planEpoch())));
+        await pause();
+        const plans = fits.map((fit) => (fit.finished ? undefined : fit.planEpoch()));
+        const outcomes = await cohort.runEpoch(plans, pause);
         for (const [place, outcome] of outcomes.entries()) {
           if (!outcome) continue;
           const [fit, index] = [fits[place], indices[place]];
@@ -54,4 +51,16 @@ export async function trainPopulation(
     }
   }
   return results;
+}
+
+function pauseFor(hooks: TrainingHooks): Pause {
+  let lastYield = performance.now();
+  return async () => {
+    // Timers and messages must get through: they renew a job's lock and bring its cancellation.
+    if (performance.now() - lastYield > YIELD_EVERY_MS) {
+      await setImmediate();
+      lastYield = performance.now();
+    }
+    if (hooks.shouldStop?.()) throw new TrainingStopped('Training was stopped');
+  };
 }

@@ -76,6 +76,19 @@ export function activate(start: usize, rows: usize, columns: usize, stride: usiz
   if (kind == RELU) inline.always(activateRows(start, rows, columns, stride, RELU));
 }
 
+function slopeOf(y: v128, kind: i32): v128 {
+  if (kind == TANH) return tanhSlope(y);
+  return kind == SIGMOID ? sigmoidSlope(y) : v128.and(f32x4.splat(1), f32x4.gt(y, f32x4.splat(0)));
+}
+
+function scaleBySlopes(start: usize, toGradient: usize, rows: usize, columns: usize, stride: usize, kind: i32): void {
+  for (let column = start; column < start + columns * stride; column += stride) {
+    for (let at = column; at < column + rows * ROW; at += VECTOR) {
+      v128.store(at + toGradient, f32x4.mul(inline.always(slopeOf(v128.load(at), kind)), v128.load(at + toGradient)));
+    }
+  }
+}
+
 /** Turns the slopes of activations, `toGradient` bytes after them, into the slopes of what went in. */
 export function activationGradient(
   start: usize,
@@ -85,14 +98,7 @@ export function activationGradient(
   stride: usize,
   kind: i32,
 ): void {
-  if (kind == 0) return;
-  for (let column = start; column < start + columns * stride; column += stride) {
-    for (let at = column; at < column + rows * ROW; at += VECTOR) {
-      const y = v128.load(at);
-      let slope = tanhSlope(y);
-      if (kind == SIGMOID) slope = sigmoidSlope(y);
-      if (kind == RELU) slope = v128.and(f32x4.splat(1), f32x4.gt(y, f32x4.splat(0)));
-      v128.store(at + toGradient, f32x4.mul(slope, v128.load(at + toGradient)));
-    }
-  }
+  if (kind == TANH) inline.always(scaleBySlopes(start, toGradient, rows, columns, stride, TANH));
+  if (kind == SIGMOID) inline.always(scaleBySlopes(start, toGradient, rows, columns, stride, SIGMOID));
+  if (kind == RELU) inline.always(scaleBySlopes(start, toGradient, rows, columns, stride, RELU));
 }

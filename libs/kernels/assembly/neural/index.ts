@@ -2,8 +2,9 @@ export { activate, activationGradient } from './activations';
 export { adam } from './adam';
 export { listLoss, readOutputs, spreadGradient, spreadThresholds, squaredLoss, thresholdLoss } from './heads';
 export { lstmBackward, lstmForward } from './lstm';
-export { pack, product, weightGradient } from './products';
+export { pack, product } from './products';
 export { clear, gather, gatherValues } from './sheet';
+export { weightGradient } from './weight-gradient';
 
 export function heapStart(): usize {
   return __heap_base;

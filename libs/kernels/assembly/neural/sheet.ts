@@ -35,6 +35,17 @@ function windowOf(rows: usize, order: usize, sample: usize, count: usize, rowByt
   return rowBytes * load<u32>(rows + 4 * load<u32>(order + 4 * min(sample, count - 1)));
 }
 
+function storeTransposed(row: usize, a: v128, b: v128, c: v128, d: v128): void {
+  const lowAb = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
+  const lowCd = v128.shuffle<f32>(c, d, 0, 4, 1, 5);
+  const highAb = v128.shuffle<f32>(a, b, 2, 6, 3, 7);
+  const highCd = v128.shuffle<f32>(c, d, 2, 6, 3, 7);
+  v128.store(row, v128.shuffle<f64>(lowAb, lowCd, 0, 2));
+  v128.store(row, v128.shuffle<f64>(lowAb, lowCd, 1, 3), ROW);
+  v128.store(row, v128.shuffle<f64>(highAb, highCd, 0, 2), 2 * ROW);
+  v128.store(row, v128.shuffle<f64>(highAb, highCd, 1, 3), 3 * ROW);
+}
+
 /** Lays out the windows of the `count` samples listed at `order`. `rows` holds each sample's first row. */
 export function gather(
   target: usize,
@@ -55,7 +66,18 @@ export function gather(
     let source = features;
     let column = cellOf(target, stride, sample);
     for (let step: usize = 0; step < steps; step++, column += tiles * stride) {
-      for (let row = column; row < column + inputs * ROW; row += ROW, source += 4) {
+      const end = column + inputs * ROW;
+      let row = column;
+      for (; row + 4 * ROW <= end; row += 4 * ROW, source += VECTOR) {
+        storeTransposed(
+          row,
+          v128.load(source + a),
+          v128.load(source + b),
+          v128.load(source + c),
+          v128.load(source + d),
+        );
+      }
+      for (; row < end; row += ROW, source += 4) {
         const low = v128.load32_lane(source + b, v128.load32_zero(source + a), 1);
         v128.store(row, v128.load32_lane(source + d, v128.load32_lane(source + c, low, 2), 3));
       }
@@ -70,4 +92,8 @@ export function gatherValues(target: usize, values: usize, order: usize, count: 
   }
   v128.store(target + 4 * count, f32x4.splat(0));
   v128.store(target + 4 * count, f32x4.splat(0), VECTOR);
+}
+
+export function addProduct(sum: v128, a: v128, b: v128): v128 {
+  return f32x4.add(sum, f32x4.mul(a, b));
 }

@@ -6,11 +6,11 @@ import { CpuTrainer } from './cpu-trainer';
 export function cpuEngine(): Engine {
   return {
     partition: (members) => members.map((_, index) => [index]),
-    open(entrants) {
+    open([entrant]) {
       const arena = new Arena();
-      const trainers = entrants.map((entrant) => new CpuTrainer(arena, entrant));
+      const trainer = new CpuTrainer(arena, entrant);
       return {
-        runEpoch: (plans) => plans.map((plan, place) => plan && trainers[place].runEpoch(plan)),
+        runEpoch: async ([plan], pause) => [plan && (await trainer.runEpoch(plan, pause))],
         close: () => arena.release(),
       };
     },

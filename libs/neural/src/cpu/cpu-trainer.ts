@@ -1,9 +1,11 @@
 import { ADAM } from '../adam';
-import type { Entrant, EpochOutcome, EpochPlan } from '../engine';
+import type { Entrant, EpochOutcome, EpochPlan, Pause } from '../engine';
 import { batchSize } from '../network';
 import { decayRates, thresholdShares, type Examples } from '../objective';
 import type { Arena } from './arena';
 import { CpuNetwork, type StoredSamples } from './cpu-network';
+
+const BATCHES_BETWEEN_PAUSES = 64;
 
 interface StoredExamples extends StoredSamples {
   targets: number;
@@ -39,7 +41,7 @@ export class CpuTrainer {
     };
   }
 
-  runEpoch({ order, stepSizes }: EpochPlan): EpochOutcome {
+  async runEpoch({ order, stepSizes }: EpochPlan, pause: Pause): Promise<EpochOutcome> {
     const { train, validation, net } = this;
     const size = batchSize(this.entrant);
     this.arena.write(train.order, order);
@@ -48,6 +50,7 @@ export class CpuTrainer {
       const [start, end] = [batch * size, Math.min(train.count, (batch + 1) * size)];
       total += this.pass(train, start, end, true) * (end - start);
       this.update(stepSizes[batch]);
+      if ((batch + 1) % BATCHES_BETWEEN_PAUSES === 0) await pause();
     }
     return {
       losses: {

@@ -41,10 +41,12 @@ async function leaks() {
     const network = NETWORKS[fit % NETWORKS.length];
     const member = syntheticMember(network, 6, { epochs: 1 });
     const members = [member, { ...member, training: { ...member.training, epochs: 2 }, validation: member.train }];
-    let epochs = 0;
-    await trainPopulation(engine, members, { shouldStop: () => fit % 10 === 0 && epochs++ > 0 }).catch((error) => {
-      if (error.name !== 'TrainingStopped') throw error;
-    });
+    let asked = 0;
+    await trainPopulation(engine, members, { shouldStop: () => fit % 10 === 0 && asked++ > fit / 10 }).catch(
+      (error) => {
+        if (error.name !== 'TrainingStopped') throw error;
+      },
+    );
   }
   return { before, after: counts() };
 }

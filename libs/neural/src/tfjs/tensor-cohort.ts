@@ -1,5 +1,5 @@
 import { ADAM } from '../adam';
-import type { Cohort, Entrant, EpochOutcome, EpochPlan } from '../engine';
+import type { Cohort, Entrant, EpochOutcome, EpochPlan, Pause } from '../engine';
 import { layoutOf, type Layout } from '../layout';
 import { batchSize, listSize, stepCount } from '../network';
 import { decayRates } from '../objective';
@@ -47,11 +47,11 @@ export class TensorCohort implements Cohort {
     };
   }
 
-  runEpoch(plans: (EpochPlan | undefined)[]): (EpochOutcome | undefined)[] {
+  async runEpoch(plans: (EpochPlan | undefined)[], pause: Pause): Promise<(EpochOutcome | undefined)[]> {
     const runners = plans.flatMap((plan, place) => (plan ? [{ place, entrant: this.entrants[place], plan }] : []));
     this.keepOnly(runners.map(({ place }) => place));
-    const training = this.train(runners);
-    const validation = this.validate(runners);
+    const training = await this.train(runners, pause);
+    const validation = await this.validate(runners, pause);
     const weights = this.state.weights.dataSync<'float32'>();
     const { size } = this.layout;
 
@@ -97,24 +97,31 @@ export class TensorCohort implements Cohort {
   }
 
   /** Adds up each member's losses on the device, freeing every batch's tensors before the next. */
-  private sumOverBatches(batches: number, losses: (batch: number) => Tensor): Float32Array {
+  private async sumOverBatches(
+    batches: number,
+    pause: Pause,
+    losses: (batch: number) => Tensor,
+  ): Promise<Float32Array> {
     const { tf } = this;
-    return tf.tidy(() => {
-      let total = tf.zeros([this.places.length, 1]);
+    let total = tf.zeros([this.places.length, 1]);
+    try {
       for (let batch = 0; batch < batches; batch++) {
         const before = total;
         total = tf.tidy(() => tf.add(before, losses(batch)));
         before.dispose();
+        await pause();
       }
       return total.dataSync<'float32'>();
-    });
+    } finally {
+      total.dispose();
+    }
   }
 
-  private train(runners: Runner[]): Float32Array {
+  private train(runners: Runner[], pause: Pause): Promise<Float32Array> {
     const { tf } = this;
     const size = batchSize(runners[0].entrant);
     const batches = runners.reduce((most, { plan }) => Math.max(most, plan.stepSizes.length), 0);
-    return this.sumOverBatches(batches, (index) => {
+    return this.sumOverBatches(batches, pause, (index) => {
       const picks = runners.map(({ entrant, plan }) => ({
         examples: entrant.train,
         samples: plan.order.subarray(index * size, (index + 1) * size),
@@ -147,7 +154,7 @@ export class TensorCohort implements Cohort {
     this.change({ mean, square, weights: tf.sub(state.weights, step) });
   }
 
-  private validate(runners: Runner[]): Float32Array {
+  private validate(runners: Runner[], pause: Pause): Promise<Float32Array> {
     const list = listSize(runners[0].entrant.network);
     const size = list * Math.ceil(VALIDATION_WIDTH / list);
     const sets = runners.map(({ entrant: { train, validation } }) => ({
@@ -155,7 +162,7 @@ export class TensorCohort implements Cohort {
       order: validation?.rows.map((_, sample) => sample) ?? new Int32Array(),
     }));
     const longest = sets.reduce((most, { order }) => Math.max(most, order.length), 0);
-    return this.sumOverBatches(Math.ceil(longest / size), (index) => {
+    return this.sumOverBatches(Math.ceil(longest / size), pause, (index) => {
       const picks = sets.map(({ examples, order }) => ({
         examples,
         samples: order.subarray(index * size, (index + 1) * size),

@@ -1,0 +1,23 @@
+import { execFile } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { trainPopulation, type Engine, type Member } from '@leadline/neural';
+
+/** Milliseconds of CPU time for one update of all the members: the fastest of several whole fits, set-up included. */
+export async function updateMilliseconds(engine: Engine, members: Member[], repeats = 5): Promise<number> {
+  const [{ train, training }] = members;
+  let fastest = Infinity;
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    const before = process.cpuUsage();
+    await trainPopulation(engine, members);
+    const { user, system } = process.cpuUsage(before);
+    fastest = Math.min(fastest, (user + system) / 1000);
+  }
+  return fastest / (training.epochs * Math.ceil(train.rows.length / training.batchSize));
+}
+
+export async function inNeuralProcess(parameters: string[], env: Record<string, string> = {}): Promise<unknown> {
+  const command = ['--import', 'tsx', fileURLToPath(new URL('neural-process.ts', import.meta.url)), ...parameters];
+  const { stdout } = await promisify(execFile)(process.execPath, command, { env: { ...process.env, ...env } });
+  return JSON.parse(stdout);
+}
