@@ -25,6 +25,7 @@ export interface Placement {
 export interface Sheet {
   placements: Placement[];
   input: number;
+  /** The rows of all hidden units. */
   hidden: { start: number; rows: number };
   logits: number;
   /** From a value to its gradient. */

@@ -43,6 +43,10 @@ describe.skipIf(lacks(TENSORFLOW_ADDON))('on the real addon, with a libtensorflo
     expect(measured.leaks.after).toEqual(measured.leaks.before);
   });
 
+  it("still frees tensors once the addon's counter has overflowed", () => {
+    expect(measured.wrappedHandle).toContain('tensor_id: -7');
+  });
+
   it('reads back no more for five batches than for one', () => {
     expect(measured.readbacks[0]).toBeGreaterThan(0);
     expect(measured.readbacks[1]).toBe(measured.readbacks[0]);

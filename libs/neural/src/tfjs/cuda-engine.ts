@@ -2,7 +2,7 @@ import { Refusal } from '@leadline/domain';
 import type { Engine } from '../engine';
 import { partition } from './partition';
 import { TensorCohort } from './tensor-cohort';
-import { loadTensorflow, type Tf } from './tensorflow';
+import { loadTensorflow } from './tensorflow';
 
 export interface CudaOptions {
   /** Whether to run on TensorFlow's CPU kernels when there is no GPU, instead of refusing. */
@@ -19,15 +19,8 @@ export interface CudaEngine extends Engine {
   tensorCount(): number;
 }
 
-export function tensorEngine(tf: Tf, memoryBytes = 2 ** 32): Engine {
-  return {
-    partition: (members) => partition(members, memoryBytes),
-    open: (entrants) => new TensorCohort(tf, entrants),
-  };
-}
-
-/** Call it on a process's main thread: the addon keeps one TensorFlow context for the whole process. */
-export async function cudaEngine({ allowCpu, memoryBytes }: CudaOptions): Promise<CudaEngine> {
+/** Use it from one thread only: the addon keeps one TensorFlow context for the whole process. */
+export async function cudaEngine({ allowCpu, memoryBytes = 2 ** 32 }: CudaOptions): Promise<CudaEngine> {
   const { tf, isGpu, version } = loadTensorflow();
   await tf.ready();
   if (!isGpu && !allowCpu) {
@@ -37,7 +30,8 @@ export async function cudaEngine({ allowCpu, memoryBytes }: CudaOptions): Promis
     );
   }
   return {
-    ...tensorEngine(tf, memoryBytes),
+    partition: (members) => partition(members, memoryBytes),
+    open: (entrants) => new TensorCohort(tf, entrants),
     device: `${isGpu ? 'GPU' : 'CPU'} (TensorFlow ${version})`,
     isGpu,
     tensorCount: () => tf.memory().numTensors,

@@ -3,7 +3,7 @@ import type { Batch } from './graph';
 import type { Tensor, Tf } from './tensorflow';
 
 /** Some of one set's samples, by index. */
-export interface Pick {
+interface Selection {
   examples: Examples;
   samples: Int32Array;
 }
@@ -43,8 +43,8 @@ export class DeviceSamples {
     this.labels = tf.tensor(labels, [samples, 2]);
   }
 
-  /** One pick for each member, padded to the longest. Only indices cross to the device. */
-  batch(picks: Pick[]): Batch {
+  /** One selection for each member, padded to the longest. Only indices cross to the device. */
+  batch(picks: Selection[]): Batch {
     const { tf, steps } = this;
     const width = picks.reduce((most, { samples }) => Math.max(most, samples.length), 0);
     const size = picks.length * width;
@@ -64,7 +64,7 @@ export class DeviceSamples {
     const windows = tf.gatherND(this.features, tf.tensor(rows, [steps, picks.length, width, 1], 'int32'));
     const labels = tf.gatherND(this.labels, tf.tensor(ids, [picks.length, width, 1], 'int32'));
     const [targets, importance] = tf.split(labels, 2, 2);
-    return { steps: tf.unstack(windows), targets, importance };
+    return { steps: tf.unstack(tf.transpose(windows, [0, 1, 3, 2])), targets, importance };
   }
 
   dispose(): void {

@@ -5,7 +5,7 @@ import type { Tensor, Tf } from './tensorflow';
 
 /** One batch for each member. */
 export interface Batch {
-  /** For each step, members x samples x inputs. */
+  /** For each step, members x inputs x samples. With samples last, joins and splits copy long runs. */
   steps: Tensor[];
   /** Members x samples x 1. */
   targets: Tensor;
@@ -29,20 +29,20 @@ export class Graph {
 
   private logits(weights: Tensor, steps: Tensor[]): Tensor {
     const { tf, layout } = this;
-    const [members, samples] = steps[0].shape;
+    const [members, , samples] = steps[0].shape;
     const layers = layersOf(layout);
     const sizes = layers.map(({ inputs, outputs }) => (inputs + 1) * outputs);
     if (layout.gaps.count > 0) sizes.push(layout.gaps.count);
     // TF.js cannot differentiate a split into one part.
     const parts = sizes.length > 1 ? tf.split(weights, sizes, 1) : [weights];
-    const ones = tf.fill([members, samples, 1], 1);
+    const ones = tf.fill([members, 1, samples], 1);
 
     // Each block's values at every step. Only an LSTM's blocks have more than one.
     const blocks: Tensor[][] = [];
     blocks[layout.inputBlock] = steps;
     for (const [index, layer] of layers.entries()) {
       const matrix = tf.reshape(parts[index], [members, layer.inputs + 1, layer.outputs]);
-      const affine = (sources: Tensor[]): Tensor => tf.matMul(tf.concat([...sources, ones], 2), matrix);
+      const affine = (sources: Tensor[]): Tensor => tf.matMul(matrix, tf.concat([...sources, ones], 1), true);
       if (layer.kind === 'lstm') {
         blocks[layer.writes] = this.recur(layer, blocks[layer.reads[0]], affine);
       } else {
@@ -50,7 +50,7 @@ export class Graph {
         blocks[layer.writes] = [layer.kind === 'linear' ? sums : tf[layer.kind](sums)];
       }
     }
-    const [scores] = blocks[layout.output.writes];
+    const scores = tf.transpose(blocks[layout.output.writes][0], [0, 2, 1]);
     if (layout.gaps.count === 0) return scores;
     const falls = tf.cumsum(tf.concat([tf.fill([members, 1], 0), tf.softplus(parts[layers.length])], 1), 1);
     return tf.sub(scores, tf.expandDims(falls, 1));
@@ -58,11 +58,11 @@ export class Graph {
 
   private recur(layer: Layer, below: Tensor[], affine: (sources: Tensor[]) => Tensor): Tensor[] {
     const { tf } = this;
-    const [members, samples] = below[0].shape;
-    let state = tf.fill([members, samples, this.layout.blocks[layer.writes]], 0);
+    const [members, , samples] = below[0].shape;
+    let state = tf.fill([members, this.layout.blocks[layer.writes], samples], 0);
     let cell = state;
     return below.map((inputs) => {
-      const [input, forget, candidate, output] = tf.split(affine([inputs, state]), 4, 2);
+      const [input, forget, candidate, output] = tf.split(affine([inputs, state]), 4, 1);
       cell = tf.add(tf.mul(tf.sigmoid(input), tf.tanh(candidate)), tf.mul(tf.sigmoid(forget), cell));
       state = tf.mul(tf.sigmoid(output), tf.tanh(cell));
       return state;

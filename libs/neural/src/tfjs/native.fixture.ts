@@ -1,17 +1,22 @@
 // Runs in a process of its own, which can preload libtensorflow's C++ library, and prints what it measured.
 import { messageOf } from '@leadline/domain';
+import type { DataStorage } from '@tensorflow/tfjs-core';
 import { range } from '../layout';
 import type { Member, Network } from '../network';
 import { NETWORKS } from '../reference.fixture';
 import { compareWithCpu, selfTest } from '../self-test';
 import { syntheticMember, syntheticSamples, TYPICAL_NETWORKS } from '../synthetic';
 import { trainPopulation } from '../train';
-import { cudaEngine, tensorEngine } from './cuda-engine';
+import { cudaEngine } from './cuda-engine';
 import { loadTensorflow } from './tensorflow';
 
 const engine = await cudaEngine({ allowCpu: true });
 const { tf } = loadTensorflow();
-const backend = tf.backend() as unknown as { readSync(id: object): unknown; getNumOfTFTensors(): number };
+const backend = tf.backend() as unknown as {
+  readSync(id: object): unknown;
+  getNumOfTFTensors(): number;
+  tensorMap: DataStorage<{ id: number }>;
+};
 
 /** Members as refits give them: one table of features, but their own lengths, settings and ends. */
 function refits(network: Network): Member[] {
@@ -70,7 +75,7 @@ async function memoryUse(budget: number) {
     seed,
     validation: syntheticSamples(member.network, 128, 1),
   }));
-  const limited = tensorEngine(tf, budget);
+  const limited = await cudaEngine({ allowCpu: true, memoryBytes: budget });
   const { peakBytes } = await tf.profile(async () => void (await trainPopulation(limited, members)));
   return { budget, peakBytes, cohorts: limited.partition(members).length };
 }
@@ -79,6 +84,13 @@ async function divergence() {
   const calm = syntheticMember(TYPICAL_NETWORKS.modular, 40);
   const wild = { ...calm, training: { ...calm.training, learningRate: 1e30 } };
   return (await trainPopulation(engine, [wild, calm])).map(({ status }) => status);
+}
+
+/** The addon complains of a handle that it never gave out, which shows that it was asked to free it. */
+async function freeWrappedHandle() {
+  const tensor = tf.scalar(1);
+  backend.tensorMap.get(tensor.dataId).id = -7;
+  tensor.dispose();
 }
 
 const mixed = [NETWORKS.at(-1)!, NETWORKS.at(-3)!, NETWORKS.at(-11)!].flatMap(refits);
@@ -92,6 +104,7 @@ const measured = {
   readbacks: [await readbacks(1), await readbacks(5)],
   memory: await memoryUse(2e7),
   divergence: await divergence(),
+  wrappedHandle: await freeWrappedHandle().catch(messageOf),
 };
 export type Measured = typeof measured;
 console.log(JSON.stringify(measured));
