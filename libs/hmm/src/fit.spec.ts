@@ -4,6 +4,7 @@ import { expectClose } from './close.fixture';
 import {
   describeStates,
   filter,
+  firstRows,
   fitHmm,
   smooth,
   viterbi,
@@ -103,7 +104,7 @@ describe.each(MODELS)('a fit of %j with missing cells', (options, data) => {
   it('filters each row to the same bits whatever follows it', () => {
     const whole = filter(fit.model, data);
     for (const rows of [1, 2, 3, 5, 64, 65, 97, 199]) {
-      const part = filter(fit.model, { ...data, rows, values: data.values.subarray(0, rows * data.columns) });
+      const part = filter(fit.model, firstRows(data, rows));
       expect(part.probabilities).toEqual(whole.probabilities.subarray(0, rows * options.states));
       expect(part.predictive).toEqual(whole.predictive.subarray(0, rows));
     }
@@ -162,7 +163,7 @@ describe('fitHmm', () => {
       data.means.flat(),
       0.03,
     );
-    const start = filter(model, { ...data, rows: 2000, values: data.values.subarray(0, 20_000) });
+    const start = filter(model, firstRows(data, 2000));
     expect(filter(model, data).predictive.subarray(0, 2000)).toEqual(start.predictive);
   });
 

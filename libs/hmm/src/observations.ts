@@ -24,6 +24,10 @@ export function checkObservations(data: Observations): void {
   }
 }
 
+export function firstRows(data: Observations, rows: number): Observations {
+  return { ...data, rows, values: data.values.subarray(0, rows * data.columns) };
+}
+
 /** A column's values, without the missing ones. */
 export function presentValues({ values, rows, columns }: Observations, column: number): Float64Array {
   const present = new Float64Array(rows);

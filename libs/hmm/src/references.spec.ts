@@ -1,8 +1,8 @@
 import { lacks, python, PYTHON } from '@leadline/testing';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { expectClose } from './close.fixture';
-import { filter, fitHmm, smooth, viterbi, type FitOptions, type HmmModel, type Observations } from './index';
-import { firstRows, simulate, simulateFactor, simulateSymbols, table, withGaps } from './simulate.fixture';
+import { filter, firstRows, fitHmm, smooth, viterbi, type FitOptions, type HmmModel, type Observations } from './index';
+import { simulate, simulateFactor, simulateSymbols, table, withGaps } from './simulate.fixture';
 
 interface Answer {
   logLikelihood: number;

@@ -1,6 +1,8 @@
 import { seededRandom } from '@leadline/domain';
 import { describe, expect, it } from 'vitest';
+import { compareStateCounts } from './comparison';
 import { sequentialTest } from './selection';
+import { simulate } from './simulate.fixture';
 
 describe('sequentialTest', () => {
   it('stops at the first bound crossed, whatever follows', () => {
@@ -24,5 +26,26 @@ describe('sequentialTest', () => {
   it('refuses unequal rows and impossible error rates', () => {
     expect(() => sequentialTest([1], [1, 2])).toThrow(/same rows/);
     expect(() => sequentialTest([1], [1], { alpha: 0.6, beta: 0.6 })).toThrow(/sum to less than 1/);
+  });
+});
+
+describe('compareStateCounts', () => {
+  it('finds three states, and sets aside a count that cannot be fitted', () => {
+    const data = simulate({ rows: 600, states: 3, columns: 2, separation: 5 });
+    const { candidates, lowestBic } = compareStateCounts(data, [4, 1, 2, 3, 40], {});
+    expect(lowestBic).toBe(3);
+    expect(candidates.map(({ test }) => test?.against)).toEqual([undefined, 1, 2, 3, undefined]);
+    expect(candidates[3].test?.winner).not.toBe('second');
+    expect(candidates[4]).toMatchObject({ states: 40, status: 'refused' });
+  });
+
+  it('never chooses a collapsed fit, however high its likelihood', () => {
+    const data = simulate({ rows: 300, separation: 0 });
+    data.values.fill(4, 100, 200);
+    expect(compareStateCounts(data, [1, 2], {})).toMatchObject({
+      lowestBic: 1,
+      candidates: [{}, { status: 'degenerate' }],
+    });
+    expect(() => compareStateCounts(data, [2], {})).toThrow(/No number of states gave a sound fit.*collapsed/);
   });
 });

@@ -59,10 +59,6 @@ export function withGaps(data: Observations, share: number, seed = 1): Observati
   return { ...data, values: data.values.map((value) => (random.uniform() < share ? NaN : value)) };
 }
 
-export function firstRows({ values, columns }: Observations, rows: number): Observations {
-  return { values: values.subarray(0, rows * columns), rows, columns };
-}
-
 export const FACTOR_LOADINGS = [0.8, 0.6, 0.5, 0.4];
 
 /** Four inputs on a factor whose mean is 0 or 3, with coefficients of 0.3 on its lag and -0.3 on the noise's. */

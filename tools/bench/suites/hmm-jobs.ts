@@ -1,6 +1,6 @@
-import { fitHmm, type FitOptions, type Observations } from '@leadline/hmm';
+import { firstRows, fitHmm, type FitOptions, type Observations } from '@leadline/hmm';
 import { python } from '@leadline/testing';
-import { firstRows, simulate, simulateFactor } from '#root/libs/hmm/src/simulate.fixture.js';
+import { simulate, simulateFactor } from '#root/libs/hmm/src/simulate.fixture.js';
 import { against, figure, runPeers } from '../peers/hmm';
 import { cpuMilliseconds, type Suite } from '../suite';
 

@@ -15,7 +15,7 @@ const DIFFERENCE = 2e-7;
 const LONGEST_MOVE = 1;
 /** Far from the top, the rows' scores give a better curvature than the path so far. */
 const SCORING_STEPS = 4;
-/** A climb that rises no more than this, on a slope that promises more than that, is defeated by rounding. */
+/** A climb that rises less than this on a slope that is not level tries a fresh curvature, and then gives up. */
 const STUCK_RISE = 1e-6;
 const LEVEL_SLOPE = 0.01;
 
@@ -48,11 +48,13 @@ export class QuasiNewtonClimb implements Climb<number[]> {
     const before = this.objective;
     const direction = this.inverseCurvature.map((row) => dot(row, gradient));
     this.search(direction);
-    // One small step may only be a poor direction, so the gain is that of two. A failed one starts the curvature afresh.
+    // One small step may only be a poor direction, so the gain is that of two.
     const rise = this.objective - before;
-    const stuck = rise + this.lastRise < STUCK_RISE && !(dot(gradient, direction) < LEVEL_SLOPE);
-    this.gain = stuck ? NaN : rise + this.lastRise;
+    this.gain = rise + this.lastRise;
     this.lastRise = rise;
+    if (this.gain > STUCK_RISE || dot(gradient, direction) < LEVEL_SLOPE) return;
+    this.previous = undefined;
+    this.gain = fresh ? NaN : LEVEL_SLOPE;
   }
 
   /** Tries two lengths at a time, shorter each time, and moves to the first that is higher. */
