@@ -7,6 +7,7 @@ import { exportModel } from './export.command';
 import { ingest } from './ingest.command';
 import { init } from './init.command';
 import { keys } from './keys.command';
+import { regimes } from './regimes.command';
 import { replay } from './replay.command';
 import { run } from './run.command';
 import { runs } from './runs.command';
@@ -25,6 +26,7 @@ export const COMMANDS = [
   series,
 
   // Research
+  regimes,
   backtest,
   audit,
   exportModel,
