@@ -1,0 +1,166 @@
+import { formatDay, lastDayOf, parseDay, periodIndex, firstDayOf, seededRandom, type Random } from '@leadline/domain';
+import { filterRows, mergeRows, RowWriter, SOURCE, type History } from '@leadline/series';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { economy } from './economy.fixture';
+import { latestCall, type Call } from './record/call';
+import { decisionsOf } from './record/walk';
+import { segmentsOf } from './segments';
+import { byNameOf, simulatedHistories, strategyOf, walkOf } from './walk.fixture';
+
+const REGIME = `
+features: { a: A, b: 'mean(B, lag(A), EXTRA)' }
+optional: [EXTRA]
+regime: { inputs: [a, b], scale: { clip: 3 }, states: [low, high], restarts: 2 }`;
+
+const STRATEGIES = {
+  regime: `
+decide: { every: month, from: 2001-01-01 }
+refit: { every: quarter }${REGIME}
+search: { regime: [{ covariance: [tied, diagonal] }] }
+signal: { type: regime, state: low, enter: [{ above: 0.7, for: 2 }], exit: [{ below: 0.3, for: 2 }] }
+evaluate: { reference: REC }`,
+  forecast: `
+decide: { every: week, from: 2001-01-01 }
+refit: { every: year }
+features: { a: A, b: quarterly_mean(B), fell: a < expanding_mean(a) }
+network: { target: { type: next, of: fell }, inputs: [a, b], bins: { b: 3 }, hidden: [3], epochs: 2, seeds: 2, window: 200 }
+signal: { type: forecast }`,
+  allocation: `
+decide: { every: month, from: 2001-01-01 }
+refit: { every: year }
+assets: [STOCKS, BONDS, NEWCOMER]
+features: { a: A, fell: a < 0, rate: abs(B) }
+regime: { inputs: [a], emission: categorical, bins: 3, states: 2, restarts: 2 }
+network: { target: { type: next, of: fell }, inputs: [regime, a], hidden: [2], epochs: 2, seeds: 1 }
+signal: { type: allocation, riskFree: rate, window: 100 }`,
+  position: `
+decide: { every: day, from: 2001-01-01 }
+refit: { every: year }
+features: { basis: CS_FFA_1Q - CS_SPOT, steel: 'logdiff(STEEL, 3)', a: A }
+regime: { inputs: [a], states: [low, high], restarts: 2 }
+network:
+  target: { type: settlement, price: CS_FFA_1Q, spot: CS_SPOT }
+  inputs: [basis, steel, regime.low]
+  select: { withTarget: 0.01 }
+  type: modular
+  hidden: [2]
+  epochs: 2
+  seeds: 1
+search: { network: [{ inputs: combinations }] }
+signal: { type: position }`,
+  ranking: `
+decide: { every: day, from: 2001-01-01 }
+refit: { every: year }
+assets: [STOCKS, BONDS, SIM_PROPERTY, NEWCOMER]
+features: { own: returns(asset), others: cross_mean(own) }
+network: { target: { type: rank, horizon: 5 }, inputs: [own, others], type: lstm, hidden: [2], steps: 3, epochs: 1, seeds: 1, decode: tuned }
+signal: { type: ranking }`,
+};
+
+const [FROM, TO] = [parseDay('2001-03-01'), parseDay('2003-01-31')];
+
+/** Adds a later release of some periods, from a day on. */
+function revised(history: History, random: Random, from: number, share: number): History {
+  const rows = new RowWriter(history.periods.length);
+  history.periods.forEach((period, row) => {
+    if (period === history.periods[row + 1] || random.uniform() > share) return;
+    const value =
+      history.name === 'REC' ? 1 - history.values[row] : history.values[row] * (0.8 + 0.4 * random.uniform());
+    rows.add(
+      period,
+      Math.max(from, history.releases[row] + 1) + random.integer(60),
+      random.uniform() < 0.05 ? NaN : value,
+      SOURCE,
+    );
+  });
+  return { ...history, ...mergeRows(history, rows.finish()) };
+}
+
+/** The same past, with everything released after the day changed, thinned, revised and joined by new series. */
+function withAnotherFuture(histories: History[], day: number, random: Random): History[] {
+  const altered = histories.map((history) => {
+    const isLater = (row: number) => history.releases[row] > day;
+    const values = history.values.map((value, row) =>
+      isLater(row) && history.name !== 'REC' ? value * (0.5 + random.uniform()) : value,
+    );
+    const thinned = filterRows({ ...history, values }, (row) => !isLater(row) || random.uniform() < 0.9);
+    return revised({ ...history, ...thinned }, random, day + 1, random.integer(2) * 0.1);
+  });
+  const newcomer = (name: string, like: string) => {
+    const history = altered.find((each) => each.name === like)!;
+    const rows = filterRows(history, (row) => history.periods[row] !== history.periods[row - 1]);
+    return { ...history, ...rows, name, releases: rows.releases.map((release) => Math.max(release, day + 1)) };
+  };
+  return [...altered, newcomer('EXTRA', 'A'), newcomer('NEWCOMER', 'STOCKS')];
+}
+
+const simulated = simulatedHistories(1).filter(({ name }) =>
+  ['CS_SPOT', 'CS_FFA_1Q', 'STEEL', 'SIM_PROPERTY'].includes(name),
+);
+
+function world(seed: number): History[] {
+  const random = seededRandom(seed);
+  const histories = [
+    ...economy(seed, { from: 1990, to: 2004, marketsFrom: 1999 }),
+    ...simulated.map((history) => ({ ...history, ...filterRows(history, (row) => history.periods[row] < TO + 300) })),
+  ];
+  return histories.map((history) => revised(history, random, -Infinity, history.frequency === 'daily' ? 0.003 : 0.2));
+}
+
+describe.each(Object.entries(STRATEGIES))('a %s strategy', (_, yaml) => {
+  const strategy = strategyOf(yaml);
+  const setupFor = (histories: History[]) => ({
+    strategy,
+    assets: Array.isArray(strategy.assets)
+      ? strategy.assets.filter((asset) => histories.some(({ name }) => name === asset))
+      : [],
+  });
+  const walk = (histories: History[], to: number, perJob?: number) =>
+    walkOf(setupFor(histories), byNameOf(histories), to, perJob);
+  const seedAndDay = [fc.noBias(fc.nat(1e6)), fc.noBias(fc.integer({ min: FROM, max: TO - 90 }))] as const;
+
+  it('decides the same up to a date, whatever is released after it', async () => {
+    const property = fc.asyncProperty(...seedAndDay, async (seed, day) => {
+      const histories = world(seed);
+      const [real, other] = await Promise.all(
+        [histories, withAnotherFuture(histories, day, seededRandom(seed))].map(async (each) =>
+          decisionsOf(await walk(each, TO)),
+        ),
+      );
+      const known = real.filter(({ asOf }) => asOf <= formatDay(day));
+      expect(known.length).toBeGreaterThan(0);
+      expect(other.filter(({ asOf }) => asOf <= formatDay(day))).toEqual(known);
+      expect(other).not.toEqual(real);
+    });
+    await fc.assert(property, { numRuns: 6, endOnFailure: true });
+  });
+
+  it("makes a live call that is the backtest's row, with a record that no later release can move", async () => {
+    const property = fc.asyncProperty(...seedAndDay, async (seed, day) => {
+      const histories = world(seed);
+      const row = (await decisionsOf(await walk(histories, TO, 100))).findLast(({ asOf }) => asOf <= formatDay(day))!;
+      const date = parseDay(row.asOf);
+      const call = (await latestCall(await walk(histories, date, 1), date)) as Call;
+      expect(call.decision).toEqual(row);
+      expect(await latestCall(await walk(withAnotherFuture(histories, date, seededRandom(seed)), date), date)).toEqual(
+        call,
+      );
+    });
+    await fc.assert(property, { numRuns: 4, endOnFailure: true });
+  });
+});
+
+it('keeps the cache keys of the past when new data arrives, and changes those that see a revision', () => {
+  const setup = { strategy: strategyOf(STRATEGIES.regime), assets: [] };
+  const [a, ...others] = economy(1, { from: 1990, to: 2004 });
+  const correction = new RowWriter(1);
+  const month = periodIndex(parseDay('1995-01-01'), 'monthly');
+  correction.add(firstDayOf(month, 'monthly'), lastDayOf(month + 85, 'monthly'), 9, SOURCE);
+  const [before, after] = [a, { ...a, ...mergeRows(a, correction.finish()) }].map((history) =>
+    segmentsOf(setup, byNameOf([history, ...others]), { to: TO }),
+  );
+  const firstChanged = (key: 'key' | 'modelKey') =>
+    formatDay(before.find((segment, at) => segment[key] !== after[at][key])!.dates[0]);
+  expect([firstChanged('key'), firstChanged('modelKey')]).toEqual(['2002-01-31', '2002-04-30']);
+});

@@ -1,0 +1,92 @@
+import { formatDay, parseDay } from '@leadline/domain';
+import { asOf, isIndexDay } from '@leadline/series';
+import { describe, expect, it } from 'vitest';
+import { computeFeatures, View } from '../features';
+import { trainingSetOf } from '../network/training-set';
+import { selectInputs } from '../network/selection';
+import { viewsOn } from '../regime/probabilities';
+import { byNameOf, historyOf, seriesOf, simulatedHistories, strategyOf } from '../walk.fixture';
+import { nextTarget } from './next';
+import { rankTarget } from './rank';
+import { settlementTarget } from './settlement';
+
+const viewOf = (date: string, histories: ReturnType<typeof historyOf>[]) =>
+  new View(new Map(histories.map((history) => [history.name, asOf(history, parseDay(date))])), parseDay(date));
+
+describe('the next period', () => {
+  const slow = historyOf(
+    seriesOf('slow', 'quarterly', ['2020-01-01', '2020-04-01', '2020-07-01'].map(parseDay), [0, 1, 0]),
+    30,
+  );
+  const target = nextTarget('slow', 'quarter');
+
+  it('is the first that was not yet released on each past date', () => {
+    const { days, values, released } = target.outcomes(viewOf('2020-12-31', [slow]), [undefined]);
+    expect([...days].map(formatDay)).toEqual(['2020-06-30', '2020-09-30', '2020-12-31']);
+    expect([...values[0]]).toEqual([1, 0, NaN]);
+    expect(formatDay(released[0])).toBe('2020-07-30');
+    expect(formatDay(target.question(viewOf('2020-12-31', [slow]), [undefined], 1).period)).toBe('2020-10-01');
+  });
+});
+
+describe('a settlement', () => {
+  const days = Array.from({ length: 200 }, (_, at) => parseDay('2008-07-01') + at).filter(isIndexDay);
+  const spot = historyOf(
+    seriesOf(
+      'spot',
+      'daily',
+      days,
+      days.map((day) => Number(formatDay(day).slice(5, 7)) * 100),
+    ),
+  );
+  const price = historyOf(seriesOf('price', 'daily', ['2008-09-29', '2008-09-30'].map(parseDay), [1500, 900]));
+  const target = settlementTarget('price', 'spot');
+
+  it('sums price less mean spot over the true days of each month, once 24 December is out', () => {
+    const { values, released } = target.outcomes(viewOf('2008-12-24', [spot, price]), [undefined]);
+    expect([...values[0]]).toEqual([500 * 31 + 400 * 30 + 300 * 31, NaN]);
+    expect(formatDay(released[0])).toBe('2008-12-24');
+    expect(target.outcomes(viewOf('2008-12-23', [spot, price]), [undefined]).values[0][0]).toBeNaN();
+  });
+
+  it("rolls the contract on the quarter's last index day", () => {
+    const contractOn = (date: string) => formatDay(target.question(viewOf(date, [spot, price]), [undefined], 1).period);
+    expect([contractOn('2008-09-29'), contractOn('2008-09-30')]).toEqual(['2008-10-01', '2009-01-01']);
+  });
+});
+
+it('ranks by a return that weighs nearer days more', () => {
+  const days = ['2020-01-06', '2020-01-07', '2020-01-08'].map(parseDay);
+  const prices = { early: [100, 103, 103], late: [100, 100, 105], flat: [100, 100, 100] };
+  const view = viewOf(
+    '2020-01-08',
+    Object.entries(prices).map(([name, values]) => historyOf(seriesOf(`asset[${name}]`, 'daily', days, values))),
+  );
+  const { values } = rankTarget(Object.keys(prices), 2).outcomes(view, Object.keys(prices));
+  expect(values.map((levels) => [...levels])).toEqual([
+    [2, NaN, NaN],
+    [1, NaN, NaN],
+    [0, NaN, NaN],
+  ]);
+});
+
+describe('a training set', () => {
+  const strategy = strategyOf(`
+decide: { every: day, from: 2003-02-14 }
+features: { price: CS_FFA_1Q, twin: 2 * price, day: weekday(price) }
+network: { target: { type: settlement, price: CS_FFA_1Q, spot: CS_SPOT }, inputs: [price, twin, day] }
+signal: { type: position }`);
+  const [setup, date] = [{ strategy, assets: [] }, parseDay('2003-02-14')];
+  const [view] = viewsOn(computeFeatures(setup, byNameOf(simulatedHistories(1)), [date]), [date]);
+  const set = trainingSetOf(setup, strategy.network!, view);
+
+  it('holds only settled contracts, and purges training rows that settle after validation starts', () => {
+    const { days } = settlementTarget('CS_FFA_1Q', 'CS_SPOT').outcomes(view, [undefined]);
+    const bounds = [set.training.at(-1)!, set.validation[0], set.validation.at(-1)!].map((row) => formatDay(days[row]));
+    expect([bounds[0], bounds[1].slice(0, 4), bounds[2]]).toEqual(['2001-09-27', '2002', '2002-09-27']);
+  });
+
+  it('filters out an input that is unrelated to the target, and one that repeats another', () => {
+    expect(selectInputs(set, { withTarget: 0.05, withEachOther: 0.8 })).toEqual(['price']);
+  });
+});
