@@ -9,7 +9,10 @@ const tests = ['**/*.spec.ts', '**/*.fixture.ts'];
 const layers = ['layer:domain', 'layer:numeric', 'layer:io'];
 const depConstraints = [
   ...layers.map((sourceTag, index) => ({ sourceTag, onlyDependOnLibsWithTags: layers.slice(0, index + 1) })),
-  { sourceTag: 'layer:service', onlyDependOnLibsWithTags: layers },
+  { sourceTag: 'layer:service', onlyDependOnLibsWithTags: [...layers, 'layer:peeking'] },
+  // The studies' protocols read the future. No library may import them, nor anything that publishes.
+  { sourceTag: 'layer:peeking', onlyDependOnLibsWithTags: ['layer:domain', 'layer:numeric'] },
+  { sourceTag: 'publishes', notDependOnLibsWithTags: ['layer:peeking'] },
   { sourceTag: 'layer:cli', onlyDependOnLibsWithTags: [...layers, 'layer:service'] },
   { sourceTag: 'layer:testing', onlyDependOnLibsWithTags: [] },
   { sourceTag: 'layer:tooling', onlyDependOnLibsWithTags: ['*'] },

@@ -21,3 +21,4 @@ evaluate:
   reference: USREC
   baselines:
     payrolls fell: diff(PAYEMS, 3) < 0
+study: chauvet-piger

@@ -2,6 +2,8 @@ import { Numerics, planOf, Platform, predictChunk, type Chunk, type Task } from 
 import { fitNetworks } from '@leadline/strategy';
 import { Module, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { PopulationTrainer } from './population-trainer';
+import { runStudy } from './run-study';
+import { workshopOf } from './workshop';
 
 @Module({})
 export class AnnTrainerModule implements OnApplicationBootstrap, OnApplicationShutdown {
@@ -17,7 +19,9 @@ export class AnnTrainerModule implements OnApplicationBootstrap, OnApplicationSh
       logger.info({ device }, 'serving the CUDA queue');
       this.platform.serve('ann-trainer-cuda', (task) => this.train(task, this.cudaThread), { concurrency: 1, device });
     }
-    this.platform.serve('ann-trainer', (task) => this.train(task, numerics));
+    this.platform.serve('ann-trainer', (task) =>
+      task.run.request.kind === 'study' ? runStudy(this.platform, task) : this.train(task, numerics),
+    );
   }
 
   onApplicationShutdown(): Promise<void> {
@@ -38,12 +42,7 @@ export class AnnTrainerModule implements OnApplicationBootstrap, OnApplicationSh
     const fits = await fitNetworks(
       strategy,
       await numerics.run('draftNetworks', setup, strategy.network, features, unfitted),
-      {
-        proposeCandidates: (...args) => numerics.run('proposeCandidates', ...args),
-        chooseCandidate: (...args) => numerics.run('chooseCandidate', ...args),
-        finishNetwork: (...args) => numerics.run('finishNetwork', ...args),
-        train: (members, names) => trainer.train(members, names),
-      },
+      workshopOf(numerics, trainer),
     );
     await cache.networks.put(unfitted.map((refit, at) => [refit.modelKey, (refit.network = fits[at])]));
     await predictChunk(this.platform, setup, features, refits);

@@ -27,6 +27,7 @@ export class PlannerService {
 
   async plan({ id, request, strategy }: Run): Promise<{ pin: Pin; tasks: NewTask[] }> {
     if (request.kind === 'ingest' || !strategy) throw new Error(`run ${id} has no strategy to plan`);
+    if (request.kind === 'study') return this.planStudy(request, strategy);
     const { store, numerics, cache } = this.platform;
     const pin = 'strategy' in request ? await this.pinNow(request, strategy) : await this.pinAgain(request, id);
     const setup = { strategy, assets: pin.assets };
@@ -47,6 +48,15 @@ export class PlannerService {
     return { pin, tasks: [...tasks, { stage: 'publisher', payload: {} }] };
   }
 
+  /** A study is one task, and never reaches the publisher. */
+  private async planStudy(request: FreshRequest, strategy: Strategy): Promise<{ pin: Pin; tasks: NewTask[] }> {
+    if (!strategy.study)
+      throw new Refusal(
+        `there is no study to replicate, because its file has no \`study:\` key. \`leadline backtest ${strategy.name}\` scores it`,
+      );
+    return { pin: await this.pinNow(request, strategy), tasks: [{ stage: 'ann-trainer', payload: {} }] };
+  }
+
   private async pinNow(request: FreshRequest, strategy: Strategy): Promise<Pin> {
     const { store, workspace } = this.platform;
     const ledger = await store.series.ledgerPosition();
@@ -62,7 +72,7 @@ export class PlannerService {
       );
     }
 
-    const asked = request.kind === 'backtest' ? request.to : request.asOf;
+    const asked = request.kind === 'backtest' ? request.to : 'asOf' in request ? request.asOf : undefined;
     let day = this.dayOf(request, strategy, asked);
     if (asked === undefined && request.kind !== 'live')
       day = Math.min(day, endOfData(strategy, required, await store.series.histories(series, ledger)));

@@ -16,4 +16,5 @@ export * from './strategy/network';
 export * from './strategy/regime';
 export * from './strategy/signal-rule';
 export * from './strategy/strategy';
+export * from './study';
 export * from './suggest';

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Backtest } from './backtest';
 import { dateSchema } from './scalars';
 import type { Decision, Signal } from './signal';
+import type { Study } from './study';
 
 /** Each has a queue of the same name. */
 export const STAGES = ['ingestion', 'features', 'hmm-trainer', 'ann-trainer', 'ann-trainer-cuda', 'publisher'] as const;
@@ -20,6 +21,7 @@ export const runRequestSchema = z.discriminatedUnion('kind', [
     to: dateSchema.optional(),
     search: z.boolean().optional().describe("Overrides the strategy's `search.enabled`"),
   }),
+  z.strictObject({ kind: z.literal('study'), strategy }),
   z.strictObject({ kind: z.literal('scrambled'), backtest: z.uuid(), asOf: dateSchema }),
   z.strictObject({ kind: z.literal('export'), strategy, asOf: dateSchema.optional() }),
   z.strictObject({ kind: z.literal('replay'), signal }),
@@ -73,6 +75,7 @@ export interface RunResults {
   ingest: { feeds: FeedReport[] };
   live: { signal: Signal; isNew: boolean };
   backtest: Backtest;
+  study: Study;
   scrambled: { decision: Decision | null };
   export: ModelExport;
   replay: Replay;

@@ -35,6 +35,17 @@ export class Numerics {
     >;
   }
 
+  /** Calls an export of another `FILE.worker.ts` on the same threads. */
+  runIn<Call extends (args: never) => unknown>(
+    file: string,
+    name: string,
+    args: Parameters<Call>[0],
+  ): Promise<Awaited<ReturnType<Call>>> {
+    return this.start().run(args, { filename: packagePath(`dist/${file}.worker.js`), name }) as Promise<
+      Awaited<ReturnType<Call>>
+    >;
+  }
+
   async close(): Promise<void> {
     if (this.closed) return;
     this.closed = true;

@@ -16,3 +16,24 @@ export type { RegimeFit } from './regime/fit';
 export { dateOnOrAfter, dateOnOrBefore, lastPassedDay } from './schedule';
 export { NUMERICS_VERSION, segmentsOf, type Segment } from './segments';
 export { isUnfit, lacksHistory, type Unfit } from './unfit';
+
+// The parts that the studies' protocols put together in their own ways.
+export type { View } from './features';
+export { seedFor } from './hash';
+export { readableRows } from './network/design';
+export { predictRows } from './network/ensemble';
+export type { Workshop } from './network/fit';
+export type { Draft } from './network/search-step';
+export { correlation, selectInputs } from './network/selection';
+export { gather, trainingSetOf, type TrainingSet } from './network/training-set';
+export type { Prediction } from './predictions';
+export { isRegimeInput } from './program';
+export { lossCurves } from './record/model-exhibits';
+export { fitOptionsOf } from './regime/fit';
+export { stateColumns, stateInput, viewsOn } from './regime/probabilities';
+export { observationsOf, regimeTable, stepOf } from './regime/table';
+export { mapValues } from './rules/rule';
+export { binOf, quantileEdges } from './scaling';
+export { refitGroups } from './schedule';
+export { targetKind } from './targets';
+export { orUnfit } from './unfit';

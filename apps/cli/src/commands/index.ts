@@ -9,6 +9,7 @@ import { init } from './init.command';
 import { keys } from './keys.command';
 import { regimes } from './regimes.command';
 import { replay } from './replay.command';
+import { replicate } from './replicate.command';
 import { run } from './run.command';
 import { runs } from './runs.command';
 import { series } from './series.command';
@@ -28,6 +29,7 @@ export const COMMANDS = [
   // Research
   regimes,
   backtest,
+  replicate,
   audit,
   exportModel,
 

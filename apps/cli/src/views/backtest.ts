@@ -13,6 +13,12 @@ const TITLES = {
   accuracyByAsset: 'Threshold accuracy by asset',
 };
 
+export function describeExhibits(exhibits: Backtest['exhibits'], titles: Record<string, string>): string[] {
+  return Object.entries(titles)
+    .filter(([name]) => name in exhibits && exhibits[name].length > 0)
+    .map(([name, title]) => `${title}\n${tableOf(exhibits[name])}`);
+}
+
 export function describeScorecard({ scores, baselines, edge, edgeTest }: Scorecard): string {
   if (!edgeTest) return 'Edge: unproven. No outcome is known to score.';
   const { metric, baseline, advantage, interval, pValue, outcomes, independentOutcomes, variants } = edgeTest;
@@ -46,9 +52,7 @@ export function describeBacktest(backtest: Backtest, everyDecision: boolean): st
       `Inputs with true vintages: ${Math.round(trueVintageShare * 100)}%.`,
     ].join('\n'),
     live && `Live record, ${live.signals} signals published on time\n${describeScorecard(live)}`,
-    ...Object.entries(TITLES).map(
-      ([name, title]) => name in exhibits && exhibits[name].length > 0 && `${title}\n${tableOf(exhibits[name])}`,
-    ),
+    ...describeExhibits(exhibits, TITLES),
     gaps.length > 0 &&
       `No decision (${gaps.length > GAPS ? `the last ${GAPS} of ${gaps.length} gaps` : 'gaps'})\n${tableOf(gaps.slice(-GAPS).map((gap) => ({ ...gap })))}`,
     warnings.map((warning) => `warning: ${warning}`).join('\n'),

@@ -70,7 +70,7 @@ export const strategySchema = z.strictObject({
     })
     .prefault({}),
   study: z
-    .enum(['freight-turning-points', 'gdp-portfolio', 'ffa', 'ordinal-ranking'])
+    .enum(['freight-turning-points', 'chauvet-piger', 'gdp-portfolio', 'ffa', 'ordinal-ranking'])
     .optional()
     .describe('The protocol that `replicate` follows'),
 });

@@ -85,7 +85,7 @@ function threeHistories(
   return rows.filter(({ period }) => period >= decisions[0].period);
 }
 
-function lossCurves({ members, assets, settings }: NetworkFit): Exhibit {
+export function lossCurves({ members, assets, settings }: NetworkFit): Exhibit {
   return members.flatMap((networks, seed) =>
     networks.flatMap(({ curves }, group) =>
       curves.training.map((training, epoch) => ({

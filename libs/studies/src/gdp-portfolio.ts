@@ -1,0 +1,242 @@
+import {
+  firstDayOf,
+  formatDay,
+  lastDayOf,
+  periodIndex,
+  stateNames,
+  type Day,
+  type Exhibit,
+  type NetworkSettings,
+  type RegimeSettings,
+  type Scores,
+} from '@leadline/domain';
+import { accuracy, auc, mean } from '@leadline/evaluation';
+import { filter, fitHmm, sequentialTest, viterbi, type HmmFit, type Observations } from '@leadline/hmm';
+import { countUpTo, Snapshot, type Column } from '@leadline/series';
+import {
+  binOf,
+  fitOptionsOf,
+  gather,
+  isRegimeInput,
+  Program,
+  quantileEdges,
+  seedFor,
+  stateInput,
+  type TrainingSet,
+} from '@leadline/strategy';
+import { misfit, type Material, type Protocol } from './protocol';
+import { isWithin, predictionsOf, type Span } from './whole-sample';
+
+const SAMPLE: Span = ['1947-01-01', '2016-12-31'];
+const TEST_PERIODS: Span[] = [
+  ['2000-01-01', '2002-12-31'],
+  ['2003-01-01', '2004-12-31'],
+  ['2010-01-01', '2012-12-31'],
+];
+const SEEDS = 10;
+
+type Columns = [name: string, values: Float64Array][];
+
+/** One row for each period that has a period on both sides. */
+interface Rows {
+  /** The first day of the period that the row predicts. */
+  predicts: Day[];
+  centredDifferences: Float64Array;
+  inputs: Columns;
+  targets: Float64Array;
+}
+
+interface Notes {
+  predicts: Day[];
+  test: Int32Array;
+  /** The drafts go seed by seed, and within a seed by these. */
+  sizes: number[][];
+  hmmChoice: Exhibit;
+}
+
+export const gdpPortfolio: Protocol<Notes> = {
+  about: {
+    source:
+      'Novikov and Valiev (2018), "Hidden Markov models and neural networks in formation of investment portfolio"',
+    claim: "An HMM and a perceptron tell whether next quarter's growth is at or below its mean, with 73% accuracy.",
+    metric: 'accuracy',
+    claimed: 0.7333,
+    peeks: [
+      {
+        name: 'centred difference',
+        description: "The HMM reads (next quarter's growth - last quarter's) / 2, which holds the answer.",
+      },
+      {
+        name: 'whole-sample bins and mean',
+        description: 'The quantile bins, and the mean that defines the target, come from all the revised data.',
+      },
+      {
+        name: 'Viterbi states',
+        description: "The HMM is fitted to all quarters, and each one's state uses later ones.",
+      },
+      { name: 'training on later years', description: 'The network learns from quarters after those it is tested on.' },
+      { name: 'choosing on the test periods', description: 'The hidden size is the one with the best test accuracy.' },
+    ],
+  },
+
+  prepare(material) {
+    const { strategy } = material.setup;
+    const { regime, network } = strategy;
+    if (!regime || network?.target.type !== 'next')
+      throw misfit(material.setup, 'a regime block and a network whose target has type: next');
+    const { predicts, centredDifferences, inputs, targets } = rowsOf(material, network, network.target.of);
+    const rows = Int32Array.from(predicts.keys());
+    const isTested = (row: number): boolean => TEST_PERIODS.some((span) => isWithin(span)(predicts[row]));
+    const [test, training] = [rows.filter(isTested), rows.filter((row) => !isTested(row))];
+    if (test.length === 0 || training.length < network.minimumRows)
+      throw misfit(
+        material.setup,
+        `data for its test periods (2000-2004, 2010-2012) and ${network.minimumRows} more rows`,
+      );
+
+    const values = binned(centredDifferences, regime.bins);
+    const observations = { values, rows: rows.length, columns: 1 };
+    const sizes = strategy.search.network.find(({ hidden }) => hidden)?.hidden ?? [network.hidden];
+    const choices = Array.from({ length: SEEDS }, (_, seed) =>
+      chooseHmm(observations, regime, (algorithm) => seedFor(strategy, seed, algorithm)),
+    );
+    const drafts = choices.flatMap(({ fit }) => {
+      const states = indicators(viterbi(fit.model, observations), stateNames(regime).map(stateInput));
+      const columns = new Map([...states, ...inputs].map(([name, column]) => [name, [column]]));
+      const set: TrainingSet = {
+        refit: material.date,
+        assets: [undefined],
+        inputs: columns,
+        optional: [],
+        targets: [targets],
+        firstRow: 0,
+        training,
+        validation: new Int32Array(),
+      };
+      const settings = { ...network, inputs: [...columns.keys()], bins: {}, seeds: 1 };
+      return sizes.map((hidden) => ({ set, settings: { ...settings, hidden }, trials: [] }));
+    });
+    const hmmChoice = choices.map(({ report }, seed) => ({ seed: seed + 1, ...report }));
+    return { drafts, search: [], notes: { predicts, test, sizes, hmmChoice } };
+  },
+
+  conclude(_, { drafts, notes: { predicts, test, sizes, hmmChoice } }, fits) {
+    const outcomes = gather(drafts[0].set.targets, test);
+    const trials = fits.map((fit, at) => {
+      const probabilities = predictionsOf(fit, drafts[at].set, test).flat();
+      const size = sizes[at % sizes.length].join(' x ');
+      return { size, probabilities, accuracy: accuracy(probabilities, outcomes), auc: auc(probabilities, outcomes) };
+    });
+    const winners = hmmChoice.map((__, seed) =>
+      trials
+        .slice(seed * sizes.length, (seed + 1) * sizes.length)
+        .reduce((best, trial) => (trial.accuracy > best.accuracy ? trial : best)),
+    );
+    const meanScores = (some: typeof trials): Scores => ({
+      accuracy: mean(some.map((trial) => trial.accuracy)),
+      auc: mean(some.map((trial) => trial.auc)),
+    });
+    const ranked = winners.toSorted((a, b) => a.accuracy - b.accuracy);
+    return {
+      from: formatDay(predicts[0]),
+      to: formatDay(predicts[predicts.length - 1]),
+      scores: meanScores(winners),
+      comparisons: {
+        'best seed': meanScores(ranked.slice(-1)),
+        'worst seed': meanScores(ranked.slice(0, 1)),
+        'hidden size not chosen': meanScores(trials),
+        'always yes': { accuracy: mean(outcomes), auc: 0.5 },
+      },
+      warnings: [],
+      exhibits: {
+        seeds: hmmChoice.map((choice, seed) => ({
+          ...choice,
+          hidden: winners[seed].size,
+          accuracy: winners[seed].accuracy,
+        })),
+        hiddenSizes: trials
+          .slice(0, sizes.length)
+          .map(({ size }) => ({ hidden: size, ...meanScores(trials.filter((trial) => trial.size === size)) })),
+        forecasts: Array.from(test, (row, at) => ({
+          period: formatDay(predicts[row]),
+          probability: mean(winners.map(({ probabilities }) => probabilities[at])),
+          outcome: outcomes[at],
+        })),
+      },
+    };
+  },
+};
+
+/** Growth is what the target's comparison has on its left: `growth` in `growth <= expanding_mean(growth)`. */
+function rowsOf({ setup, histories, date }: Material, network: NetworkSettings, target: string): Rows {
+  const program = new Program(setup.strategy);
+  const comparison = program.features.get(target);
+  if (comparison?.kind !== 'call' || comparison.operands.length !== 2)
+    throw misfit(setup, `${target} to compare growth with its mean, as in growth <= expanding_mean(growth)`);
+  const snapshot = new Snapshot(histories, program, date);
+  const { periods, values: growth, frequency } = snapshot.column(comparison.operands[0]);
+  const isStudied = isWithin(SAMPLE);
+  const studied = [...periods.keys()].filter((cell) => isStudied(firstDayOf(periods[cell], frequency)));
+  const meanGrowth = mean(studied.map((cell) => growth[cell]));
+  const cells = studied.slice(1, -1).filter((cell) => periods[cell + 1] - periods[cell - 1] === 2);
+  const isSlow = (ahead: number): Float64Array =>
+    Float64Array.from(cells, (cell) => Number(growth[cell + ahead] <= meanGrowth));
+
+  const inputs = network.inputs.flatMap((name): Columns => {
+    if (isRegimeInput(name)) return [];
+    if (name === target) return [[name, isSlow(0)]];
+    const column = snapshot.column({ kind: 'name', name });
+    const values = Float64Array.from(cells, (cell) => latestBy(column, lastDayOf(periods[cell], frequency)));
+    if (!Object.hasOwn(network.bins, name)) return [[name, values]];
+    const bins = Array.from({ length: network.bins[name] }, (_, bin) => `${name} bin ${bin + 1}`);
+    return indicators(binned(values, bins.length), bins);
+  });
+  return {
+    predicts: cells.map((cell) => firstDayOf(periods[cell + 1], frequency)),
+    centredDifferences: Float64Array.from(cells, (cell) => (growth[cell + 1] - growth[cell - 1]) / 2),
+    inputs,
+    targets: isSlow(1),
+  };
+}
+
+/** The value for the period that holds the day, whenever it was released. */
+function latestBy({ periods, values, frequency }: Column, day: Day): number {
+  return values[countUpTo(periods, periodIndex(day, frequency)) - 1] ?? NaN;
+}
+
+function binned(values: Float64Array, bins: number): Float64Array {
+  const edges = quantileEdges(values, bins);
+  return values.map((value) => binOf(edges, value));
+}
+
+function indicators(codes: ArrayLike<number>, names: string[]): Columns {
+  return names.map((name, code) => [name, Float64Array.from(codes, (each) => Number(each === code))]);
+}
+
+/** Baum-Welch is the null hypothesis. The study's two programs each climb from a random start of their own. */
+function chooseHmm(
+  observations: Observations,
+  settings: RegimeSettings,
+  seedOf: (algorithm: string) => number,
+): { fit: HmmFit; report: Exhibit[number] } {
+  const [plain, scaled] = [false, true].map((accelerate) =>
+    fitHmm(
+      observations,
+      fitOptionsOf(
+        { ...settings, emission: 'categorical', start: 'estimated', restarts: 1, accelerate },
+        seedOf(String(accelerate)),
+      ),
+    ),
+  );
+  const [first, second] = [plain, scaled].map(({ model }) => filter(model, observations).predictive);
+  const { winner, rows } = sequentialTest(first, second);
+  return {
+    fit: winner === 'second' ? scaled : plain,
+    report: {
+      baumWelch: plain.logLikelihood,
+      scaledEm: scaled.logLikelihood,
+      chosen: winner === 'second' ? 'scaled EM' : 'Baum-Welch',
+      decidedAfter: winner === 'undecided' ? null : rows,
+    },
+  };
+}

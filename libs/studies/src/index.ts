@@ -1,0 +1,1 @@
+export { concludeStudy, prepareStudy } from './study';

@@ -1,0 +1,30 @@
+import { Refusal, type Day, type NetworkSearchStep, type Study } from '@leadline/domain';
+import type { Histories } from '@leadline/series';
+import type { Draft, NetworkFit, Setup } from '@leadline/strategy';
+
+/** A strategy and its data, which a study reads whole, as it stood on `date`. */
+export interface Material {
+  setup: Setup;
+  histories: Histories;
+  date: Day;
+}
+
+/** The networks to train, and what the protocol keeps for afterwards. It is plain data, since it crosses threads. */
+export interface Plan<Notes = unknown> {
+  drafts: Draft[];
+  search: NetworkSearchStep[];
+  notes: Notes;
+}
+
+export type Findings = Pick<Study, 'from' | 'to' | 'scores' | 'comparisons' | 'warnings' | 'exhibits'>;
+
+export interface Protocol<Notes = unknown> {
+  about: Pick<Study, 'source' | 'claim' | 'metric' | 'claimed' | 'peeks'>;
+  prepare(material: Material): Plan<Notes>;
+  /** There is one fit for each draft. */
+  conclude(material: Material, plan: Plan<Notes>, fits: NetworkFit[]): Findings | Promise<Findings>;
+}
+
+export function misfit({ strategy }: Setup, need: string): Refusal {
+  return new Refusal(`study: ${strategy.study ?? ''} needs ${need}`);
+}

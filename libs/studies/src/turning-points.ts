@@ -1,0 +1,152 @@
+import { firstDayOf, lastDayOf, type Backtest, type Day, type Exhibit, type RegimeSettings } from '@leadline/domain';
+import { filter, firstRows, fitHmm } from '@leadline/hmm';
+import { cellOf, countUpTo, lastRelease, type Table } from '@leadline/series';
+import {
+  backtestOf,
+  fitOptionsOf,
+  isUnfit,
+  observationsOf,
+  orUnfit,
+  refitGroups,
+  regimeTable,
+  seedFor,
+  stateColumns,
+  stepOf,
+  type Prediction,
+  type RegimeFit,
+} from '@leadline/strategy';
+import { misfit, type Findings, type Material, type Protocol } from './protocol';
+import { wholeSample } from './whole-sample';
+
+const PEEKS = [
+  {
+    name: 'whole-sample scaling',
+    description: 'Inputs are normalised once, on all the data, before any "real-time" fit.',
+  },
+  {
+    name: 'revised data, no delay',
+    description: 'Each month is read in its latest revision, on the day that the month ends.',
+  },
+  { name: 'smoothing', description: 'The smoothed probability of a month uses every later month.' },
+];
+
+const steps: Omit<Protocol<null>, 'about'> = { prepare: () => ({ drafts: [], search: [], notes: null }), conclude };
+
+export const freightTurningPoints: Protocol<null> = {
+  ...steps,
+  about: {
+    source:
+      'Convoy Science & Analytics, "Identifying freight market turning points in real-time with Hidden Markov Models"',
+    claim: 'Its recessions mark falling trucking prices, and a long rise follows each. It gives no score.',
+    metric: 'auc',
+    claimed: null,
+    peeks: [
+      ...PEEKS,
+      { name: 'choice of inputs', description: 'The best set of inputs is chosen on the history that is shown.' },
+    ],
+  },
+};
+
+export const chauvetPiger: Protocol<null> = {
+  ...steps,
+  about: {
+    source: "Marcelle Chauvet and Jeremy Piger's recession probabilities, on which the freight study builds",
+    claim: 'Four coincident indicators identify US turning points. The published probabilities are smoothed.',
+    metric: 'auc',
+    claimed: null,
+    peeks: PEEKS,
+  },
+};
+
+/** Each state's probability in one of the table's rows. */
+type Reading = [row: number, probabilities: number[]];
+
+async function conclude(material: Material): Promise<Findings> {
+  const { setup, histories } = material;
+  const { signal, regime: settings } = setup.strategy;
+  const { view, regime } = wholeSample(material);
+  if (signal.type !== 'regime' || !settings || !regime) throw misfit(setup, 'a regime block and a regime signal');
+
+  const table = regimeTable(view, regime.encoding.inputs, regime.encoding.start);
+  const realTime = refittedReadings(material, settings, regime, table);
+  if (realTime.length === 0) throw misfit(setup, 'data after decide.from');
+  const columns = stateColumns(regime, view, 'smoothed');
+  const smoothed = realTime.map(([row]): Reading => [
+    row,
+    columns.map((column) => column.values[cellOf(column, table.periods[row])]),
+  ]);
+
+  const score = (readings: Reading[]): Promise<Backtest> => {
+    const made = readings.map(([row, values]): Prediction => ({
+      date: lastDayOf(table.periods[row], table.frequency),
+      period: firstDayOf(table.periods[row], table.frequency),
+      names: regime.states,
+      values,
+      bySeed: [],
+    }));
+    const walk = { setup, histories, segments: [{ made, missed: [], warnings: [] }] };
+    return backtestOf(walk, { from: -Infinity, knownBy: lastReleaseOf(material), fits: {}, live: [] });
+  };
+  const [live, hindsight] = [await score(realTime), await score(smoothed)];
+  const both = (name: string): Exhibit =>
+    Object.entries({ 'real time': live, smoothed: hindsight }).flatMap(([probability, { exhibits }]) =>
+      name in exhibits ? exhibits[name].map((row) => ({ probability, ...row })) : [],
+    );
+  return {
+    from: live.decisions[0].period,
+    to: live.decisions[live.decisions.length - 1].period,
+    scores: hindsight.scores,
+    comparisons: { "the study's real time": live.scores },
+    warnings: live.warnings,
+    exhibits: {
+      history: historyOf(live, hindsight, signal.state),
+      episodes: both('episodes'),
+      falseAlarms: both('falseAlarms'),
+      watch: both('watch'),
+    },
+  };
+}
+
+/** A reference is released years after the inputs end. */
+function lastReleaseOf({ histories }: Material): Day {
+  return Math.max(...[...histories.values()].map(lastRelease));
+}
+
+/** The study's real time: refitted as the rows arrive, but on revised data that was scaled as a whole. */
+function refittedReadings(
+  { setup: { strategy }, date }: Material,
+  settings: RegimeSettings,
+  { encoding, states }: RegimeFit,
+  table: Table,
+): Reading[] {
+  const observations = observationsOf(table, encoding);
+  const ends = table.periods.map((period) => lastDayOf(period, table.frequency));
+  return refitGroups(strategy, date).flatMap((dates) => {
+    const rows = [...new Set(dates.map((day) => countUpTo(ends, day) - 1))].filter(
+      (row) => row + 1 >= settings.minimumRows && ends[row] >= dates[0],
+    );
+    if (rows.length === 0) return [];
+    const upTo = (row: number): typeof observations => firstRows(observations, stepOf(table, row) + 1);
+    const fit = orUnfit(() => ({ hmm: fitHmm(upTo(rows[0]), fitOptionsOf(settings, seedFor(strategy, dates[0]))) }));
+    if (isUnfit(fit) || fit.hmm.status === 'degenerate') return [];
+    const { probabilities } = filter(fit.hmm.model, upTo(rows[rows.length - 1]));
+    return rows.map((row): Reading => [
+      row,
+      states.map((_, state) => probabilities[stepOf(table, row) * states.length + state]),
+    ]);
+  });
+}
+
+function historyOf(live: Backtest, hindsight: Backtest, state: string): Exhibit {
+  return live.decisions.flatMap((decision, at) => {
+    const smoothed = hindsight.decisions[at];
+    if (decision.type !== 'regime' || smoothed.type !== 'regime') return [];
+    return {
+      period: decision.period,
+      realTime: decision.probabilities[state],
+      called: decision.state === state,
+      smoothed: smoothed.probabilities[state],
+      calledInHindsight: smoothed.state === state,
+    };
+  });
+}
