@@ -15,7 +15,10 @@ export interface Climb<Parameters> {
   flaw(): string | undefined;
 }
 
-/** Each round climbs until a step gains less than `gain` per row, or to `iterations`; then the worse half is set aside. */
+/**
+ * Each round climbs until a step gains less than `gain` per row, or to `iterations` for each state after the first, since
+ * more states take longer to sort themselves out. Then the worse half is set aside.
+ */
 const ROUNDS = [
   { gain: 1e-4, iterations: 9 },
   { gain: 1e-5, iterations: 27 },
@@ -23,11 +26,12 @@ const ROUNDS = [
 ];
 
 /** The best sound climb, taken to its end. Those set aside are taken up again only if the leaders turn out degenerate. */
-export function race<P>(climbs: Climb<P>[], rows: number, { tolerance, maxIterations }: Settings): Climb<P> {
+export function race<P>(climbs: Climb<P>[], rows: number, { states, tolerance, maxIterations }: Settings): Climb<P> {
   let leaders = climbs;
   for (const { gain, iterations } of ROUNDS) {
     if (leaders.length === 1) break;
-    for (const climb of leaders) advance(climb, Math.max(tolerance, gain * rows), Math.min(iterations, maxIterations));
+    const limit = Math.min(iterations * Math.max(1, states - 1), maxIterations);
+    for (const climb of leaders) advance(climb, Math.max(tolerance, gain * rows), limit);
     leaders = distinct(rank(leaders), gain * rows).slice(0, Math.ceil(leaders.length / 2));
   }
   for (const climb of leaders) advance(climb, tolerance, maxIterations);

@@ -46,7 +46,7 @@ export function resolveSettings(options: FitOptions, { rows, columns }: Observat
 /** More states make more summits; long data makes each start dear and the best summit stand out. */
 function defaultRestarts({ factor, states }: FitOptions, rows: number): number {
   if (factor) return 4;
-  return states > 2 && rows <= 10_000 ? 30 : 10;
+  return states > 2 && rows <= 10_000 ? 20 : 10;
 }
 
 function checkRanges(settings: Settings): void {

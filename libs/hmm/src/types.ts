@@ -31,7 +31,7 @@ export interface FitOptions {
   order?: number;
   /** Fits the switching dynamic factor model. */
   factor?: FactorOptions;
-  /** How many starts to try. Default 10; 30 for three states or more on up to 10,000 rows; 4 for a factor model. */
+  /** How many starts to try. Default 10; 20 for three states or more on up to 10,000 rows; 4 for a factor model. */
   restarts?: number;
   /** Default 0. */
   seed?: number;

@@ -41,14 +41,14 @@ def hmmlearn_fit(rows, start, iterations, tolerance=-np.inf, implementation="sca
         rows = rows.astype(int)
     else:
         model = GaussianHMM(covariance_type="full", covars_prior=0, **common)
-        model.means_, model.covars_ = np.array(start["means"]), np.array(start["covariances"])
+        model.means_, model.covars_ = np.array(start["means"]), np.array(start["covariances"], dtype=float)
     model.startprob_, model.transmat_ = np.array(start["initial"]), np.array(start["transitions"])
     return model.fit(rows)
 
 
 def jax_start(start):
     keys = ["symbolProbabilities"] if "symbolProbabilities" in start else ["means", "covariances"]
-    return tuple(jnp.array(start[key]) for key in ["initial", "transitions", *keys])
+    return tuple(jnp.array(start[key], dtype=float) for key in ["initial", "transitions", *keys])
 
 
 def jax_step(parameters, rows, present):

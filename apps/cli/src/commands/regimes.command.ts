@@ -52,7 +52,7 @@ export function regimes(program: Command): void {
     )
     .option('--persistence <n>', 'a prior of this many stays in each state', amount)
     .addOption(choice('--start <kind>', "the first row's distribution", ['stationary', 'estimated']))
-    .option('--restarts <n>', 'the number of starts to try (default: 10; 30 from 3 states)', integer(1, 10_000))
+    .option('--restarts <n>', 'the number of starts to try (default: 10; 20 from 3 states)', integer(1, 10_000))
     .option('--seed <n>', 'of the random starts (default: 0)', integer(0, 2 ** 32 - 1))
     .option('--max-iterations <n>', 'for each start (default: 1000)', integer(1, 1_000_000))
     .option('--tolerance <x>', 'stop at this gain in log-likelihood; 0 runs every iteration (default: 1e-6)', amount)
