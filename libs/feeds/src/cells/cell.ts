@@ -7,6 +7,15 @@ export function textOf(cell: Cell | undefined): string {
   return cell === undefined ? '' : String(cell).trim();
 }
 
+/** One spelling for a name, without what cannot be seen or should not reach a terminal. */
+export function nameFrom(cell: Cell | undefined): string {
+  return textOf(cell)
+    .normalize()
+    .replace(/\p{Cf}/gu, '')
+    .replace(/[\s\p{Cc}]+/gu, ' ')
+    .trim();
+}
+
 export function isBlankRow(row: Row): boolean {
   return row.every((cell) => textOf(cell) === '');
 }

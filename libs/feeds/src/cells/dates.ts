@@ -15,10 +15,12 @@ export interface WrittenDate extends Record<DateOrder, Day> {
   instant?: number;
   /** Milliseconds near 1970 are small enough to pass for seconds. */
   dayIfMilliseconds?: Day;
+  /** A spreadsheet's count of days, whose start the workbook sets. */
+  dayCount?: number;
 }
 
 const DAY_MILLISECONDS = 86_400_000;
-const SPREADSHEET_EPOCH = dayOf(1899, 12, 30);
+
 const LATEST_SHORT_YEAR = new Date().getUTCFullYear() + 10;
 
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
@@ -26,6 +28,10 @@ const FOOTNOTE = /(?: ?\*+| ?\([a-z]\)| [pre]| \[yr\d{4}\])$/;
 const TIME =
   /(?:t|,? (?:at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)? ?(?:z|[a-z]{3,4})? ?(?:[+-]\d\d:?(?:\d\d)?)?(?: \(.*\))?$/;
 const ZONED_ISO = /^\d{4}-\d\d-\d\d[t ]\d\d:\d\d[\d:.]*(?:z|[+-]\d\d(?::?\d\d)?)$/;
+
+export function spreadsheetEpoch(countsFrom1904 = false): Day {
+  return countsFrom1904 ? dayOf(1904, 1, 1) : dayOf(1899, 12, 30);
+}
 
 function validDay(year: number, month: number, day: number): Day {
   if (year < 1600 || year > 2200 || month < 1 || month > 12 || day < 1) return NaN;
@@ -103,7 +109,8 @@ function countedDate(digits: string): WrittenDate | undefined {
   const dotted = /^(\d\d)\.(\d{4})$/.exec(digits);
   if (dotted) return written(dotted[2], Number(dotted[1]), 1, 'monthly');
   const count = Number(digits);
-  if (count >= 10_000 && count < 80_000) return certain(SPREADSHEET_EPOCH + Math.floor(count), 'daily');
+  if (count >= 10_000 && count < 80_000)
+    return { ...certain(spreadsheetEpoch() + Math.floor(count), 'daily'), dayCount: Math.floor(count) };
   const size = Math.abs(count);
   if (!Number.isInteger(count) || size >= 7e12 || (size < 1e8 && count % DAY_MILLISECONDS !== 0)) return undefined;
   const day = (milliseconds: number): Day => Math.floor(milliseconds / DAY_MILLISECONDS);

@@ -40,6 +40,7 @@ function readDigits(digits: string, power: number): WrittenNumber | undefined {
 
 function readDecorated(text: string, percentAsFraction: boolean): WrittenNumber | undefined {
   const tidy = text
+    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize('NFKC'))
     .trim()
     .toLowerCase()
     .replace(/^'|^="|"$|[\u200b-\u200f\ufeff]/g, '')

@@ -8,9 +8,9 @@ import { fileInput, type Input } from '../formats/input';
 import { stemOf, within } from '../read-series';
 import { SourceFault, type FeedContext, type OwnConnector } from './built-in';
 
-const DATA_FILE = /^(?!readme).*\.(?:csv|tsv|txt|xlsx|xlsm|xls|json|jsonl|ndjson|parquet)(?:\.gz)?$/i;
-/** Office lock files, hidden files, and the names that browsers and transfer tools give to unfinished ones. */
-const UNFINISHED = /^(?:~\$|\.)|(?:~|\.(?:tmp|temp|part|partial|filepart|crdownload|download|swp))$/i;
+const DATA_FILE = /\.(?:csv|tsv|txt|xlsx|xlsm|xls|json|jsonl|ndjson|parquet)(?:\.gz)?$/i;
+/** Office lock files, hidden files, READMEs, and the names that browsers and transfer tools give to unfinished ones. */
+const NOT_DATA = /^(?:~\$|\.|readme\b)|(?:~|\.(?:tmp|temp|part|partial|filepart|crdownload|download|swp))$/i;
 const QUIET_MILLISECONDS = 300;
 /** For text that stops in the middle of a line. */
 const LONG_QUIET_MILLISECONDS = 2000;
@@ -32,7 +32,7 @@ async function matches(pattern: string, workspace: string): Promise<string[]> {
     absolute: true,
     expandDirectories: false,
   });
-  return paths.filter((path) => !UNFINISHED.test(basename(path)) && (!stats || DATA_FILE.test(basename(path))));
+  return paths.filter((path) => !NOT_DATA.test(basename(path)) && (!stats || DATA_FILE.test(basename(path))));
 }
 
 async function confinedMatches(pattern: string, { workspace }: FeedContext): Promise<string[]> {

@@ -3,9 +3,12 @@ import { Refusal, type FeedOf } from '@leadline/domain';
 import type { OwnConnector, OwnKit } from './built-in';
 import type { Reply } from './connector';
 import { describeStatus } from './reply';
-import { redactUrl } from './secrets';
+import { redactUrl, SECRET_PARAMETER } from './secrets';
 
 export function expandUrl(template: string, kit: OwnKit): string {
+  // A key typed into the URL itself may be echoed by the server.
+  for (const [, name, value] of template.matchAll(/[?&]([^=&?]+)=([^&#$]+)/g))
+    if (SECRET_PARAMETER.test(name)) kit.hide(value);
   const query = template.includes('?') ? template.indexOf('?') : Infinity;
   return kit.expand(template, (secret, position) => (position > query ? encodeURIComponent(secret) : secret));
 }

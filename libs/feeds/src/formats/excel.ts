@@ -1,7 +1,8 @@
 import { read, SSF, type CellObject, type WorkBook } from '@e965/xlsx';
-import { dayOf, formatDay, messageOf, Refusal } from '@leadline/domain';
+import { formatDay, messageOf, Refusal } from '@leadline/domain';
 import { Unzip, UnzipInflate } from 'fflate';
 import type { Cell, Row } from '../cells/cell';
+import { spreadsheetEpoch } from '../cells/dates';
 import { LIMITS, refuseAbove, refuseExpansion } from '../limits';
 import type { Sheet } from './sheet';
 
@@ -34,7 +35,7 @@ function openWorkbook(bytes: Buffer): WorkBook {
 }
 
 function cellReader(countsFrom1904: boolean, percentAsFraction: boolean): (cell: CellObject | undefined) => Cell {
-  const epoch = countsFrom1904 ? dayOf(1904, 1, 1) : dayOf(1899, 12, 30);
+  const epoch = spreadsheetEpoch(countsFrom1904);
   const kinds = new Map<string, 'date' | 'percent' | 'number'>();
   const kindOf = (format: string): string => {
     const percent = format.replace(/"[^"]*"|\\./g, '').includes('%');
@@ -59,7 +60,8 @@ function cellReader(countsFrom1904: boolean, percentAsFraction: boolean): (cell:
 
 export function excelSheets(bytes: Buffer, percentAsFraction: boolean, wanted: string | undefined): Sheet[] {
   const workbook = openWorkbook(bytes);
-  const toCell = cellReader(Boolean(workbook.Workbook?.WBProps?.date1904), percentAsFraction);
+  const countsFrom1904 = Boolean(workbook.Workbook?.WBProps?.date1904);
+  const toCell = cellReader(countsFrom1904, percentAsFraction);
   const names = workbook.SheetNames.filter((name, at) => name === wanted || !workbook.Workbook?.Sheets?.[at]?.Hidden);
   return names.map((name) => {
     const sheet = Object.hasOwn(workbook.Sheets, name) ? workbook.Sheets[name] : {};
@@ -76,6 +78,6 @@ export function excelSheets(bytes: Buffer, percentAsFraction: boolean, wanted: s
         yield Array.from(grid.slice(start, start + 1000), (row) => Array.from(row ?? [], toCell));
       }
     }
-    return { name, description: 'a workbook', batches: batches() };
+    return { name, countsFrom1904, description: 'a workbook', batches: batches() };
   });
 }

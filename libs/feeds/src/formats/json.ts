@@ -1,4 +1,5 @@
 import { messageOf, Refusal } from '@leadline/domain';
+import JSON5 from 'json5';
 import { cellOf, textOf, type Row } from '../cells/cell';
 import { readDate } from '../cells/dates';
 import { namesSeriesId, namesSeriesPart } from '../cells/vocabulary';
@@ -17,10 +18,22 @@ const isList = (value: unknown): value is unknown[] => Array.isArray(value);
 const isFlatList = (value: unknown): value is unknown[] => isList(value) && value.every(isScalar);
 
 function parseJson(text: string, place: string): unknown {
+  const invalid = (error: unknown): Refusal =>
+    new Refusal(
+      `${place} is not valid JSON (${messageOf(error)
+        .replace(/^JSON5: /, '')
+        .replace(/\s+/g, ' ')})`,
+    );
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new Refusal(`${place} is not valid JSON (${messageOf(error)})`);
+    if (text.length > LIMITS.rowBytes) throw invalid(error);
+  }
+  // Python writes NaN, and people leave comments and trailing commas. This parser is slower, but takes those.
+  try {
+    return JSON5.parse(text);
+  } catch (error) {
+    throw invalid(error);
   }
 }
 
@@ -29,14 +42,18 @@ function keyedByDate(value: unknown): boolean {
   return keys.length > 0 && keys.filter((key) => readDate(key, true)).length > keys.length / 2;
 }
 
-/** A record may hold small objects, but one that holds a table of its own is a container. */
+function holdsDate(value: unknown): boolean {
+  return (
+    !isScalar(value) && Object.values(value as JsonObject).some((field) => isScalar(field) && readDate(cellOf(field)))
+  );
+}
+
+/** A record may hold small objects and lists, but one that holds a table of its own is a container. */
 function isRecord(value: unknown): value is JsonObject {
   if (!isObject(value) || keyedByDate(value)) return false;
-  const fields = Object.values(value);
-  const isDated = fields.some((field) => isScalar(field) && readDate(cellOf(field)));
-  const holdsTable = (field: unknown): boolean =>
-    keyedByDate(field) || (isList(field) && field.length > (isDated ? 3 : 0));
-  return !fields.some(holdsTable);
+  const lists = Object.values(value).filter(isList);
+  const holdsTable = lists.some((list) => list.length > (holdsDate(value) ? 10 : 0) || holdsDate(list[0]));
+  return !holdsTable && !Object.values(value).some(keyedByDate);
 }
 
 /** `{columns, data}`, with the `index` that pandas adds. */

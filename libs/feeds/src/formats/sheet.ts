@@ -7,6 +7,8 @@ export interface Sheet {
   subject?: string;
   /** Set for delimited text. */
   delimiter?: string;
+  /** Set for a workbook whose day counts start in 1904. */
+  countsFrom1904?: boolean;
   /** How it was decoded, for people. */
   description: string;
   /** Every row, blank ones too, so that counting gives row numbers. */

@@ -1,4 +1,4 @@
-import { isAscii } from 'node:buffer';
+import { isUtf8 } from 'node:buffer';
 import { Refusal } from '@leadline/domain';
 import iconv from 'iconv-lite';
 import type { Input } from './input';
@@ -15,7 +15,8 @@ export interface Text {
 const DETECTABLE = /^(?:UTF-|windows-125[12]|ISO-8859-1$|Shift_JIS|GB18030|EUC-KR)/;
 
 async function detectEncoding(head: Buffer): Promise<string> {
-  if (isAscii(head)) return 'utf-8';
+  // The head may stop inside a character, but a line does not.
+  if (isUtf8(head.subarray(0, head.length < 65_536 ? undefined : head.lastIndexOf('\n') + 1))) return 'utf-8';
   const { analyse } = await import('chardet');
   const name = analyse(head).find((match) => DETECTABLE.test(match.name))?.name ?? 'windows-1252';
   return name === 'ISO-8859-1' ? 'windows-1252' : name.toLowerCase();

@@ -73,7 +73,22 @@ function namesakes(group: FoundSeries[]): SourceSeries[] {
   throw new Refusal(`two columns or tables have the same name: ${clash}. Choose with \`valueColumns\` or \`table\``);
 }
 
+/** Names that differ only in case or a final stop, and share no period, are one series spelled two ways. */
+function refuseMisspelling([first, ...others]: SourceSeries[]): void {
+  const periods = new Set(others.length > 0 ? first.periods : []);
+  const stray = others.find((other) => !other.periods.some((period) => periods.has(period)));
+  if (stray)
+    throw new Refusal(`"${first.name}" and "${stray.name}" look like one series spelled two ways. Spell them alike`);
+}
+
 /** One series for each name, across all the tables of a file. */
 export function combine(found: FoundSeries[]): SourceSeries[] {
-  return groupBy(found, ({ series }) => series.name).flatMap(namesakes);
+  const all = groupBy(found, ({ series }) => series.name).flatMap(namesakes);
+  groupBy(all, ({ name }) =>
+    name
+      .normalize('NFKC')
+      .toLowerCase()
+      .replace(/[.,;]$/, ''),
+  ).forEach(refuseMisspelling);
+  return all;
 }

@@ -1,12 +1,12 @@
 import { FREQUENCIES, parseDay, type Day, type ReadSettings } from '@leadline/domain';
-import { columnLetter } from '../cells/cell';
-import type { DateOrder } from '../cells/dates';
+import { columnLetter, nameFrom } from '../cells/cell';
+
 import { namesPlainValue } from '../cells/vocabulary';
 import type { BlockStore } from '../tables/block-store';
 import type { Report } from '../tables/report';
 import type { Draft } from './draft';
 import type { Keys } from './keys';
-import { resolveDates, type ResolvedDates } from './resolve-dates';
+import { resolveDates, type DateHints, type ResolvedDates } from './resolve-dates';
 import { releaseDays, unfoldVintages, vintageColumns, withDroppedPeriods } from './vintages';
 
 export interface BlockReading {
@@ -19,7 +19,7 @@ export interface BlockReading {
   fileStem: string;
   /** Whether other columns in the table need names of their own. */
   crowded: boolean;
-  orderHint: DateOrder | undefined;
+  hints: DateHints;
   settings: ReadSettings;
   report: Report;
 }
@@ -43,9 +43,9 @@ function groupRows(length: number, { ids, parts }: Keys): Int32Array[] {
 function nameOf(reading: BlockReading, key: number, header: string, index: number, alone: boolean): string {
   const { store, keys, subject, fileStem, crowded } = reading;
   const label = keys.parts[key].filter(Boolean).join(store.block.dottedKey ? '.' : ' ');
-  const owner = label === '' ? (subject ?? '') : label;
+  const owner = nameFrom(label === '' ? subject : label);
   if (header !== '' && !(alone && namesPlainValue(header)))
-    return alone && label !== '' ? label : `${owner} ${header}`.trim();
+    return alone && label !== '' ? owner : `${owner} ${header}`.trim();
   if (alone && (owner !== '' || !crowded)) return owner || fileStem;
   return `${owner || fileStem} ${columnLetter(index)}`;
 }
@@ -65,16 +65,12 @@ function finestRows(reading: BlockReading, positions: Int32Array, ranks: Uint8Ar
   return positions.filter(fits);
 }
 
-function realTimeOf({
-  store,
-  settings,
-  orderHint,
-}: BlockReading): { starts: Int32Array; ends?: Int32Array } | undefined {
+function realTimeOf({ store, settings, hints }: BlockReading): { starts: Int32Array; ends?: Int32Array } | undefined {
   const { releases, releaseEnds } = store;
   if (!releases) return undefined;
   // FRED stamps revised data with the day of the request, from and to. That is no vintage.
   if (releases.texts.length === 1 && releaseEnds?.texts.join() === releases.texts[0]) return undefined;
-  const days = releaseDays(resolveDates(releases, settings, orderHint));
+  const days = releaseDays(resolveDates(releases, settings, hints));
   const lastDay = parseDay('9999-12-31');
   const ends = releaseEnds?.texts
     .map((text) => parseDay(text.slice(0, 10)))
@@ -86,12 +82,14 @@ function realTimeOf({
 }
 
 function gather(values: Float64Array, positions: Int32Array): Float64Array {
+  if (positions.length === values.length) return values;
   const gathered = new Float64Array(positions.length);
   for (let at = 0; at < positions.length; at++) gathered[at] = values[positions[at]];
   return gathered;
 }
 
 function withValues(values: Float64Array, positions: Int32Array): Int32Array {
+  if (!positions.some((position) => Number.isNaN(values[position]))) return positions;
   const kept = new Int32Array(positions.length);
   let count = 0;
   for (const position of positions) if (!Number.isNaN(values[position])) kept[count++] = position;

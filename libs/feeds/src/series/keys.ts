@@ -46,6 +46,11 @@ function countRepeats(store: BlockStore, { ids }: Keys): number {
   return rows.sort().reduce((count, row, at) => count + Number(at > 0 && row === rows[at - 1]), 0);
 }
 
+/** "Country Name" and "Country Code" are about the same thing. A bare "name" or "id" is about the whole series. */
+function subjectOf(header: string): string {
+  return header.toLowerCase().replace(/[\W_]?(?:name|id|code)$/, '');
+}
+
 function inferKeys(store: BlockStore, none: Keys, across: boolean): Keys {
   const labels = store.labels.filter(({ column, texts }) => texts.some(Boolean) && !namesAttribute(column.name));
   const varies = ({ texts }: TextColumn): boolean => texts.length > 1;
@@ -55,11 +60,19 @@ function inferKeys(store: BlockStore, none: Keys, across: boolean): Keys {
   const needsName = store.values.length === 1 && (value.name === '' || namesPlainValue(value.name));
   const unheaded = labels.filter(({ column }) => needsName && column.index < value.index);
   // The choice goes by headers as far as it can, so that a file with one series names it as a file with many does.
-  const first = [...ids, ...parts.filter(varies), ...parts, ...unheaded.filter(varies), ...unheaded].shift();
+  const first = [
+    ...ids,
+    ...parts.filter(({ column }) => subjectOf(column.name) === ''),
+    ...parts,
+    ...unheaded.filter(varies),
+    ...unheaded,
+  ].shift();
   let keys = first ? refine(none, first) : none;
   for (const column of ids.length > 0 ? [] : parts.filter((part) => part !== first && !part.texts.includes(''))) {
     const finer = refine(keys, column);
-    if (finer.parts.length > keys.parts.length) keys = finer;
+    const subjects = keys.columns.map((key) => subjectOf(key.column.name));
+    const isNew = !subjects.includes('') && !subjects.includes(subjectOf(column.column.name));
+    if (isNew || finer.parts.length > keys.parts.length) keys = finer;
   }
   const rest = labels.filter((column) => !keys.columns.includes(column) && varies(column));
   const usable = rest.filter(
@@ -72,7 +85,7 @@ function inferKeys(store: BlockStore, none: Keys, across: boolean): Keys {
     const finer = refine(keys, column);
     const left = countRepeats(store, finer);
     // A label that parts only a few repeats is a remark on duplicates, not a name.
-    if (repeats - left > (across ? 0 : store.length / 10)) [keys, repeats] = [finer, left];
+    if (repeats - left > (across ? 0 : store.length / 4)) [keys, repeats] = [finer, left];
   }
   return keys;
 }

@@ -9,7 +9,7 @@ import {
   type ReadSettings,
 } from '@leadline/domain';
 import { quoted } from '../cells/cell';
-import { readDate, type DateOrder, type WrittenDate } from '../cells/dates';
+import { readDate, spreadsheetEpoch, type DateOrder, type WrittenDate } from '../cells/dates';
 import type { TextColumn } from '../tables/columns';
 import { describeColumn } from '../tables/plan';
 import { isRegular } from './frequency';
@@ -21,6 +21,12 @@ export interface ResolvedDates {
   /** Set where the texts could have been read in another order. */
   order?: DateOrder;
   dotted: boolean;
+}
+
+export interface DateHints {
+  /** The order that a neighbouring column proved. */
+  order?: DateOrder;
+  countsFrom1904?: boolean;
 }
 
 type Refuse = (id: number, problem: string) => never;
@@ -82,20 +88,21 @@ function looksShifted(dates: WrittenDate[]): boolean {
   return (weekdays.has(7) && !weekdays.has(5)) || dates.every(({ ymd }) => instantOf(ymd + 1).getUTCDate() === 1);
 }
 
-/** Settles a column's dates from all of them. `hint` is the order that a neighbouring column proved. */
-export function resolveDates(column: TextColumn, settings: ReadSettings, hint?: DateOrder): ResolvedDates {
+/** Settles a column's dates from all of them.  */
+export function resolveDates(column: TextColumn, settings: ReadSettings, hints: DateHints = {}): ResolvedDates {
   const refuse: Refuse = (id, problem) => {
     const subject = column.texts[id] === '' ? 'an empty cell' : quoted(column.texts[id]);
     throw new Refusal(`row ${column.firstRows[id]}, ${describeColumn(column.column)}: ${subject} ${problem}`);
   };
   const dates = column.texts.map((text, id) => readDate(text, true) ?? refuse(id, 'is not a date'));
-  const order = chooseOrder(dates, settings.dateOrder, hint, refuse);
+  const order = chooseOrder(dates, settings.dateOrder, hints.order, refuse);
   const inZone = settings.timeZone === undefined ? undefined : dayInZone(settings.timeZone);
   if (!inZone && looksShifted(dates)) refuse(0, 'may be midnight of the next day in another zone. Set `timeZone`');
   const milliseconds = dates.some(
     ({ bare, instant, dayIfMilliseconds }) => bare && instant && dayIfMilliseconds === undefined,
   );
   const days = Int32Array.from(dates, (date) => {
+    if (date.dayCount !== undefined) return spreadsheetEpoch(hints.countsFrom1904) + date.dayCount;
     if (milliseconds && date.dayIfMilliseconds !== undefined) return date.dayIfMilliseconds;
     return inZone && Number.isFinite(date.instant) ? inZone(date.instant ?? 0) : date[order];
   });

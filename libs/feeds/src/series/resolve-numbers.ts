@@ -1,5 +1,5 @@
-import { Refusal, type ReadSettings } from '@leadline/domain';
-import { quoted } from '../cells/cell';
+import { type ReadSettings } from '@leadline/domain';
+import { quoted, textOf } from '../cells/cell';
 import type { DecimalMark } from '../cells/numbers';
 import type { BlockStore } from '../tables/block-store';
 import type { NumberColumn } from '../tables/columns';
@@ -70,19 +70,20 @@ export function resolveNumbers(
   const { settings, report } = context;
   const values = column.values.view();
   if (column.stray) {
-    if (settings.valueColumns ?? values.some((value) => !Number.isNaN(value))) {
+    const isQuantity = /^\W{0,3}\d/.test(textOf(column.stray.cell));
+    if (
+      isQuantity ||
+      store.values.length === 1 ||
+      settings.valueColumns ||
+      values.some((value) => !Number.isNaN(value))
+    ) {
       column.refuse(column.stray, 'is not a number. If it marks a missing value, list it in `missing`');
     }
-    if (store.values.length === 1)
-      throw new Refusal(
-        `it holds no observations: row ${column.stray.row} has ${quoted(column.stray.cell)} for a value`,
-      );
     report.note(`Left out ${describeColumn(column.column)}, which holds text such as ${quoted(column.stray.cell)}`);
   }
   const mark = chooseMark(column, context);
   const grouped = mark && column.doubts[mark === 'point' ? 'comma' : 'point'];
-  for (const position of grouped?.positions.view() ?? [])
-    values[position] = Number((values[position] * 1000).toPrecision(15));
+  for (const position of grouped?.positions ?? []) values[position] = Number((values[position] * 1000).toPrecision(15));
   const sentinels = new Set(settings.missing ? settings.missing.filter(Boolean).map(Number) : report.declaredMissing);
   if (sentinels.size > 0) values.forEach((value, at) => (values[at] = sentinels.has(value) ? NaN : value));
   if (!settings.missing) refuseUndeclaredSentinel(store, column);

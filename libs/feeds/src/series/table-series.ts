@@ -81,6 +81,7 @@ export function seriesOfTable(table: Table, options: SeriesOptions): { series: S
     .flatMap((store) => [store.dates, store.releases])
     .map((column) => column && provenOrder(column))
     .find(Boolean);
+  const hints = { order: orderHint, countsFrom1904: sheet.countsFrom1904 };
   const tableMark = markProvenBy(stores.flatMap((store) => store.values));
   const series: SourceSeries[] = [];
   const calendar = new Calendar();
@@ -91,7 +92,7 @@ export function seriesOfTable(table: Table, options: SeriesOptions): { series: S
       report.note(`Left out ${describeColumn(column)}, which holds text such as ${quoted(texts.find(Boolean))}`);
     }
     if (!keys) continue;
-    const dates = resolveDates(store.dates, settings, orderHint);
+    const dates = resolveDates(store.dates, settings, hints);
     const context = { settings, report, tableMark, delimiter: sheet.delimiter, dottedDates: dates.dotted };
     const marks = store.values.map((column) => resolveNumbers(store, column, context));
     summary.dateColumns.push(describeColumn(store.block.date));
@@ -106,7 +107,7 @@ export function seriesOfTable(table: Table, options: SeriesOptions): { series: S
       subject,
       fileStem,
       crowded: stores.length > 1,
-      orderHint,
+      hints,
       settings,
       report,
     })) {

@@ -4,7 +4,7 @@ import { isMissing, readNumber, type DecimalMark } from '../cells/numbers';
 import { LIMITS, refuseAbove } from '../limits';
 import { describeColumn, type Column } from './plan';
 
-/** Grows fourfold, because pages that are never written cost no memory and outgrown copies do. */
+/** Grows in large steps, because pages that are never written cost no memory and outgrown copies do. */
 export class Growable<Items extends Int32Array | Float64Array> {
   length = 0;
   private items: Items;
@@ -15,7 +15,7 @@ export class Growable<Items extends Int32Array | Float64Array> {
 
   push(item: number): void {
     if (this.length === this.items.length) {
-      const larger = new this.create(this.length * 4);
+      const larger = new this.create(this.length * (this.length >= 2 ** 16 && this.length < 2 ** 24 ? 16 : 4));
       larger.set(this.items);
       this.items = larger;
     }
@@ -66,11 +66,33 @@ export interface Sighting {
   row: number;
 }
 
+/** Ascending positions, kept as runs: a column written to three decimals is doubtful from top to bottom. */
+class Positions {
+  private readonly edges = new Growable(Int32Array);
+  private end = -1;
+
+  add(position: number): void {
+    if (position !== this.end) {
+      if (this.end >= 0) this.edges.push(this.end);
+      this.edges.push(position);
+    }
+    this.end = position + 1;
+  }
+
+  *[Symbol.iterator](): Generator<number> {
+    const edges = this.edges.view();
+    for (let run = 0; run < edges.length; run += 2) {
+      const end = run + 1 < edges.length ? edges[run + 1] : this.end;
+      for (let position = edges[run]; position < end; position++) yield position;
+    }
+  }
+}
+
 /** Reads numbers as they come, and keeps the evidence that settles the doubtful ones at the end. */
 export class NumberColumn {
   readonly values = new Growable(Float64Array);
   readonly proofs: Partial<Record<DecimalMark, Sighting>> = {};
-  readonly doubts: Partial<Record<DecimalMark, Sighting & { positions: Growable<Int32Array> }>> = {};
+  readonly doubts: Partial<Record<DecimalMark, Sighting & { positions: Positions }>> = {};
   /** The first cell that is neither a number nor missing. */
   stray?: Sighting;
   private readonly missing: Set<string> | undefined;
@@ -92,8 +114,8 @@ export class NumberColumn {
     } else if (number.proves) {
       this.proofs[number.proves] ??= { cell, row };
     } else if (number.doubtful && !this.proofs[number.doubtful]) {
-      const doubts = (this.doubts[number.doubtful] ??= { cell, row, positions: new Growable(Int32Array) });
-      doubts.positions.push(this.values.length);
+      const doubts = (this.doubts[number.doubtful] ??= { cell, row, positions: new Positions() });
+      doubts.positions.add(this.values.length);
     }
     this.values.push(number ? number.value : NaN);
   }

@@ -1,4 +1,4 @@
-import { isBlankRow, textOf, type Row } from '../cells/cell';
+import { isBlankRow, nameFrom, textOf, type Row } from '../cells/cell';
 import { isNumber, isWords } from '../cells/numbers';
 import { namesAnnotation, namesDate, namesPlainValue, namesQuoteField, namesSeriesId } from '../cells/vocabulary';
 
@@ -9,12 +9,6 @@ export interface Header {
   rows: number[];
   names: string[];
   width?: number;
-}
-
-function tidy(row: Row, index: number): string {
-  return textOf(row[index])
-    .replace(/[\u200b-\u200f\ufeff]/g, '')
-    .replace(/\s+/g, ' ');
 }
 
 /** The unbroken run of rows above the data that have something over its numbers, top first. */
@@ -47,7 +41,7 @@ function choosePrimary(rows: Row[], candidates: number[], date: number, numeric:
 function spread(row: Row, width: number, date: number): string[] {
   let last = '';
   return Array.from({ length: width }, (_, index) => {
-    const text = tidy(row, index);
+    const text = nameFrom(row[index]);
     if (text !== '' && !(index === date && (namesDate(text) || namesSeriesId(text)))) last = text;
     return last;
   });
@@ -69,7 +63,7 @@ function qualify(
     .filter((at) => {
       const above = spread(rows[at], names.length, date);
       const joined = names.map((name, index) =>
-        (at < primary ? `${above[index]} ${name}` : `${name || spanning[index]} ${tidy(rows[at], index)}`).trim(),
+        (at < primary ? `${above[index]} ${name}` : `${name || spanning[index]} ${nameFrom(rows[at][index])}`).trim(),
       );
       const vague = numeric.every((index) => namesQuoteField(names[index]) || namesPlainValue(names[index]));
       const identifies = (at < primary && textOf(rows[at][date]) === '') || namesSeriesId(rows[at][date]);
@@ -85,13 +79,18 @@ export function readHeader(rows: Row[], start: number, date: number, numeric: nu
   const primary = stated ?? choosePrimary(rows, candidates, date, numeric);
   if (primary === undefined || primary < 0) return { rows: [], names: [] };
   const width = Math.max(...rows.slice(primary, start).map((row) => row.length));
-  const names = Array.from({ length: Math.max(width, rows[start].length) }, (_, index) => tidy(rows[primary], index));
-  const others = candidates.filter((at) => at !== primary && !namesAnnotation(rows[at][date]));
+  const names = Array.from({ length: Math.max(width, rows[start].length) }, (_, index) =>
+    nameFrom(rows[primary][index]),
+  );
+  // Side by side, each instrument may be written over its dates and not over its values.
+  const banner =
+    candidates[0] > 0 && rows[candidates[0] - 1].filter((cell) => textOf(cell)).length > 1 ? [candidates[0] - 1] : [];
+  const others = [...banner, ...candidates].filter((at) => at !== primary && !namesAnnotation(rows[at][date]));
   const used = [primary, ...qualify(names, rows, others, primary, date, numeric)];
   // The date column's own header is often on the last row, below the names.
   const dateRow = primary + rows.slice(primary, start).findLastIndex((row) => namesDate(row[date]));
   if (dateRow >= primary) {
-    names[date] = tidy(rows[dateRow], date);
+    names[date] = nameFrom(rows[dateRow][date]);
     used.push(dateRow);
   }
   return { rows: [...new Set(used)].sort((a, b) => a - b), names, width };

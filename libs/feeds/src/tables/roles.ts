@@ -7,6 +7,7 @@ import { unfoldingPlan } from './across';
 import { findColumn, type Block, type Column, type Plan } from './plan';
 
 type Kind = 'empty' | 'date' | 'number' | 'text';
+type Role = 'value' | 'label' | { reason: string };
 type Roles = Omit<Plan, 'headerRows' | 'start' | 'width'>;
 
 /** A table's first rows, with what each column seems to hold. */
@@ -92,30 +93,36 @@ function neighbourDates({ columns, kinds, date, sample, settings }: Survey): Col
   });
 }
 
-function roleOf(
-  survey: Survey,
-  column: Column,
-  hasHeader: boolean,
-): 'value' | 'label' | { reason: string } | undefined {
+/** Headers such as "Fund" or "10Y note" may stand over a series, so numbers need more than a header to be anything else. */
+function roleOfNumbers(survey: Survey, column: Column, hasHeader: boolean): Role {
+  const { columns, sample, date } = survey;
+  const { index, name } = column;
+  const isLong = columns.some((other) => words.namesPlainValue(other.name));
+  const isWhole = sample.every((row) => /^\d*$/.test(textOf(row[index])));
+  const isLast = !survey.kinds.slice(index + 1).includes('number') && index > date.index;
+  if (countsRows(survey, column)) return { reason: 'numbers the rows' };
+  if (isLong && words.namesAttribute(name)) return { reason: 'describes the values' };
+  if (words.namesDate(name) && isWhole) return { reason: 'repeats the date' };
+  const isCode = isLong || (isWhole && (index < date.index || (!isLast && /(?:id|code|key)$/i.test(name))));
+  if (isCode && (words.namesSeriesId(name) || words.namesSeriesPart(name))) return 'label';
+  return name === '' && hasHeader ? { reason: `has no header over ${quoted(sample[0][index])}` } : 'value';
+}
+
+function roleOf(survey: Survey, column: Column, hasHeader: boolean): Role | undefined {
   const { index, name } = column;
   const kind = survey.kinds[index] ?? 'empty';
+  if (kind === 'number') return roleOfNumbers(survey, column, hasHeader);
   if (kind === 'empty' && name === '') return undefined;
-  if (kind === 'number' && countsRows(survey, column)) {
-    return { reason: 'numbers the rows' };
-  }
-  if (words.namesAttribute(name) && !(kind === 'number' && /^(?:units?|latest)$/i.test(name)))
-    return { reason: 'describes the values' };
-  if (words.namesSeriesId(name) || words.namesSeriesPart(name)) {
-    // To the right of the dates, a header such as "Product" may as well be that of a series.
-    const holdsValues =
-      kind === 'number' && index > survey.date.index && !survey.kinds.slice(index + 1).includes('number');
-    if (!holdsValues && kind !== 'empty') return 'label';
-  }
-  if (kind === 'date') return { reason: 'holds other dates' };
-  if (kind === 'text') return 'label';
-  if (words.namesDate(name) && survey.sample.every((row) => /^\d*$/.test(textOf(row[index]))))
-    return { reason: 'repeats the date' };
-  return name === '' && hasHeader ? { reason: `has no header over ${quoted(survey.sample[0][index])}` } : 'value';
+  const isLong = survey.columns.some((other) => words.namesPlainValue(other.name));
+  if (words.namesAttribute(name) && (kind !== 'empty' || isLong)) return { reason: 'describes the values' };
+  if (kind === 'empty') return 'value';
+  const names = words.namesSeriesId(name) || words.namesSeriesPart(name);
+  if (kind === 'date' && !names) return { reason: 'holds other dates' };
+  // Numbers that cannot be read, such as "12 kt", are to be refused and not passed over as text.
+  const isQuantity = (row: Row): boolean => /^\W{0,3}\d[\d.,]*(?: \S+|\p{Ll}*)$/u.test(textOf(row[index]));
+  return !names && index > survey.date.index && survey.sample.filter(isQuantity).length > survey.sample.length / 2
+    ? 'value'
+    : 'label';
 }
 
 function blockOf(survey: Survey, date: Column, members: Column[], ignored: Plan['ignored']): Block {

@@ -15,6 +15,14 @@ const INTERRUPTION_ROWS = 30;
 
 const signatureOf = (row: Row): string => row.map(textOf).join('\t').trimEnd();
 
+/** A note that its own commas have cut into cells. */
+function isSentence([first, ...rest]: Row): boolean {
+  const opening = textOf(first);
+  return (
+    /^[#*]|[:.]\s/.test(opening) || opening.split(' ').length > 3 || rest.some((cell) => /^ \p{Ll}/u.test(String(cell)))
+  );
+}
+
 /** One table of a sheet. It takes rows until another table begins, and says why it passes any over. */
 export class Table {
   readonly stores: BlockStore[];
@@ -118,10 +126,9 @@ export class Table {
       if (this.repeatsHeader(row)) return titled;
       if (isPeriodRow(row) || row.filter(isPartOfYear).length > 2) return true;
       const isHeader = filled.length > 1 || this.plan.valueIndexes.some((index) => isWords(row[index]));
-      const [first] = filled;
-      const isSentence = /^[#*]|[:.]\s/.test(textOf(first)) || textOf(first).split(' ').length > 3;
+
       const announced = filled.some(namesDate) && !filled.some((cell) => readDate(cell));
-      if (isHeader && (announced || (setApart && !isSentence && !filled.some(isNumber)))) return true;
+      if (isHeader && (announced || (setApart && !isSentence(filled) && !filled.some(isNumber)))) return true;
       if (this.hasNumbers(row)) return false;
       setApart ||= filled.length === 0;
       titled ||= setApart && filled.length === 1;
