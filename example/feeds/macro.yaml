@@ -28,5 +28,5 @@ series:
 
   # References for scoring. Turning points are dated long after the event.
   USREC: { lag: 730d, description: US recession months (NBER) }
-  FREIGHTREC: { lag: 730d, description: Freight recession months (model-labelled from 2015) }
+  FREIGHTREC: { lag: 730d, fileOnly: true, description: Freight recession months (model-labelled from 2015) }
   RECPROUSM156N: { lag: 62d, description: Smoothed recession probability in percent (Chauvet and Piger) }

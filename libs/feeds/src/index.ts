@@ -1,5 +1,5 @@
 export type { FeedContext } from './connectors/built-in';
-export type { Connector, Download, Kit, Reply } from './connectors/connector';
+export { SECRET_PARAMETER } from './connectors/secrets';
 export { checkContract } from './contract';
 export { fetchFeed, pushedDelivery, type Delivery } from './fetch-feed';
-export { readSeriesBytes, readSeriesFile, type Reading } from './read-series';
+export { readSeriesBytes, readSeriesFile, stemOf, type Reading } from './read-series';

@@ -34,7 +34,8 @@ export async function within<Result>(place: string | undefined, work: () => Prom
   try {
     return await work();
   } catch (error) {
-    throw error instanceof Refusal && place !== undefined ? new Refusal(`${place}: ${error.message}`) : error;
+    if (error instanceof Refusal && place !== undefined) error.message = `${place}: ${error.message}`;
+    throw error;
   }
 }
 

@@ -4,9 +4,11 @@ import { cudaTest } from './cuda-test.command';
 import { demo } from './demo.command';
 import { explain } from './explain.command';
 import { exportModel } from './export.command';
+import { feed } from './feed.command';
 import { ingest } from './ingest.command';
 import { init } from './init.command';
 import { keys } from './keys.command';
+import { preview } from './preview.command';
 import { regimes } from './regimes.command';
 import { replay } from './replay.command';
 import { replicate } from './replicate.command';
@@ -23,6 +25,8 @@ export const COMMANDS = [
   init,
 
   // Data
+  preview,
+  feed,
   ingest,
   series,
 

@@ -1,4 +1,4 @@
-import type { Frequency, ReadSettings } from '@leadline/domain';
+import { Refusal, type Frequency, type ReadSettings } from '@leadline/domain';
 import type { Input } from '../formats/input';
 import type { Download, Kit } from './connector';
 
@@ -39,10 +39,8 @@ export interface OwnKit extends Kit {
 
 export type OwnConnector<Options> = (options: Options, kit: OwnKit) => Promise<OwnDownload[]>;
 
-/** A fault of the source, which may have passed by the next attempt. */
-export class SourceFault extends Error {
-  override readonly name = 'SourceFault';
-}
+/** A fault of the source that outlasted the retries. Unlike other refusals, it may have passed by the next fetch. */
+export class SourceFault extends Refusal {}
 
 export const DEFAULT_TIMEOUT_SECONDS = 60;
 export const DEFAULT_RETRIES = 4;

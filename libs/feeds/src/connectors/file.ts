@@ -69,8 +69,7 @@ function unchanging(input: Input, path: string, version: string): Input {
     size: input.size,
     async *chunks() {
       yield* input.chunks();
-      if (versionOf(await statOf(path)) !== version)
-        throw new SourceFault(`${basename(path)} changed while it was being read`);
+      if (versionOf(await statOf(path)) !== version) throw new SourceFault('it changed while it was being read');
     },
   };
 }

@@ -29,7 +29,7 @@ describe('the http source', () => {
         if (count > 1) return response.end(CSV);
         if (fault === 'cut')
           return response.writeHead(200, { 'content-length': 99 }).write(CSV.slice(0, 18), () => response.destroy());
-        return fault === 'silence' || response.writeHead(Number(fault), { 'retry-after': 1 }).end();
+        return fault === 'silence' || response.writeHead(Number(fault), { 'retry-after': '1' }).end();
       }, onTestFinished);
       expect(await fetched(feed(url, { timeoutSeconds: 2 }))).toEqual([SERIES]);
       expect(requests).toHaveLength(2);
@@ -38,16 +38,10 @@ describe('the http source', () => {
 
   it('gives up at once on a wait of an hour, and on a missing file', async () => {
     const { url, requests } = await serve((_request, response, { pathname }) =>
-      pathname === '/busy' ? response.writeHead(429, { 'retry-after': 3600 }).end() : response.writeHead(404).end(),
+      pathname === '/busy' ? response.writeHead(429, { 'retry-after': '3600' }).end() : response.writeHead(404).end(),
     );
-    await expect(deliveries(feed(`${url}/busy`))).rejects.toMatchObject({
-      name: 'SourceFault',
-      message: expect.stringContaining('Retry-After: 3600'),
-    });
-    await expect(deliveries(feed(`${url}/gone`))).rejects.toMatchObject({
-      name: 'Refusal',
-      message: expect.stringContaining('404'),
-    });
+    await expect(deliveries(feed(`${url}/busy`))).rejects.toThrow('Retry-After: 3600');
+    await expect(deliveries(feed(`${url}/gone`))).rejects.toThrow('404 Not Found');
     expect(requests).toHaveLength(2);
   });
 

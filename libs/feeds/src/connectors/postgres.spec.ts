@@ -1,5 +1,6 @@
 import { freePort, lacks, POSTGRES, startPostgres, type TestServer } from '@leadline/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { SourceFault } from './built-in';
 import { deliveries, underContract } from './source.fixture';
 
 describe.skipIf(lacks(POSTGRES))('the postgres source', () => {
@@ -33,9 +34,7 @@ describe.skipIf(lacks(POSTGRES))('the postgres source', () => {
   it('reports a server that is down as a fault, without its password', async () => {
     const env = { DB: `postgres://desk:hunter22@127.0.0.1:${await freePort()}/db` };
     const error = await deliveries(feed('select 1', { retries: 0 }), { env }).catch((thrown) => thrown);
-    expect([error.name, error.message]).toEqual([
-      'SourceFault',
-      expect.stringMatching(/^(?!.*hunter22).*ECONNREFUSED/),
-    ]);
+    expect(error).toBeInstanceOf(SourceFault);
+    expect(error.message).toMatch(/^(?!.*hunter22).*ECONNREFUSED/);
   });
 });

@@ -50,7 +50,7 @@ export class Secrets {
     } catch (error) {
       this.context.signal?.throwIfAborted();
       const message = this.redact(messageOf(error));
-      throw isRefusal(error) ? new Refusal(message) : new SourceFault(message);
+      throw isRefusal(error) && !(error instanceof SourceFault) ? new Refusal(message) : new SourceFault(message);
     }
   }
 }

@@ -2,7 +2,7 @@ import { didYouMean, Refusal, type ReadSettings } from '@leadline/domain';
 import { LIMITS } from '../limits';
 import { delimitedSheet } from './delimited';
 import { gunzipped, headOf, wholeOf, type Input } from './input';
-import { jsonLinesSheet, jsonSheets } from './json';
+
 import type { Sheet } from './sheet';
 import { openText } from './text';
 
@@ -35,8 +35,8 @@ async function sheetsOf(input: Input, head: Buffer, name: string, settings: Read
     const text = await openText(input, head, settings.encoding);
     format ??= textFormat(text.head, name);
     if (format === 'csv') return [delimitedSheet(text, settings.delimiter)];
-    if (format === 'json') return jsonSheets(text);
-    if (format === 'jsonl') return [jsonLinesSheet(text)];
+    if (format === 'json') return (await import('./json')).jsonSheets(text);
+    if (format === 'jsonl') return [(await import('./json')).jsonLinesSheet(text)];
   }
   const { excelSheets } = await import('./excel');
   const bytes = await wholeOf(input, LIMITS.documentBytes, 'the workbook');
