@@ -3,19 +3,20 @@ import {
   formatDay,
   lastDayOf,
   periodIndex,
+  seededRandom,
   stateNames,
   type Day,
   type Exhibit,
   type NetworkSettings,
+  type Random,
   type RegimeSettings,
   type Scores,
 } from '@leadline/domain';
 import { accuracy, auc, mean } from '@leadline/evaluation';
-import { filter, fitHmm, sequentialTest, viterbi, type HmmFit, type Observations } from '@leadline/hmm';
+import { filter, fitHmm, sequentialTest, viterbi, type HmmFit, type HmmModel, type Observations } from '@leadline/hmm';
 import { countUpTo, Snapshot, type Column } from '@leadline/series';
 import {
   binOf,
-  fitOptionsOf,
   gather,
   isRegimeInput,
   Program,
@@ -98,7 +99,7 @@ export const gdpPortfolio: Protocol<Notes> = {
     const observations = { values, rows: rows.length, columns: 1 };
     const sizes = strategy.search.network.find(({ hidden }) => hidden)?.hidden ?? [network.hidden];
     const choices = Array.from({ length: SEEDS }, (_, seed) =>
-      chooseHmm(observations, regime, (algorithm) => seedFor(strategy, seed, algorithm)),
+      chooseHmm(observations, regime, seededRandom(seedFor(strategy, seed))),
     );
     const drafts = choices.flatMap(({ fit }) => {
       const states = indicators(viterbi(fit.model, observations), stateNames(regime).map(stateInput));
@@ -217,26 +218,37 @@ function indicators(codes: ArrayLike<number>, names: string[]): Columns {
 function chooseHmm(
   observations: Observations,
   settings: RegimeSettings,
-  seedOf: (algorithm: string) => number,
+  random: Random,
 ): { fit: HmmFit; report: Exhibit[number] } {
-  const [plain, scaled] = [false, true].map((accelerate) =>
-    fitHmm(
-      observations,
-      fitOptionsOf(
-        { ...settings, emission: 'categorical', start: 'estimated', restarts: 1, accelerate },
-        seedOf(String(accelerate)),
-      ),
-    ),
-  );
+  const states = stateNames(settings).length;
+  const [plain, scaled] = [false, true].map((accelerate) => {
+    const from = [randomStart(states, settings.bins, random)];
+    const options = { states, symbols: settings.bins, accelerate, from };
+    return fitHmm(observations, { ...options, emission: 'categorical', start: 'estimated' });
+  });
   const [first, second] = [plain, scaled].map(({ model }) => filter(model, observations).predictive);
   const { winner, rows } = sequentialTest(first, second);
   return {
     fit: winner === 'second' ? scaled : plain,
     report: {
-      baumWelch: plain.logLikelihood,
-      scaledEm: scaled.logLikelihood,
+      plainLikelihood: plain.logLikelihood,
+      scaledLikelihood: scaled.logLikelihood,
       chosen: winner === 'second' ? 'scaled EM' : 'Baum-Welch',
       decidedAfter: winner === 'undecided' ? null : rows,
     },
+  };
+}
+
+function randomStart(states: number, symbols: number, random: Random): HmmModel {
+  const distribution = (size: number): number[] => {
+    const weights = Array.from({ length: size }, () => 1 - random.uniform());
+    return weights.map((weight) => weight / (mean(weights) * size));
+  };
+  const byState = (size: number): number[][] => Array.from({ length: states }, () => distribution(size));
+  return {
+    kind: 'categorical',
+    initial: distribution(states),
+    transitions: byState(states),
+    symbolProbabilities: byState(symbols),
   };
 }
