@@ -29,11 +29,11 @@ export { gather, trainingSetOf, type TrainingSet } from './network/training-set'
 export type { Prediction } from './predictions';
 export { isRegimeInput } from './program';
 export { lossCurves } from './record/model-exhibits';
-export { fitOptionsOf } from './regime/fit';
+export { fitOptionsOf, OPTIONAL_INPUT_ROWS } from './regime/fit';
 export { stateColumns, stateInput, viewsOn } from './regime/probabilities';
 export { observationsOf, regimeTable, stepOf } from './regime/table';
 export { mapValues } from './rules/rule';
-export { binOf, quantileEdges } from './scaling';
+export { binOf, presentIn, quantileEdges } from './scaling';
 export { refitGroups } from './schedule';
 export { targetKind } from './targets';
 export { orUnfit } from './unfit';

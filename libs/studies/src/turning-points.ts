@@ -1,12 +1,14 @@
 import { firstDayOf, lastDayOf, type Backtest, type Day, type Exhibit, type RegimeSettings } from '@leadline/domain';
-import { filter, firstRows, fitHmm } from '@leadline/hmm';
+import { filter, firstRows, fitHmm, type Observations } from '@leadline/hmm';
 import { cellOf, countUpTo, lastRelease, type Table } from '@leadline/series';
 import {
   backtestOf,
   fitOptionsOf,
   isUnfit,
   observationsOf,
+  OPTIONAL_INPUT_ROWS,
   orUnfit,
+  presentIn,
   refitGroups,
   regimeTable,
   seedFor,
@@ -119,14 +121,14 @@ function refittedReadings(
   { encoding, states }: RegimeFit,
   table: Table,
 ): Reading[] {
-  const observations = observationsOf(table, encoding);
   const ends = table.periods.map((period) => lastDayOf(period, table.frequency));
   return refitGroups(strategy, date).flatMap((dates) => {
     const rows = [...new Set(dates.map((day) => countUpTo(ends, day) - 1))].filter(
       (row) => row + 1 >= settings.minimumRows && ends[row] >= dates[0],
     );
     if (rows.length === 0) return [];
-    const upTo = (row: number): typeof observations => firstRows(observations, stepOf(table, row) + 1);
+    const observations = observationsBegunBy(table, encoding, rows[0]);
+    const upTo = (row: number): Observations => firstRows(observations, stepOf(table, row) + 1);
     const fit = orUnfit(() => ({ hmm: fitHmm(upTo(rows[0]), fitOptionsOf(settings, seedFor(strategy, dates[0]))) }));
     if (isUnfit(fit) || fit.hmm.status === 'degenerate') return [];
     const { probabilities } = filter(fit.hmm.model, upTo(rows[rows.length - 1]));
@@ -135,6 +137,16 @@ function refittedReadings(
       states.map((_, state) => probabilities[stepOf(table, row) * states.length + state]),
     ]);
   });
+}
+
+/** Without the optional inputs that had too short a history at the row. */
+function observationsBegunBy(table: Table, encoding: RegimeFit['encoding'], row: number): Observations {
+  const hasBegun = table.columns.map((column) => presentIn(column.subarray(0, row + 1)).length >= OPTIONAL_INPUT_ROWS);
+  const begun = <Item>(items: Item[]): Item[] => items.filter((_, input) => hasBegun[input]);
+  return observationsOf(
+    { ...table, columns: begun(table.columns) },
+    { ...encoding, inputs: begun(encoding.inputs), scalers: begun(encoding.scalers) },
+  );
 }
 
 function historyOf(live: Backtest, hindsight: Backtest, state: string): Exhibit {

@@ -17,7 +17,7 @@ export interface RegimeFit {
 }
 
 /** An optional input joins the model once it has this many values. */
-const OPTIONAL_INPUT_ROWS = 24;
+export const OPTIONAL_INPUT_ROWS = 24;
 const HELD_OUT_SHARE = 0.2;
 const TEST_ERRORS = { alpha: 0.05, beta: 0.05 };
 
