@@ -31,4 +31,6 @@ signal:
   type: position
   flatWithin: 0
   costBasisPoints: 10
+evaluate:
+  variants: 4 # two sets of settings, a log target, and the search
 study: ffa

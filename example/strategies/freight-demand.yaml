@@ -22,5 +22,5 @@ evaluate:
   baselines:
     output fell: output < 0
   watch: PCU484484
-  variants: 4 # the study's four sets of inputs
+  variants: 6 # four sets of inputs, no clip, and Student-t emissions
 study: freight-turning-points

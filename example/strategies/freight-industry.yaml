@@ -19,5 +19,5 @@ evaluate:
   baselines:
     tonnage fell: tonnage < 0
   watch: PCU484484
-  variants: 4 # the study's four sets of inputs
+  variants: 6 # four sets of inputs, no clip, and Student-t emissions
 study: freight-turning-points

@@ -35,4 +35,6 @@ signal:
   excessReturnFloor: 0.02
   volatilityCap: 0.12
   costBasisPoints: 10
+evaluate:
+  variants: 3 # this model, its search, and gdp-nowcast
 study: gdp-portfolio

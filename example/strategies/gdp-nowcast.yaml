@@ -20,3 +20,5 @@ network:
 signal:
   type: forecast
   event: GDP growth at or below its mean
+evaluate:
+  variants: 3 # this logit, and gdp-allocation's model with and without its search

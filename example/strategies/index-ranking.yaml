@@ -24,4 +24,6 @@ search:
     - { hidden: [[8], [8, 8]] }
 signal:
   type: ranking
+evaluate:
+  variants: 3 # an LSTM for each index, this shared one, and the search
 study: ordinal-ranking
