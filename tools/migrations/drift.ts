@@ -24,6 +24,8 @@ async function loadEngine(): Promise<typeof SchemaEngine> {
   return glue.SchemaEngine;
 }
 
+let loaded: Promise<typeof SchemaEngine> | undefined;
+
 /** The SQL that would bring the migrations up to the schema, with any extra models; nothing when they agree. */
 export async function pendingMigration(extraModels = ''): Promise<string | undefined> {
   const read = (...parts: string[]): string => readFileSync(join(PRISMA_FOLDER, ...parts), 'utf8');
@@ -33,7 +35,9 @@ export async function pendingMigration(extraModels = ''): Promise<string | undef
 
   const database = new PGlite();
   const adapter = bindMigrationAwareSqlAdapterFactory(new PrismaPGlite(database));
-  const engine = await (await loadEngine()).new({ datamodels: [['schema.prisma', schema]] }, () => undefined, adapter);
+  const engine = await (
+    await (loaded ??= loadEngine())
+  ).new({ datamodels: [['schema.prisma', schema]] }, () => undefined, adapter);
   const { exitCode, stdout } = await engine.diff({
     from: {
       tag: 'migrations',

@@ -15,6 +15,8 @@ export class AnnTrainerModule implements OnApplicationBootstrap, OnApplicationSh
   async onApplicationBootstrap(): Promise<void> {
     const { settings, logger, numerics } = this.platform;
     if (settings.cuda) {
+      // TF32 would cost the agreement with the CPU engine. Native code sees only the main thread's environment.
+      process.env.NVIDIA_TF32_OVERRIDE ??= '0';
       const device = await this.cudaThread.run('startCuda', settings.cuda === 'cpu');
       logger.info({ device }, 'serving the CUDA queue');
       this.platform.serve('ann-trainer-cuda', (task) => this.train(task, this.cudaThread), { concurrency: 1, device });

@@ -64,12 +64,12 @@ describe('simulatedFiles', () => {
     expect(worlds[0][DAILY]).not.toBe(files[DAILY]);
   });
 
-  it('fills every cell from 1999 to September 2022', () => {
+  it('fills every cell from 1999 to October 2022', () => {
     const tables = Object.values(files).map(read);
     expect(tables.map(({ dates }) => [dates[0], dates.at(-1)])).toEqual([
-      ['1999-01-04', '2022-09-30'],
-      ['1999-01-01', '2022-09-01'],
-      ['1999-01-04', '2022-09-30'],
+      ['1999-01-04', '2022-10-31'],
+      ['1999-01-01', '2022-10-01'],
+      ['1999-01-04', '2022-10-31'],
     ]);
     const values = tables.flatMap(({ columns }) => Object.values(columns).flat());
     expect(values.every((value) => value >= 0 && value < 1e6)).toBe(true);

@@ -1,7 +1,7 @@
 import { dayOf, formatDay, type Day } from '@leadline/domain';
 
 export const FIRST_DAY = dayOf(1999, 1, 1);
-export const LAST_DAY = dayOf(2022, 9, 30);
+export const LAST_DAY = dayOf(2022, 10, 31);
 
 export interface Table {
   days: Day[];

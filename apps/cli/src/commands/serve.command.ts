@@ -18,7 +18,6 @@ export function addressOptions(command: Command): Command {
 
 export async function serveUntilStopped(session: Session, address: Address): Promise<void> {
   const stopped = untilStopped();
-  if (name !== 'api') await startServices(session, [name]);
   const url = await (await import('../host')).startApi(session, address);
   say(`\nLeadline is serving ${url}. Make a key with \`leadline keys create --role reader\`. Ctrl-C stops it.`);
   await stopped;
