@@ -10,7 +10,7 @@ const MIN_ROWS_TO_JUDGE = 20;
 /** A column is redundant when the others leave less than this share of its variance unexplained. */
 const REDUNDANT_BELOW = 1e-9;
 
-export interface Stationarity {
+interface Stationarity {
   /** The share of the variance that a straight line through time explains. */
   trendShare: number;
   /** The slope of each value on the one before it. */
@@ -21,7 +21,7 @@ export interface Stationarity {
 }
 
 /** One entry for each column. */
-export function stationarity(data: Observations): Stationarity[] {
+function stationarity(data: Observations): Stationarity[] {
   return tabulate(data.columns, (column) => {
     const values = presentValues(data, column);
     const count = values.length - 1;

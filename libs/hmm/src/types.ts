@@ -7,7 +7,7 @@ export interface Observations {
   names?: readonly string[];
 }
 
-export type Covariance = 'full' | 'diagonal' | 'tied';
+type Covariance = 'full' | 'diagonal' | 'tied';
 
 export interface FactorOptions {
   /**
@@ -81,7 +81,7 @@ export interface AutoregressionParameters {
   variance: number;
 }
 
-export interface FactorInput {
+interface FactorInput {
   intercept: number;
   loading: number;
   /** Of the shocks to the input's own noise. */

@@ -94,7 +94,7 @@ describe('leadline regimes', () => {
   });
 
   it('reads ambiguous dates as it is told', async () => {
-    const { rows } = (await workspace.json('regimes', 'days.csv', '--read', 'dateOrder: dmy')) as { rows: Row[] };
+    const { rows } = await regimes('days.csv --date-order dmy');
     expect(rows[1].period).toBe('2020-02-02');
   });
 
@@ -104,7 +104,7 @@ describe('leadline regimes', () => {
     ['macro.csv --states 30', 'Too few observations'],
     ['macro.csv --columns jobs --emission categorical', 'categories must be whole numbers'],
     ['macro.csv --tolerance soon', 'Expected a number'],
-    ['macro.csv --read dateOrdr', 'Did you mean "dateOrder"?'],
+    ['days.csv', '--date-order=dmy'],
     ['absent.csv', 'absent.csv'],
   ])('refuses %s', async (command, cause) => {
     const { status, stdout, stderr } = await run(`${command} --json`);

@@ -1,12 +1,13 @@
 import type { FitOptions } from '@leadline/hmm';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { addReadFlags } from '../feeds/read-flags';
 import { integer } from '../options';
 
 export interface RegimesOptions extends Omit<FitOptions, 'states' | 'factor'> {
   states?: number;
   compare?: number[];
   columns?: string[];
-  read?: string;
+
   factor?: boolean;
   drift?: number | true;
   forecast: number;
@@ -33,12 +34,12 @@ function choice(flags: string, description: string, choices: string[]): Option {
 }
 
 export function regimes(program: Command): void {
-  program
+  const command = program
     .command('regimes')
     .description("fit a hidden Markov model to a file's columns as they are")
     .argument('<file>')
     .option('--columns <names>', 'the columns to use, with commas between (default: all)', list)
-    .option('--read <settings>', "how to read the file, as in a feed: 'dateOrder: dmy, sheet: Data'")
+
     .option('--states <n>', 'the number of states (default: 2, or the lowest BIC of --compare)', stateCount)
     .option('--compare <counts>', "compare numbers of states, such as 1,2,3, by AIC, BIC and Wald's test", stateCounts)
     .addOption(choice('--emission <kind>', "a state's distribution", ['gaussian', 'student-t', 'categorical']))
@@ -57,9 +58,9 @@ export function regimes(program: Command): void {
     .option('--max-iterations <n>', 'for each start (default: 1000)', integer(1, 1_000_000))
     .option('--tolerance <x>', 'stop at this gain in log-likelihood; 0 runs every iteration (default: 1e-6)', amount)
     .option('--forecast <n>', 'forecast the states this many rows ahead', integer(0, 10_000), 3)
-    .option('--last <n>', 'the number of rows in the table; --json has them all', integer(0, 100_000), 12)
-    .action(async (file: string, options: RegimesOptions, command: Command) => {
-      const { runRegimes } = await import('../regimes/run');
-      await runRegimes(file, options, command);
-    });
+    .option('--last <n>', 'the number of rows in the table; --json has them all', integer(0, 100_000), 12);
+  addReadFlags(command.optionsGroup('Reading the file:')).action(async (file: string, options: RegimesOptions) => {
+    const { runRegimes } = await import('../regimes/run');
+    await runRegimes(file, options, command);
+  });
 }

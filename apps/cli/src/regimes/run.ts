@@ -1,20 +1,21 @@
+import { isAbsolute, join } from 'node:path';
 import { isRefusal, Refusal } from '@leadline/domain';
 import { readSeriesFile } from '@leadline/feeds';
 import type { Command } from 'commander';
 import type { RegimesOptions } from '../commands/regimes.command';
+import { readSettingsOf, rethrowWithFlags } from '../feeds/read-flags';
 import { globalsOf } from '../options';
 import { say, show } from '../output';
-import { parseReadSettings } from '../read-settings';
+
 import { analyse, type Analysis } from './analyse';
 import { describeAnalysis } from './describe';
 
 const ROWS_PER_WRITE = 2000;
 
 export async function runRegimes(file: string, options: RegimesOptions, command: Command): Promise<void> {
-  const { series, notes } = await readSeriesFile(
-    file,
-    options.read === undefined ? {} : await parseReadSettings(options.read),
-  );
+  const { workspace = '.', json } = globalsOf(command);
+  const path = isAbsolute(file) ? file : join(workspace, file);
+  const { series, notes } = await readSeriesFile(path, readSettingsOf({ ...options })).catch(rethrowWithFlags);
   for (const note of notes) say(`note: ${note}`);
   if (series.some(({ releases }) => releases)) say('note: the file has vintages, and the latest values are used');
   let analysis: Analysis;
@@ -23,7 +24,7 @@ export async function runRegimes(file: string, options: RegimesOptions, command:
   } catch (error) {
     throw isRefusal(error) ? new Refusal(`${file}: ${error.message}`) : error;
   }
-  if (globalsOf(command).json) printDocument(analysis);
+  if (json) printDocument(analysis);
   else show(command, describeAnalysis(analysis, options.last));
   const { status, reason, warnings } = analysis.summary;
   if (reason) say(`warning: the fit is ${status.replaceAll('-', ' ')}. ${reason}`);
