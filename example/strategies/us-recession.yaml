@@ -1,5 +1,6 @@
 description: Is the US economy in recession?
 decide: { every: month, from: 1977-01-01 }
+refit: { every: year }
 optional: [CMRMTSPL]
 features:
   payrolls: logdiff(PAYEMS)
@@ -9,9 +10,9 @@ features:
 regime:
   inputs: [payrolls, output, income, sales]
   scale: { by: median, clip: 4 }
-  combine: mean
   states: [recession, expansion]
-  covariance: tied
+  # Chosen on decisions before 2000. The drift keeps slower trend growth from looking like a recession.
+  factor: { drift: 0.03, autoregressiveNoise: false }
 signal:
   type: regime
   state: recession
@@ -21,4 +22,5 @@ evaluate:
   reference: USREC
   baselines:
     payrolls fell: diff(PAYEMS, 3) < 0
+  variants: 3 # four raw inputs, their clipped mean, and this factor
 study: chauvet-piger
