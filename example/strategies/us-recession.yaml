@@ -1,6 +1,5 @@
 description: Is the US economy in recession?
 decide: { every: month, from: 1977-01-01 }
-refit: { every: year }
 optional: [CMRMTSPL]
 features:
   payrolls: logdiff(PAYEMS)
@@ -10,9 +9,9 @@ features:
 regime:
   inputs: [payrolls, output, income, sales]
   scale: { by: median, clip: 4 }
+  combine: mean
   states: [recession, expansion]
-  # Chosen on decisions before 2000. The drift keeps slower trend growth from looking like a recession.
-  factor: { drift: 0.03, autoregressiveNoise: false }
+  covariance: tied
 signal:
   type: regime
   state: recession
@@ -22,5 +21,5 @@ evaluate:
   reference: USREC
   baselines:
     payrolls fell: diff(PAYEMS, 3) < 0
-  variants: 3 # four raw inputs, their clipped mean, and this factor
+  variants: 3 # four raw inputs, their clipped mean, and a dynamic factor
 study: chauvet-piger
