@@ -125,7 +125,8 @@ describe('limits and damage', () => {
     ['half a gzip file', () => gzipSync(CSV).subarray(0, 30), /cut short/],
     ['half a workbook', () => workbook({ a: PAIRS }).subarray(0, 2000), /workbook/],
     ['half a JSON document', () => JSON.stringify(RECORDS).slice(0, -5), /not valid JSON/],
-    ['false Parquet', () => 'PAR1 and no more', /Parquet/],
+    ['text in a record', () => '{"date":"2020-01","A":1}\n{"date":"2020-02","A":"1x"}', /row 2, column "A"/],
+['false Parquet', () => 'PAR1 and no more', /Parquet/],
   ])('refuses %s', async (_, content, message) => {
     await expect(read(content())).rejects.toThrow(message);
   });

@@ -40,7 +40,12 @@ describe('layouts', () => {
       'Exported,2024-05-01\nRows,2\nBase,2017,100\n\nDate,A\n2020-01,1\n2020-02,2',
       [A],
     ],
-    ['a delimiter line', 'sep=;\nDate;A\n2020-01;1\n2020-02;2', [A]],
+    ['remarks above the dates', '"",A\nunit,USD\nlast update,2024-01-02\n2020-01,1\n2020-02,2', [A]],
+['an instrument among the titles', 'Security,A\nStart Date,1/2/2020\n\nDate,PX_LAST\n2020-01,1\n2020-02,2', [monthly('A PX_LAST')]],
+['names above units', ',A,B\nDate,No,DWT\n2020-01,1,3\n2020-02,2,4', [monthly('A No'), monthly('B DWT', 3, 4)]],
+['status flags', 'geo\t2020-01 \t2020-02\nA\t1 b\t2 p', [A]],
+['contracts over daily prices', 'Date,Jan-24,Feb-24\n2023-12-04,1,1\n2023-12-05,2,3', ['Jan-24 daily: 2023-12-04=1 2023-12-05=2', 'Feb-24 daily: 2023-12-04=1 2023-12-05=3']],
+['a delimiter line', 'sep=;\nDate;A\n2020-01;1\n2020-02;2', [A]],
     [
       'totals and footers',
       'Date,A\n2020-01,1\n2020-02,2\nTotal,3\n\nSource: Example, 2024\nProvisional, may change',

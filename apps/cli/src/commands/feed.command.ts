@@ -12,7 +12,7 @@ export function feed(program: Command): void {
     .option(
       '--header <line>',
       "a request header, such as 'Authorization: Bearer ${TOKEN}'",
-      (line, lines: string[] = []) => [...lines, line],
+      (line, lines?: string[]) => [...(lines ?? []), line],
     );
   addReadFlags(add).action(async (source: string, options: AddOptions) => {
     await (await import('../feeds/add')).addFeed(source, options, add);

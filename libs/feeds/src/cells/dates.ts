@@ -80,8 +80,8 @@ const SPELLINGS: [RegExp, (parts: string[]) => WrittenDate | undefined][] = [
   [/^(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/, threeNumbers],
   [/^(\d{4})(?:[-/:年]|[- ]?m)(\d\d?)月?$/, ([, y, m]) => written(y, Number(m), 1, 'monthly')],
   [/^(\d\d?)[-/](\d{4})$/, ([, m, y]) => written(y, Number(m), 1, 'monthly')],
-  [/^(\d{4}|\d\d)[-/:._ ]{0,3}(?:q|qtr ?|quarter |t|k)0?(\d)$/, ([, y, q]) => quarter(y, q)],
-  [/^(?:q|qtr ?|quarter |t)(\d)[-/:.,'_ ]{0,3}(\d{4}|\d\d)$/, ([, q, y]) => quarter(y, q)],
+  [/^(\d{4}|\d\d)[-/:._ ]{0,3}(?:q|qtr ?|quarter |t|k)0?([1-4])$/, ([, y, q]) => quarter(y, q)],
+  [/^(?:q|qtr ?|quarter |t)([1-4])[-/:.,'_ ]{0,3}(\d{4}|\d\d)$/, ([, q, y]) => quarter(y, q)],
   [/^(\d)(?:q|(?:st|nd|rd|th|\.) (?:quarter|qtr|quartal))[-/,' ]{0,2}(\d{4}|\d\d)$/, ([, q, y]) => quarter(y, q)],
   [/^(\d{4})[- ]?w(\d\d?)$/, ([, y, w]) => isoWeek(y, w)],
   [
@@ -158,7 +158,7 @@ export function isPartOfYear(cell: Cell | undefined): boolean {
 export function joinDate(year: string, part: string, unit: 'M' | 'Q' | 'W', day = ''): string {
   // The BLS numbers a year's average after its last month or quarter.
   if (/^(?:m13|q05|a01|annual)$/i.test(part)) return year;
-  if (year === '' || part === '') return `${year}${part}`;
+  if (year === '' || part === '') return year;
   if (day !== '') return `${year}-${part}-${day}`;
   return /^\d+$/.test(part) ? `${year} ${unit}${part}` : `${year} ${part}`;
 }

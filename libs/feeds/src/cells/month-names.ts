@@ -1,22 +1,22 @@
-const ENGLISH = 'january february march april may june july august september october november december'.split(' ');
-const OTHER_LANGUAGES = ['de', 'fr', 'es', 'it', 'nl', 'pt', 'nb', 'da', 'sv'];
-const IRREGULAR: Partial<Record<string, number>> = { mrz: 3, mrt: 3 };
-let otherNames: string[][] | undefined;
-
-function namesIn(language: string): string[] {
-  const format = new Intl.DateTimeFormat(language, { month: 'long', timeZone: 'UTC' });
-  return ENGLISH.map((_, month) => format.format(Date.UTC(2000, month, 1)).toLowerCase());
-}
+/** Each month in English first, then in German, French, Spanish, Italian, Dutch, Portuguese and the Nordic languages. */
+const NAMES = [
+  'january januar jänner janvier enero gennaio januari janeiro',
+  'february februar février fevrier febrero febbraio februari fevereiro',
+  'march märz mrz mars marzo maart mrt março marts',
+  'april avril abril aprile',
+  'may mai mayo maggio mei maio maj',
+  'june juni juin junio giugno junho',
+  'july juli juillet julio luglio julho',
+  'august août aout agosto augustus augusti',
+  'september septembre septiembre settembre setembro',
+  'october oktober octobre octubre ottobre outubro',
+  'november novembre noviembre novembro',
+  'december dezember décembre decembre diciembre dicembre dezembro desember',
+].map((names) => names.split(' '));
 
 /** The month, from 1, that a lower-case name or its first letters stand for. */
 export function monthNamed(word: string): number | undefined {
-  if (word.length < 3) return undefined;
-  const english = ENGLISH.findIndex((name) => name.startsWith(word));
-  if (english >= 0) return english + 1;
-  otherNames ??= OTHER_LANGUAGES.map(namesIn);
-  const months = new Set(
-    otherNames.flatMap((names) => names.flatMap((name, at) => (name.startsWith(word) ? [at + 1] : []))),
-  );
-  if (months.size === 1) return [...months][0];
-  return Object.hasOwn(IRREGULAR, word) ? IRREGULAR[word] : undefined;
+  const fits = (names: string[]): boolean => word.length >= 3 && names.some((name) => name.startsWith(word));
+  const first = NAMES.findIndex(fits);
+  return first >= 0 && first === NAMES.findLastIndex(fits) ? first + 1 : undefined;
 }

@@ -15,6 +15,8 @@ const MISSING =
 const SIGNED =
   /^(?<open>\()? ?(?<sign>[-+])? ?(?:[a-z]{0,2}\p{Sc}|usd|eur|gbp|chf|jpy|cny|nok)? ?(?<innerSign>[-(])?(?<digits>[\d.,](?:[\d.,' ]*[\d.])?)(?:e(?<exponent>[-+]?\d{1,3}))? ?(?<suffix>%|k|m|mn|b|bn|\p{Sc}|usd|eur|gbp|chf|jpy|cny|nok)?(?<close>\)|-)?(?<percent>%)?$/u;
 const FOOTNOTE = /(?<=[\d)%])(?: ?[*†]+| ?\([a-z]\)| ?\[\w\]| [per]|[pr])$/;
+/** Statistical offices put these after a space. There, b is a break in the series and not a billion. */
+const STATUS_FLAGS = / [bcdefprsu]{1,3}$/;
 const POWERS: Partial<Record<string, number>> = { k: 3, m: 6, mn: 6, b: 9, bn: 9 };
 
 const STYLES: [RegExp, DecimalMark | undefined][] = [
@@ -41,8 +43,7 @@ function readDigits(digits: string, power: number): WrittenNumber | undefined {
 function readDecorated(text: string, percentAsFraction: boolean): WrittenNumber | undefined {
   const tidy = text
     .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize('NFKC'))
-    .trim()
-    .toLowerCase()
+    .trim().replace(STATUS_FLAGS, '').toLowerCase()
     .replace(/^'|^="|"$|[\u200b-\u200f\ufeff]/g, '')
     .replace(/\s+/g, ' ')
     .replace(/[\u2010-\u2013\u2212]/g, '-')

@@ -13,7 +13,8 @@ function wordsOf(cell: Cell | undefined): string {
 
 function headerTest(alternatives: string): (cell: Cell | undefined) => boolean {
   const pattern = new RegExp(`^(?:${alternatives})$`, 'u');
-  return (cell) => pattern.test(wordsOf(cell));
+  const matchesNothing = pattern.test('');
+  return (cell) => (/\p{L}/u.test(textOf(cell)) ? pattern.test(wordsOf(cell)) : matchesNothing);
 }
 
 export const namesRelease = headerTest(
@@ -38,21 +39,24 @@ export const namesQuoteField = headerTest('open|high|low|close|adj close|last|px
 
 /** A column that is a series' whole name. */
 export const namesSeriesId = headerTest(
-  'series(?: (?:id|code|key))?|seriesid|key|ticker|symbol|mnemonic|ric|unique id',
+  'series(?: (?:id|code|key))?|seriesid|key|ticker|symbol|mnemonic|ric|unique id|cdid|sourcekey|vector',
 );
 /** A column that is part of a series' name. */
 export const namesSeriesPart = headerTest(
-  '(?:.* )?(?:name|id|code)|variable|indicator|metric|measure|field|item|country|region|geo|ref area|location|route|port|commodity|product|instrument|security|asset|fund|isin|cusip|permno|sector|segment|tenor|maturity',
+  '(?:.* )?(?:name|id|code)|variable|entity|indicator|metric|measure|field|item|country|region|geo|ref area|location|route|port|commodity|product|instrument|security|asset|fund|isin|cusip|permno|sector|segment|tenor|maturity',
 );
+
+export const namesContract = headerTest('(?:contract|expiry|expiration|delivery)(?: \\w+)?');
+export const namesInstrument = headerTest('security|ticker|symbol|instrument');
 
 /** Describes a value, and neither names nor holds one. */
 export const namesAttribute = headerTest(
-  '(?:.* )?(?:status|flags?|notes?|footnotes?|footnote codes|comments?|remarks?)|units?|unit mult|multiplier|scale|decimals?|source|freq|frequency|weekday|day of week|dow|day name|period name|month name|latest|line|(?:last )?(?:updated?|modified|created|loaded)(?: (?:at|on|date))?',
+  '(?:.* )?(?:status|flags?|notes?|footnotes?|footnote codes|comments?|remarks?)|units?|unit mult|multiplier|scale|scalar .*|uom(?: id)?|coordinate|decimals?|source|freq|frequency|weekday|day of week|dow|day name|period name|month name|latest|line|(?:last )?(?:updated?|modified|created|loaded)(?: (?:at|on|date))?',
 );
 export const namesRowNumber = headerTest('|id|no|nr|n|row|index|idx|obs|unnamed 0|index level 0');
 /** The first cell of a header row that describes the columns without naming them. */
 export const namesAnnotation = headerTest(
-  'units?|multiplier|currency|frequency|transform|factors|source|type|series type|data type|notes?|scale',
+  '(?:pre )?units?|(?:unit )?multiplier|(?:last )?updated?|(?:release|start|end) date|next release|currency|frequency|transform|factors|source|type|series type|data type|(?:.* )?notes?|scale',
 );
 export const namesSummary = headerTest(
   '(?:.* )?(?:total|totals|subtotal|sum|summe|gesamt|average|avg|mean|median|min|max|minimum|maximum|highest|lowest|count|std|stdev|ytd)(?: .*)?',

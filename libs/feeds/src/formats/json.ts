@@ -116,7 +116,7 @@ function* sheetsIn(node: unknown, path: string[], inherited: string | undefined)
   if (rows) {
     const [key = ''] = path.slice(-1);
     const named = WRAPPER.test(key) ? subject : [subject, key].filter(Boolean).join(' ');
-    yield { name: path.join('.') || undefined, subject: named, description: 'JSON', batches: [rows] };
+    yield { name: path.join('.') || undefined, subject: named, headerAdded: true, description: 'JSON', batches: [rows] };
     return;
   }
   for (const [key, child] of Object.entries(node as JsonObject)) yield* sheetsIn(child, [...path, key], subject);
@@ -166,5 +166,5 @@ export function jsonLinesSheet(text: Text): Sheet {
     yield [layout.header];
     yield* lineBatches(text, layout);
   }
-  return { description: 'JSON Lines', batches: batches() };
+  return { description: 'JSON Lines', headerAdded: true, batches: batches() };
 }

@@ -19,8 +19,8 @@ function textFormat(head: string, name: string): Format {
     throw new Refusal('it is a web page or XML, not a table; a failed download often leaves one');
   }
   if (start.includes('\0'))
-    throw new Refusal('it is not text or a known format. If it is UTF-16, set `encoding: utf-16`');
-  if (/^\{.*\}[ \t]*\n\s*\{|^\[.*\][ \t]*\n\s*\[/.test(start) || /\.(?:jsonl|ndjson)(?:\.gz)?$/i.test(name))
+    throw new Refusal('it holds NUL characters, so it is damaged or not text. If it is UTF-16, set `encoding: utf-16`');
+  if (/^\{.*\}[ \t]*\n\s*\{|^\[.*\][ \t]*\n\s*\[/.test(start) || (/\.(?:jsonl|ndjson)(?:\.gz)?$/i.test(name) && !start.startsWith('[')))
     return 'jsonl';
   return /^\{|^\[\s*[[{\]]/.test(start) || /\.json$/i.test(name) ? 'json' : 'csv';
 }

@@ -56,5 +56,5 @@ async function* batchesOf(bytes: Buffer): AsyncGenerator<Row[]> {
 }
 
 export function parquetSheet(bytes: Buffer): Sheet {
-  return { description: 'Parquet', batches: batchesOf(bytes) };
+  return { description: 'Parquet', headerAdded: true, batches: batchesOf(bytes) };
 }

@@ -9,7 +9,9 @@ export interface Sheet {
   delimiter?: string;
   /** Set for a workbook whose day counts start in 1904. */
   countsFrom1904?: boolean;
-  /** How it was decoded, for people. */
+  /** Set where the header is not a row of the file, so that the first record is row 1. */
+headerAdded?: boolean;
+/** How it was decoded, for people. */
   description: string;
   /** Every row, blank ones too, so that counting gives row numbers. */
   batches: AsyncIterable<Row[]> | Iterable<Row[]>;

@@ -73,10 +73,11 @@ function namesakes(group: FoundSeries[]): SourceSeries[] {
   throw new Refusal(`two columns or tables have the same name: ${clash}. Choose with \`valueColumns\` or \`table\``);
 }
 
-/** Names that differ only in case or a final stop, and share no period, are one series spelled two ways. */
+/** Names that differ only in case or a final stop, and share no row, are one series spelled two ways. */
 function refuseMisspelling([first, ...others]: SourceSeries[]): void {
-  const periods = new Set(others.length > 0 ? first.periods : []);
-  const stray = others.find((other) => !other.periods.some((period) => periods.has(period)));
+  const rowsOf = ({ periods, releases }: SourceSeries): string[] => Array.from(periods, (period, at) => `${period} ${releases?.[at] ?? ''}`);
+const rows = new Set(others.length > 0 ? rowsOf(first) : []);
+const stray = others.find((other) => !rowsOf(other).some((row) => rows.has(row)));
   if (stray)
     throw new Refusal(`"${first.name}" and "${stray.name}" look like one series spelled two ways. Spell them alike`);
 }

@@ -62,7 +62,7 @@ function inferKeys(store: BlockStore, none: Keys, across: boolean): Keys {
   // The choice goes by headers as far as it can, so that a file with one series names it as a file with many does.
   const first = [
     ...ids,
-    ...parts.filter(({ column }) => subjectOf(column.name) === ''),
+    ...parts.filter(({ column, texts }) => subjectOf(column.name) === '' && !texts.includes('')),
     ...parts,
     ...unheaded.filter(varies),
     ...unheaded,

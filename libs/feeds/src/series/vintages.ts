@@ -2,7 +2,8 @@ import { periodEnd, Refusal, type Day, type ReadSettings } from '@leadline/domai
 import { readDate, yearOf } from '../cells/dates';
 import type { BlockStore } from '../tables/block-store';
 import { Growable, TextColumn } from '../tables/columns';
-import type { Draft } from './draft';
+import { distinctDays, type Draft } from './draft';
+import { frequencyOf } from './frequency';
 import { resolveDates, type ResolvedDates } from './resolve-dates';
 
 export interface VintageColumn {
@@ -24,10 +25,17 @@ export function releaseDays({ days, precisions }: ResolvedDates): Int32Array {
   return days.map((day, id) => periodEnd(day, precisions[id]));
 }
 
-function hasUnrevisedValue(columns: VintageColumn[]): boolean {
-  return columns
-    .slice(1)
-    .some(({ values }, before) => values.some((value, at) => value === columns[before].values[at]));
+/** The share of values that the next column repeats. */
+function unrevisedShare(columns: VintageColumn[]): number {
+let [kept, compared] = [0, 0];
+columns.slice(1).forEach(({ values }, before) => {
+values.forEach((value, at) => {
+const change = value - columns[before].values[at];
+kept += Number(change === 0);
+compared += Number(!Number.isNaN(change));
+});
+});
+return kept / Math.max(1, compared);
 }
 
 /** Groups columns that are vintages of one series, by its name. Undefined when the columns are series of their own. */
@@ -46,7 +54,8 @@ export function vintageColumns(
   }
   const texts = new TextColumn({ index: 0, name: 'of vintages' });
   for (const { date } of headers) texts.add(date, store.rowNumberAt(0) - 1);
-  const releases = releaseDays(resolveDates(texts, settings));
+  const resolved = resolveDates(texts, settings);
+const releases = releaseDays(resolved);
   const groups = new Map<string, VintageColumn[]>();
   store.values.forEach((column, at) => {
     const group = groups.get(headers[at].name) ?? [];
@@ -56,7 +65,9 @@ export function vintageColumns(
   for (const group of groups.values()) group.sort((a, b) => a.release - b.release);
   if (stated) return groups;
   // Futures are headed by dates too. A vintage knows no later period, and either repeats values or ends near its date.
-  const dateIds = store.dates.ids.view();
+  const namesMonths = headers[0].name === '' && resolved.precisions[0] !== 'daily';
+if (namesMonths && days.length > 1 && frequencyOf(distinctDays(days)) === 'daily') return undefined;
+const dateIds = store.dates.ids.view();
   const newest = ({ values }: VintageColumn): Day =>
     values.reduce(
       (latest, value, at) => (Number.isNaN(value) ? latest : Math.max(latest, days[dateIds[at]])),
@@ -65,7 +76,7 @@ export function vintageColumns(
   const all = [...groups.values()];
   if (all.flat().some((column) => newest(column) > column.release)) return undefined;
   const dated = /\d{8}$/.test(store.values[0].column.name) && headers[0].name !== '';
-  if (all.some(hasUnrevisedValue) || (dated && all.every((group) => group.length === 1))) return groups;
+  if (all.some((group) => unrevisedShare(group) >= 0.2) || (dated && all.every((group) => group.length === 1))) return groups;
   throw new Refusal('its headers are dates, which could be vintages or contracts. Set `vintages` to columns or none');
 }
 
@@ -77,7 +88,7 @@ export function unfoldVintages(
 ): Omit<Draft, 'name'> {
   const filled = columns.filter(({ values }) => values.some((value) => !Number.isNaN(value)));
   // A table of new and revised values only leaves the unchanged ones blank.
-  const blankIsDropped = hasUnrevisedValue(filled);
+  const blankIsDropped = unrevisedShare(filled) > 0;
   const [days, releases, values] = [new Growable(Int32Array), new Growable(Int32Array), new Growable(Float64Array)];
   for (const position of positions) {
     let current = NaN;

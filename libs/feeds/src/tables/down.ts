@@ -2,7 +2,14 @@ import { Refusal, type ReadSettings } from '@leadline/domain';
 import { columnLetter, isBlankRow, textOf, type Cell, type Row } from '../cells/cell';
 import { isSpelledDate, readDate } from '../cells/dates';
 import { isMissing, isNumber, isWords } from '../cells/numbers';
-import { namesAttribute, namesDate, namesRelease, namesReleaseEnd, namesSummary } from '../cells/vocabulary';
+import {
+  namesAttribute,
+  namesDate,
+  namesInstrument, namesPlainValue, namesQuoteField,
+  namesRelease,
+  namesReleaseEnd,
+  namesSummary,
+} from '../cells/vocabulary';
 import { MAX_HEADER_ROWS, readHeader } from './headers';
 import type { Plan } from './plan';
 import { assignRoles, kindOf } from './roles';
@@ -31,6 +38,7 @@ function statedDateColumn(row: Row, above: Row[], reference: string): DateColumn
 /** The likeliest column of periods, if this row is the first of a table. */
 function dateColumnOf(row: Row, above: Row[], next: Row): DateColumn | undefined {
   const ranked = Array.from(row).flatMap((cell, index) => {
+    if (!readDate(cell, true)) return [];
     const headers = above.map((header) => header[index]);
     const headed = headers.some(namesDate);
     const date = readDate(cell, headed);
@@ -77,6 +85,8 @@ export function planDown(rows: Row[], at: number, settings: ReadSettings, header
       ? dateColumnOf(rows[at], above, rows[at + 1] ?? [])
       : statedDateColumn(rows[at], above, settings.dateColumn);
   if (!date) return undefined;
+  // Within a run of dates that has been tried already.
+  if (header === undefined && isSpelledDate(above.findLast((row) => !isBlankRow(row))?.[date.index])) return undefined;
   const sample = datedRun(rows, at, date);
   const width = Math.max(...sample.map((row) => row.length));
   const kinds = Array.from({ length: width }, (_, index) => (index === date.index ? 'date' : kindOf(sample, index)));
@@ -97,6 +107,16 @@ export function planDown(rows: Row[], at: number, settings: ReadSettings, header
     index,
     name: names[index] ?? '',
   }));
-  const roles = assignRoles({ columns, kinds, sample, date: columns[date.index], settings });
-  return { ...roles, headerRows: found.rows, width: found.width, start };
+  const roles = assignRoles({
+    columns,
+    kinds,
+    sample,
+    date: columns[date.index],
+    settings,
+    isLong: names.some(namesPlainValue),
+  });
+  // A terminal's export names its instrument among the title rows, and heads its values only with the field.
+const instrument = above.findLast((row) => namesInstrument(row[0]) && row.filter((cell) => textOf(cell)).length === 2);
+if (instrument && valued.every((index) => namesQuoteField(names[index]))) roles.blocks[0].subject ??= textOf(instrument[1]);
+return { ...roles, headerRows: found.rows, width: found.width, start };
 }

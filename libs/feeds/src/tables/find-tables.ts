@@ -44,7 +44,7 @@ export async function findTables(sheet: Sheet, settings: ReadSettings, report: R
     queue.skip();
   };
   try {
-    while (queue.number <= (settings.skipRows ?? 0) && (await queue.peek(1)).length > 0) {
+    for (let left = settings.skipRows ?? 0; left > 0 && (await queue.peek(1)).length > 0; left--) {
       pass(queue.next ?? [], 'is skipped by `skipRows`');
     }
     let header = settings.headerRow === undefined ? undefined : settings.headerRow - queue.number;

@@ -17,6 +17,8 @@ interface Survey {
   sample: Row[];
   date: Column;
   settings: ReadSettings;
+  /** Whether some column is headed "value" or the like. */
+  isLong: boolean;
 }
 
 /** A few numbers make a column one of numbers, so that text among them is refused and not passed over. */
@@ -88,18 +90,18 @@ function neighbourDates({ columns, kinds, date, sample, settings }: Survey): Col
     const dated = kinds[index] === 'date' || (repeats && sample.some((row) => readDate(row[index], true)));
     const setApart = kinds[index - 1] === 'empty' && columns[index - 1].name === '';
     const announced = repeats || setApart || name === '' || (words.namesDate(name) && !words.namesAttribute(name));
-    const between = kinds.slice(date.index, index).includes('number') && kinds.slice(index).includes('number');
-    return dated && announced && between && !words.namesRelease(name) && !words.namesReleaseEnd(name);
+    const between = dated && kinds.indexOf('number', date.index) < index && kinds.includes('number', index);
+    return announced && between && !words.namesRelease(name) && !words.namesReleaseEnd(name);
   });
 }
 
 /** Headers such as "Fund" or "10Y note" may stand over a series, so numbers need more than a header to be anything else. */
 function roleOfNumbers(survey: Survey, column: Column, hasHeader: boolean): Role {
-  const { columns, sample, date } = survey;
+  const { sample, date, isLong } = survey;
   const { index, name } = column;
-  const isLong = columns.some((other) => words.namesPlainValue(other.name));
+
   const isWhole = sample.every((row) => /^\d*$/.test(textOf(row[index])));
-  const isLast = !survey.kinds.slice(index + 1).includes('number') && index > date.index;
+  const isLast = !survey.kinds.includes('number', index + 1) && index > date.index;
   if (countsRows(survey, column)) return { reason: 'numbers the rows' };
   if (isLong && words.namesAttribute(name)) return { reason: 'describes the values' };
   if (words.namesDate(name) && isWhole) return { reason: 'repeats the date' };
@@ -113,11 +115,11 @@ function roleOf(survey: Survey, column: Column, hasHeader: boolean): Role | unde
   const kind = survey.kinds[index] ?? 'empty';
   if (kind === 'number') return roleOfNumbers(survey, column, hasHeader);
   if (kind === 'empty' && name === '') return undefined;
-  const isLong = survey.columns.some((other) => words.namesPlainValue(other.name));
-  if (words.namesAttribute(name) && (kind !== 'empty' || isLong)) return { reason: 'describes the values' };
+
+  if (words.namesAttribute(name) && (kind !== 'empty' || survey.isLong)) return { reason: 'describes the values' };
   if (kind === 'empty') return 'value';
   const names = words.namesSeriesId(name) || words.namesSeriesPart(name);
-  if (kind === 'date' && !names) return { reason: 'holds other dates' };
+  if (kind === 'date' && !names && !words.namesContract(name)) return { reason: 'holds other dates' };
   // Numbers that cannot be read, such as "12 kt", are to be refused and not passed over as text.
   const isQuantity = (row: Row): boolean => /^\W{0,3}\d[\d.,]*(?: \S+|\p{Ll}*)$/u.test(textOf(row[index]));
   return !names && index > survey.date.index && survey.sample.filter(isQuantity).length > survey.sample.length / 2
@@ -130,7 +132,7 @@ function blockOf(survey: Survey, date: Column, members: Column[], ignored: Plan[
   const stated = (references?: string[]): Column[] | undefined =>
     references?.map((reference) => findColumn(survey.columns, reference)).filter((column) => members.includes(column));
   const dated = (test: (name: string) => boolean): Column | undefined =>
-    members.find(({ name, index }) => test(name) && sample.some((row) => readDate(row[index], true)));
+    members.find(({ name, index }) => index !== date.index && test(name) && sample.some((row) => readDate(row[index], true)));
   const release =
     stated(settings.releaseColumn === undefined ? undefined : [settings.releaseColumn])?.at(0) ??
     dated(words.namesRelease);

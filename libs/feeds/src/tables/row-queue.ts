@@ -5,13 +5,14 @@ import { LIMITS, refuseAbove } from '../limits';
 /** A sheet's rows, with a look ahead. Only the rows in view are in memory. */
 export class RowQueue {
   /** The number of the next row, counting from 1. */
-  number = 1;
+  number: number;
   private rows: Row[] = [];
   private position = 0;
   private cells = 0;
   private readonly source: AsyncIterator<Row[]> | Iterator<Row[]>;
 
-  constructor({ batches }: Sheet) {
+  constructor({ batches, headerAdded }: Sheet) {
+this.number = headerAdded ? 0 : 1;
     this.source = Symbol.asyncIterator in batches ? batches[Symbol.asyncIterator]() : batches[Symbol.iterator]();
   }
 

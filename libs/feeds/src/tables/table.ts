@@ -30,6 +30,8 @@ export class Table {
   lastRow = 0;
   private readonly headers: Set<string>;
   private afterBlank = false;
+  /** The last row that is known to begin no other table. */
+  private searchedTo = 0;
 
   constructor(
     readonly sheet: Sheet,
@@ -49,7 +51,7 @@ export class Table {
       while ((row = queue.next) && this.take(row, queue.number)) queue.skip();
       if (!row) continue;
       const ahead = await queue.peek(INTERRUPTION_ROWS);
-      if (this.lastRow > 0 && this.anotherBegins(ahead)) return;
+      if (this.lastRow > 0 && queue.number > this.searchedTo && this.anotherBegins(ahead, queue.number)) return;
       report.leaveOut(row, queue.number, this.reasonToPass(ahead, queue.number));
       queue.skip();
     }
@@ -117,10 +119,11 @@ export class Table {
   }
 
   /** Whether the rows ahead reach a new header before they reach more of this table. */
-  private anotherBegins(ahead: Row[]): boolean {
+  private anotherBegins(ahead: Row[], number: number): boolean {
     let setApart = this.afterBlank;
     let titled = false;
-    for (const row of ahead) {
+    for (const [at, row] of ahead.entries()) {
+      this.searchedTo = number + at;
       const filled = row.filter((cell) => textOf(cell) !== '');
       if (this.isData(row)) return false;
       if (this.repeatsHeader(row)) return titled;
