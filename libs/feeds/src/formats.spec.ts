@@ -126,7 +126,7 @@ describe('limits and damage', () => {
     ['half a workbook', () => workbook({ a: PAIRS }).subarray(0, 2000), /workbook/],
     ['half a JSON document', () => JSON.stringify(RECORDS).slice(0, -5), /not valid JSON/],
     ['text in a record', () => '{"date":"2020-01","A":1}\n{"date":"2020-02","A":"1x"}', /row 2, column "A"/],
-['false Parquet', () => 'PAR1 and no more', /Parquet/],
+    ['false Parquet', () => 'PAR1 and no more', /Parquet/],
   ])('refuses %s', async (_, content, message) => {
     await expect(read(content())).rejects.toThrow(message);
   });

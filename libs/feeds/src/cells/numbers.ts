@@ -43,7 +43,9 @@ function readDigits(digits: string, power: number): WrittenNumber | undefined {
 function readDecorated(text: string, percentAsFraction: boolean): WrittenNumber | undefined {
   const tidy = text
     .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize('NFKC'))
-    .trim().replace(STATUS_FLAGS, '').toLowerCase()
+    .trim()
+    .replace(STATUS_FLAGS, '')
+    .toLowerCase()
     .replace(/^'|^="|"$|[\u200b-\u200f\ufeff]/g, '')
     .replace(/\s+/g, ' ')
     .replace(/[\u2010-\u2013\u2212]/g, '-')
@@ -70,14 +72,14 @@ function readDecorated(text: string, percentAsFraction: boolean): WrittenNumber 
 export function readNumber(cell: Cell | undefined, percentAsFraction = false): WrittenNumber | undefined {
   if (typeof cell === 'number') return Number.isFinite(cell) ? { value: cell } : undefined;
   if (!cell || cell.length > 60) return undefined;
-  if (!/^-?\d+(?:\.\d+)?$/.test(cell)) return readDecorated(cell, percentAsFraction);
-  const value = Number(cell);
+  if (!/^-?\d+(?:[.,]\d+)?$/.test(cell)) return readDecorated(cell, percentAsFraction);
   const point = cell.indexOf('.');
-  if (point < 0) return { value };
+  const at = point < 0 ? cell.indexOf(',') : point;
+  if (at < 0) return { value: Number(cell) };
+  const mark = point < 0 ? 'comma' : 'point';
+  const value = Number(point < 0 ? cell.replace(',', '.') : cell);
   const size = Math.abs(value);
-  return point === cell.length - 4 && size >= 1 && size < 1000
-    ? { value, doubtful: 'point' }
-    : { value, proves: 'point' };
+  return at === cell.length - 4 && size >= 1 && size < 1000 ? { value, doubtful: mark } : { value, proves: mark };
 }
 
 export function isNumber(cell: Cell | undefined): boolean {

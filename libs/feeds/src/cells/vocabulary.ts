@@ -24,7 +24,6 @@ export const namesReleaseEnd = headerTest('real ?time end');
 export const namesDate = headerTest(
   '(?:.* )?(?:date|datetime|timestamp)|date .*|\\w{1,5}date|dates|dt|ds|time(?: period)?|(?:ref|reference|obs) (?:period|month)|period|day|week(?: ending| ended)?|month|quarter|qtr|year|yr|year month|yyyymm(?:dd)?|datum|dato|data|fecha|jahr|monat|mois|année|année mois|日期|日付',
 );
-export const namesYear = headerTest('year|yr|jahr|année');
 export const namesDayOfMonth = headerTest('day|tag|jour');
 export const namesMonth = headerTest('month|mon|mo|period|monat|mois');
 export const namesQuarter = headerTest('quarter|qtr|q|quartal');

@@ -116,7 +116,13 @@ function* sheetsIn(node: unknown, path: string[], inherited: string | undefined)
   if (rows) {
     const [key = ''] = path.slice(-1);
     const named = WRAPPER.test(key) ? subject : [subject, key].filter(Boolean).join(' ');
-    yield { name: path.join('.') || undefined, subject: named, headerAdded: true, description: 'JSON', batches: [rows] };
+    yield {
+      name: path.join('.') || undefined,
+      subject: named,
+      headerAdded: true,
+      description: 'JSON',
+      batches: [rows],
+    };
     return;
   }
   for (const [key, child] of Object.entries(node as JsonObject)) yield* sheetsIn(child, [...path, key], subject);

@@ -20,7 +20,10 @@ function textFormat(head: string, name: string): Format {
   }
   if (start.includes('\0'))
     throw new Refusal('it holds NUL characters, so it is damaged or not text. If it is UTF-16, set `encoding: utf-16`');
-  if (/^\{.*\}[ \t]*\n\s*\{|^\[.*\][ \t]*\n\s*\[/.test(start) || (/\.(?:jsonl|ndjson)(?:\.gz)?$/i.test(name) && !start.startsWith('[')))
+  if (
+    /^\{.*\}[ \t]*\n\s*\{|^\[.*\][ \t]*\n\s*\[/.test(start) ||
+    (/\.(?:jsonl|ndjson)(?:\.gz)?$/i.test(name) && !start.startsWith('['))
+  )
     return 'jsonl';
   return /^\{|^\[\s*[[{\]]/.test(start) || /\.json$/i.test(name) ? 'json' : 'csv';
 }

@@ -10,8 +10,8 @@ export interface Sheet {
   /** Set for a workbook whose day counts start in 1904. */
   countsFrom1904?: boolean;
   /** Set where the header is not a row of the file, so that the first record is row 1. */
-headerAdded?: boolean;
-/** How it was decoded, for people. */
+  headerAdded?: boolean;
+  /** How it was decoded, for people. */
   description: string;
   /** Every row, blank ones too, so that counting gives row numbers. */
   batches: AsyncIterable<Row[]> | Iterable<Row[]>;

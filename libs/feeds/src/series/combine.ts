@@ -75,9 +75,10 @@ function namesakes(group: FoundSeries[]): SourceSeries[] {
 
 /** Names that differ only in case or a final stop, and share no row, are one series spelled two ways. */
 function refuseMisspelling([first, ...others]: SourceSeries[]): void {
-  const rowsOf = ({ periods, releases }: SourceSeries): string[] => Array.from(periods, (period, at) => `${period} ${releases?.[at] ?? ''}`);
-const rows = new Set(others.length > 0 ? rowsOf(first) : []);
-const stray = others.find((other) => !rowsOf(other).some((row) => rows.has(row)));
+  const rowsOf = ({ periods, releases }: SourceSeries): string[] =>
+    Array.from(periods, (period, at) => `${period} ${releases?.[at] ?? ''}`);
+  const rows = new Set(others.length > 0 ? rowsOf(first) : []);
+  const stray = others.find((other) => !rowsOf(other).some((row) => rows.has(row)));
   if (stray)
     throw new Refusal(`"${first.name}" and "${stray.name}" look like one series spelled two ways. Spell them alike`);
 }

@@ -27,15 +27,15 @@ export function releaseDays({ days, precisions }: ResolvedDates): Int32Array {
 
 /** The share of values that the next column repeats. */
 function unrevisedShare(columns: VintageColumn[]): number {
-let [kept, compared] = [0, 0];
-columns.slice(1).forEach(({ values }, before) => {
-values.forEach((value, at) => {
-const change = value - columns[before].values[at];
-kept += Number(change === 0);
-compared += Number(!Number.isNaN(change));
-});
-});
-return kept / Math.max(1, compared);
+  let [kept, compared] = [0, 0];
+  columns.slice(1).forEach(({ values }, before) => {
+    values.forEach((value, at) => {
+      const change = value - columns[before].values[at];
+      kept += Number(change === 0);
+      compared += Number(!Number.isNaN(change));
+    });
+  });
+  return kept / Math.max(1, compared);
 }
 
 /** Groups columns that are vintages of one series, by its name. Undefined when the columns are series of their own. */
@@ -55,7 +55,7 @@ export function vintageColumns(
   const texts = new TextColumn({ index: 0, name: 'of vintages' });
   for (const { date } of headers) texts.add(date, store.rowNumberAt(0) - 1);
   const resolved = resolveDates(texts, settings);
-const releases = releaseDays(resolved);
+  const releases = releaseDays(resolved);
   const groups = new Map<string, VintageColumn[]>();
   store.values.forEach((column, at) => {
     const group = groups.get(headers[at].name) ?? [];
@@ -66,8 +66,8 @@ const releases = releaseDays(resolved);
   if (stated) return groups;
   // Futures are headed by dates too. A vintage knows no later period, and either repeats values or ends near its date.
   const namesMonths = headers[0].name === '' && resolved.precisions[0] !== 'daily';
-if (namesMonths && days.length > 1 && frequencyOf(distinctDays(days)) === 'daily') return undefined;
-const dateIds = store.dates.ids.view();
+  if (namesMonths && days.length > 1 && frequencyOf(distinctDays(days)) === 'daily') return undefined;
+  const dateIds = store.dates.ids.view();
   const newest = ({ values }: VintageColumn): Day =>
     values.reduce(
       (latest, value, at) => (Number.isNaN(value) ? latest : Math.max(latest, days[dateIds[at]])),
@@ -76,7 +76,8 @@ const dateIds = store.dates.ids.view();
   const all = [...groups.values()];
   if (all.flat().some((column) => newest(column) > column.release)) return undefined;
   const dated = /\d{8}$/.test(store.values[0].column.name) && headers[0].name !== '';
-  if (all.some((group) => unrevisedShare(group) >= 0.2) || (dated && all.every((group) => group.length === 1))) return groups;
+  if (all.some((group) => unrevisedShare(group) >= 0.2) || (dated && all.every((group) => group.length === 1)))
+    return groups;
   throw new Refusal('its headers are dates, which could be vintages or contracts. Set `vintages` to columns or none');
 }
 

@@ -5,7 +5,9 @@ import { isMissing, isNumber, isWords } from '../cells/numbers';
 import {
   namesAttribute,
   namesDate,
-  namesInstrument, namesPlainValue, namesQuoteField,
+  namesInstrument,
+  namesPlainValue,
+  namesQuoteField,
   namesRelease,
   namesReleaseEnd,
   namesSummary,
@@ -116,7 +118,10 @@ export function planDown(rows: Row[], at: number, settings: ReadSettings, header
     isLong: names.some(namesPlainValue),
   });
   // A terminal's export names its instrument among the title rows, and heads its values only with the field.
-const instrument = above.findLast((row) => namesInstrument(row[0]) && row.filter((cell) => textOf(cell)).length === 2);
-if (instrument && valued.every((index) => namesQuoteField(names[index]))) roles.blocks[0].subject ??= textOf(instrument[1]);
-return { ...roles, headerRows: found.rows, width: found.width, start };
+  const instrument = above.findLast(
+    (row) => namesInstrument(row[0]) && row.filter((cell) => textOf(cell)).length === 2,
+  );
+  if (instrument && valued.every((index) => namesQuoteField(names[index])))
+    roles.blocks[0].subject ??= textOf(instrument[1]);
+  return { ...roles, headerRows: found.rows, width: found.width, start };
 }

@@ -25,9 +25,10 @@ function candidatesAbove(rows: Row[], start: number, date: number, numeric: numb
 
 function choosePrimary(rows: Row[], candidates: number[], date: number, numeric: number[]): number | undefined {
   // "Start date" heads a column of dates when names follow it, and is a remark when a date does.
-const namesColumns = (at: number): boolean => namesDate(rows[at][date]) && numeric.some((index) => isWords(rows[at][index]) && !readDate(rows[at][index]));
-const describes = (at: number): boolean => namesAnnotation(rows[at][date]) && !namesColumns(at);
-const naming = candidates.filter((at) => !describes(at));
+  const namesColumns = (at: number): boolean =>
+    namesDate(rows[at][date]) && numeric.some((index) => isWords(rows[at][index]) && !readDate(rows[at][index]));
+  const describes = (at: number): boolean => namesAnnotation(rows[at][date]) && !namesColumns(at);
+  const naming = candidates.filter((at) => !describes(at));
   const worded = naming.filter((at) => numeric.some((index) => isWords(rows[at][index])));
   const fills = (at: number): number => numeric.filter((index) => textOf(rows[at][index]) !== '').length;
   const fullest = Math.max(...worded.map(fills));
@@ -72,7 +73,7 @@ function qualify(
       const vague = numeric.every((index) => namesQuoteField(names[index]) || namesPlainValue(names[index]));
       const identifies = (at < primary && textOf(rows[at][date]) === '') || namesSeriesId(rows[at][date]);
       const overUnits = identifies && at === primary - 1 && numeric.every((index) => isWords(rows[at][index]));
-if (distinct(joined) <= distinct(names) && !(vague && identifies) && !overUnits) return false;
+      if (distinct(joined) <= distinct(names) && !(vague && identifies) && !overUnits) return false;
       for (const index of numeric) names[index] = joined[index];
       return true;
     });

@@ -132,7 +132,9 @@ function blockOf(survey: Survey, date: Column, members: Column[], ignored: Plan[
   const stated = (references?: string[]): Column[] | undefined =>
     references?.map((reference) => findColumn(survey.columns, reference)).filter((column) => members.includes(column));
   const dated = (test: (name: string) => boolean): Column | undefined =>
-    members.find(({ name, index }) => index !== date.index && test(name) && sample.some((row) => readDate(row[index], true)));
+    members.find(
+      ({ name, index }) => index !== date.index && test(name) && sample.some((row) => readDate(row[index], true)),
+    );
   const release =
     stated(settings.releaseColumn === undefined ? undefined : [settings.releaseColumn])?.at(0) ??
     dated(words.namesRelease);

@@ -12,7 +12,7 @@ export class RowQueue {
   private readonly source: AsyncIterator<Row[]> | Iterator<Row[]>;
 
   constructor({ batches, headerAdded }: Sheet) {
-this.number = headerAdded ? 0 : 1;
+    this.number = headerAdded ? 0 : 1;
     this.source = Symbol.asyncIterator in batches ? batches[Symbol.asyncIterator]() : batches[Symbol.iterator]();
   }
 
