@@ -156,6 +156,7 @@ describe('layouts', () => {
     ['a day that does not exist', 'date,A\n2021-02-28,1\n2021-02-29,2', /row 3.*not a date that exists/],
     ['a value with no date', 'date,A\n2020-01,1\n,2\n2020-03,3', /row 3.*no date/],
     ['an unquoted thousand', 'date,A\n2020-01,1,234\n2020-02,2', /row 2 has 3 cells/],
+    ['a much wider row under two headers', ',X\ndate,A\n2020-01,1\n2020-02,2,,3', /row 4 has 4 cells/],
     ['an open quotation mark', 'date,A\n2020-01,"1\n2020-02,2', /row 2.*quotation/],
     ['two columns with one name', 'date,A,A\n2020-01,1,3\n2020-02,2,4', /same name/],
     ['a row with no series', 'series,date,value\nA,2020-01,1\n,2020-02,2', /row 3.*no name/],

@@ -1,7 +1,7 @@
 import { read, SSF, type CellObject, type WorkBook } from '@e965/xlsx';
 import { formatDay, messageOf, Refusal } from '@leadline/domain';
 import { Unzip, UnzipInflate } from 'fflate';
-import type { Cell, Row } from '../cells/cell';
+import { cellOf, type Cell, type Row } from '../cells/cell';
 import { spreadsheetEpoch } from '../cells/dates';
 import { LIMITS, refuseAbove, refuseExpansion } from '../limits';
 import type { Sheet } from './sheet';
@@ -46,8 +46,9 @@ function cellReader(countsFrom1904: boolean, percentAsFraction: boolean): (cell:
     if (cell?.f !== undefined && (cell.t === 'z' || cell.v === undefined)) return `=${cell.f} (never calculated)`;
     if (cell?.v === undefined || cell.t === 'z') return '';
     if (cell.t === 'e') return ERROR_TEXTS[Number(cell.v)] ?? '#N/A';
-    if (cell.v instanceof Date) return cell.v.toISOString().slice(0, 10);
+    if (cell.v instanceof Date) return cellOf(cell.v);
     if (typeof cell.v !== 'number') return String(cell.v);
+    if (Number.isNaN(cell.v)) return '(unreadable)';
     const format = String(cell.z ?? '');
     const kind = kinds.get(format) ?? kindOf(format);
     if (kind === 'percent' && !percentAsFraction) return Number((cell.v * 100).toPrecision(15));

@@ -85,8 +85,9 @@ export function readHeader(rows: Row[], start: number, date: number, numeric: nu
   const primary = stated ?? choosePrimary(rows, candidates, date, numeric);
   if (primary === undefined || primary < 0) return { rows: [], names: [] };
   const width = Math.max(...rows.slice(primary, start).map((row) => row.length));
-  const names = Array.from({ length: Math.max(width, rows[start].length) }, (_, index) =>
-    nameFrom(rows[primary][index]),
+  const names = Array.from(
+    { length: Math.max(width, rows[start].length, ...numeric.map((index) => index + 1)) },
+    (_, index) => nameFrom(rows[primary][index]),
   );
   // Side by side, each instrument may be written over its dates and not over its values.
   const banner =
