@@ -4,6 +4,27 @@ import { transformFile } from '@swc/core';
 import { build, type Plugin } from 'esbuild';
 import { glob } from 'tinyglobby';
 
+/** Other dependencies are bundled, because resolving their thousands of files would take most of a command's start. */
+const READ_OWN_FILES = [
+  '@electric-sql/pglite',
+  'highs',
+  'jiti',
+  'msgpackr',
+  'pino',
+  'piscina',
+  'swagger-ui-dist',
+  'pg-native',
+  '@e965/xlsx',
+];
+/** Nest loads these only for features that Leadline does not use. */
+const NEST_OPTIONS = [
+  '@nestjs/microservices',
+  '@nestjs/websockets',
+  '@fastify/static',
+  'class-validator',
+  'class-transformer',
+];
+
 /** Nest injects by constructor types, which esbuild alone would drop. */
 const decoratorMetadata: Plugin = {
   name: 'decorator-metadata',
@@ -37,7 +58,9 @@ export async function bundle(): Promise<void> {
     format: 'esm',
     platform: 'node',
     target: 'node20.19',
-    packages: 'external',
+    // Splitting does not keep imports in order, and reflect-metadata must run before any decorator.
+    external: [...READ_OWN_FILES, ...NEST_OPTIONS, 'reflect-metadata'],
+    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
     plugins: [decoratorMetadata],
     logLevel: 'warning',
   });

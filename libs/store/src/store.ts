@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
+import { setFlagsFromString } from 'node:v8';
 import type { PGlite } from '@electric-sql/pglite';
 import { messageOf, Refusal } from '@leadline/domain';
 import { Artifacts } from './artifacts.repository';
@@ -35,6 +36,8 @@ export class Store {
 
   /** The caller must hold the folder's lock, which PGlite does not take. Without a folder, the store is in memory. */
   static async local(folder?: string): Promise<Store> {
+    // By default V8 spends a second or two optimising parts of PostgreSQL that only run while it starts.
+    setFlagsFromString('--wasm-tiering-budget=200000000');
     const [{ PGlite }, { PrismaPGlite }] = await Promise.all([
       import('@electric-sql/pglite'),
       import('pglite-prisma-adapter'),
