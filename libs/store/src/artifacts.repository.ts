@@ -1,10 +1,16 @@
 import { Packr } from 'msgpackr';
 import type { Database } from './database';
+import { Prisma } from './generated/client';
 
 /** `moreTypes` keeps maps and typed arrays as they are. */
 const packer = new Packr({ moreTypes: true, useRecords: true });
 
-/** Cached work of one kind. A key stands for its content, so the first write wins. */
+const ROWS_PER_INSERT = 1000;
+
+/**
+ * Cached work of one kind. A key stands for its content, so the first write wins.
+ * Bytes travel as base64, which PGlite converts many times faster than binary parameters.
+ */
 export class Artifacts<Value> {
   constructor(
     private readonly database: Database,
@@ -12,12 +18,14 @@ export class Artifacts<Value> {
   ) {}
 
   async put(entries: Iterable<readonly [key: string, value: Value]>): Promise<void> {
-    const data = Array.from(entries, ([key, value]) => ({
-      kind: this.kind,
-      key,
-      bytes: new Uint8Array(packer.pack(value)),
-    }));
-    if (data.length > 0) await this.database.artifact.createMany({ data, skipDuplicates: true });
+    const rows = Array.from(
+      entries,
+      ([key, value]) => Prisma.sql`(${this.kind}, ${key}, decode(${packer.pack(value).toString('base64')}, 'base64'))`,
+    );
+    for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) {
+      await this.database.$executeRaw`
+        insert into artifact (kind, key, bytes) values ${Prisma.join(rows.slice(start, start + ROWS_PER_INSERT))} on conflict do nothing`;
+    }
   }
 
   async get(keys: string[]): Promise<Map<string, Value>> {

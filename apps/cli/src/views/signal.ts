@@ -14,13 +14,10 @@ export function callOf(decision: Decision): string {
       return `${decision.stance} (probability ${decision.probability.toFixed(3)}, cash ${Math.round(decision.weights.cash * 100)}%)`;
     case 'position':
       return `${decision.side} ${decision.contract} at ${format(decision.price)}`;
-    case 'ranking':
-      return (
-        Object.keys(decision.ranks)
-          .sort((a, b) => decision.ranks[a] - decision.ranks[b])
-          .slice(0, 3)
-          .join(' > ') + ' > ...'
-      );
+    case 'ranking': {
+      const order = Object.keys(decision.ranks).sort((a, b) => decision.ranks[a] - decision.ranks[b]);
+      return (order.length > 4 ? [...order.slice(0, 3), '...'] : order).join(' > ');
+    }
   }
 }
 
