@@ -17,7 +17,7 @@ const DETECTABLE = /^(?:UTF-|windows-125[12]|ISO-8859-1$|Shift_JIS|GB18030|EUC-K
 async function detectEncoding(head: Buffer): Promise<string> {
   // The head may stop inside a character, but a line does not.
   if (isUtf8(head.subarray(0, head.length < 65_536 ? undefined : head.lastIndexOf('\n') + 1))) return 'utf-8';
-  const { analyse } = await import('chardet');
+  const { analyse } = (await import('chardet')).default;
   const name = analyse(head).find((match) => DETECTABLE.test(match.name))?.name ?? 'windows-1252';
   return name === 'ISO-8859-1' ? 'windows-1252' : name.toLowerCase();
 }
