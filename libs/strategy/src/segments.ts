@@ -8,7 +8,7 @@ import { programOf, type Setup } from './program';
 import { refitGroups } from './schedule';
 
 /** Raise the first number with any change in this library or in `series` that moves a prediction. */
-export const NUMERICS_VERSION = `1.${HMM_NUMERICS_VERSION}.${NEURAL_NUMERICS_VERSION}`;
+export const NUMERICS_VERSION = `2.${HMM_NUMERICS_VERSION}.${NEURAL_NUMERICS_VERSION}`;
 
 /** One refit and the decisions that use it: the unit of work and of caching. */
 export interface Segment {

@@ -73,6 +73,12 @@ function decode(fit: NetworkFit, asset: number, outputs: ArrayLike<number>): num
   return 1 + passed + (share - 0.5) / 2;
 }
 
+/** The levels expected from listwise scores, which are log-odds of one asset beating another. */
+function expectedLevels(scores: number[]): number[] {
+  // An asset's half chance against itself and the first half make the 1 that levels count from.
+  return scores.map((score) => scores.reduce((level, other) => level + 1 / (1 + Math.exp(other - score)), 0.5));
+}
+
 /** For each of the rows: the ensemble's value for each asset, and each seed's. */
 export function predictRows(
   fit: NetworkFit,
@@ -81,9 +87,11 @@ export function predictRows(
   rows: Int32Array,
 ): { values: number[]; bySeed: number[][] }[] {
   const bySeed = outputsOf(fit, inputs, rowCount, rows);
+  const isListwise = fit.settings.target.type === 'rank' && fit.settings.head === 'listwise';
+  const finish = (values: number[]): number[] => (isListwise ? expectedLevels(values) : values);
   return Array.from(rows, (_, sample) => ({
-    values: fit.assets.map((__, asset) => decode(fit, asset, averageOf(bySeed, asset, sample))),
-    bySeed: bySeed.map((outputs) => outputs.map((samples, asset) => decode(fit, asset, samples[sample]))),
+    values: finish(fit.assets.map((__, asset) => decode(fit, asset, averageOf(bySeed, asset, sample)))),
+    bySeed: bySeed.map((outputs) => finish(outputs.map((samples, asset) => decode(fit, asset, samples[sample])))),
   }));
 }
 

@@ -26,7 +26,6 @@ interface Contender {
 const [MONTH, YEAR] = [21, 252];
 
 export function rankingRule(rule: RuleOf<'ranking'>, horizon: number, evidence: Evidence): Rule<Ranking> {
-  const scoresAreLevels = evidence.setup.strategy.network?.head !== 'listwise';
   const outcomes = new Map<string, ReturnType<typeof outcomesOf>>();
   const caseOf = (decision: Ranking): Case[] => {
     const assets = Object.keys(decision.ranks);
@@ -60,7 +59,7 @@ export function rankingRule(rule: RuleOf<'ranking'>, horizon: number, evidence: 
         levels: levels.map((each) => each.map(Math.round)),
       });
       const published = cases.map(({ decision, assets }) => assets.map((asset) => decision.scores[asset] - 1));
-      const ours = scoresAreLevels ? expecting(published) : ordering(published);
+      const ours = expecting(published);
       const theirs: Record<string, Contender> = {
         'middle rank': expecting(cases.map(({ assets }) => assets.map(() => (assets.length - 1) / 2))),
         'past mean rank': expecting(cases.map(({ pastMeanLevels }) => pastMeanLevels)),
