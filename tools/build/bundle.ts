@@ -42,7 +42,7 @@ const decoratorMetadata: Plugin = {
   },
 };
 
-/** Bundles the CLI, with the services inside it, and each `NAME.worker.ts` as `dist/NAME.worker.js`. */
+/** Bundles the CLI, with the services inside it, and each `NAME.worker.ts` as `dist/NAME.worker.js`. The client stands alone. */
 export async function bundle(): Promise<void> {
   const workers = await glob('{apps,libs}/*/src/**/*.worker.ts');
   await rm('dist/chunks', { recursive: true, force: true });
@@ -63,6 +63,14 @@ export async function bundle(): Promise<void> {
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
     plugins: [decoratorMetadata],
     logLevel: 'warning',
+  });
+  await build({
+    entryPoints: ['libs/client/src/index.ts'],
+    outfile: 'dist/client.js',
+    bundle: true,
+    format: 'esm',
+    platform: 'browser',
+    target: 'es2022',
   });
   await chmod('dist/leadline.js', 0o755);
 }

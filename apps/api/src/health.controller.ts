@@ -1,5 +1,7 @@
 import { Platform } from '@leadline/pipeline';
 import { Controller, Get, ServiceUnavailableException } from '@nestjs/common';
+import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
+import { z } from 'zod';
 import { Allow } from './key.guard';
 
 @Controller()
@@ -8,6 +10,8 @@ export class HealthController {
 
   @Get('healthz')
   @Allow('anyone')
+  @ApiOperation({ summary: 'Whether the server can reach its database' })
+  @ApiOkResponse({ description: 'It can', standardSchema: z.object({ ok: z.literal(true) }) })
   async health(): Promise<{ ok: true }> {
     await this.platform.store.ping().catch(() => {
       throw new ServiceUnavailableException('The database does not answer');

@@ -1,7 +1,45 @@
-import type { DynamicModule, INestApplication, LoggerService } from '@nestjs/common';
+import { Platform } from '@leadline/pipeline';
+import { BadRequestException, type DynamicModule, type INestApplication, type LoggerService } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter, type NestExpressApplication } from '@nestjs/platform-express';
-import { DocumentBuilder, SwaggerModule } from '@nestjs/swagger';
+import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
+import type { NextFunction, Request, Response } from 'express';
+import helmet from 'helmet';
+
+const BODY_LIMIT = '100kb';
+const [SELF, NONE] = ["'self'", "'none'"];
+
+const securityHeaders = helmet({
+  contentSecurityPolicy: {
+    useDefaults: false,
+    directives: {
+      defaultSrc: NONE,
+      scriptSrc: SELF,
+      styleSrc: SELF,
+      fontSrc: SELF,
+      connectSrc: SELF,
+      imgSrc: [SELF, 'data:'],
+      baseUri: NONE,
+      formAction: NONE,
+      frameAncestors: NONE,
+    },
+  },
+  // Whatever ends TLS decides this for its domain.
+  strictTransportSecurity: false,
+  // These speak only to browsers and plug-ins that are gone, or that heed the policy above.
+  xDnsPrefetchControl: false,
+  xDownloadOptions: false,
+  xFrameOptions: false,
+  xPermittedCrossDomainPolicies: false,
+  xXssProtection: false,
+  originAgentCluster: false,
+});
+
+function screen(request: Request, response: Response, next: NextFunction): void {
+  if (request.url.startsWith('/v1/')) response.setHeader('Cache-Control', 'no-store');
+  // PostgreSQL's text cannot hold it.
+  next(request.url.includes('%00') ? new BadRequestException('The address holds a null character') : undefined);
+}
 
 /** An HTTP application for a root module that imports `ApiModule`. */
 export async function createHttpApp(root: DynamicModule, logger: LoggerService): Promise<INestApplication> {
@@ -9,10 +47,22 @@ export async function createHttpApp(root: DynamicModule, logger: LoggerService):
     logger,
     abortOnError: false,
     forceCloseConnections: true,
+    bodyParser: false,
   });
-  app.disable('x-powered-by');
-  const about = new DocumentBuilder().setTitle('Leadline').setVersion('1').addBearerAuth().build();
-  SwaggerModule.setup('docs', app, () => SwaggerModule.createDocument(app, about), {
+  app.disable('x-powered-by').disable('etag').use(securityHeaders, screen);
+  const { corsOrigins } = app.get(Platform).settings;
+  if (corsOrigins.length > 0)
+    app.enableCors({ origin: corsOrigins, exposedHeaders: ['Leadline-Position', 'Link', 'Retry-After'], maxAge: 600 });
+  app.useBodyParser('json', { limit: BODY_LIMIT });
+
+  const about = new DocumentBuilder()
+    .setTitle('Leadline')
+    .setDescription('Point-in-time trading signals for freight and macro markets')
+    .setVersion('1')
+    .addBearerAuth({ type: 'http', scheme: 'bearer', bearerFormat: 'key' })
+    .build();
+  let document: OpenAPIObject | undefined;
+  SwaggerModule.setup('docs', app, () => (document ??= SwaggerModule.createDocument(app, about)), {
     ui: false,
     raw: ['json'],
     jsonDocumentUrl: 'openapi.json',

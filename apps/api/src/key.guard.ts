@@ -1,7 +1,10 @@
-import type { Role } from '@leadline/domain';
+import { inScope, type KeyView, type Role } from '@leadline/domain';
 import { Platform } from '@leadline/pipeline';
 import {
+  createParamDecorator,
   ForbiddenException,
+  HttpException,
+  HttpStatus,
   Injectable,
   UnauthorizedException,
   type CanActivate,
@@ -9,34 +12,72 @@ import {
 } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { Request, Response } from 'express';
+import { RateLimiterMemory, type RateLimiterRes } from 'rate-limiter-flexible';
+import { KeyringService } from './keyring.service';
 
-/** Who may call a route. One that does not say is for operators. */
+const WINDOW_SECONDS = 10;
+
+/** Who may call a route, which must then heed the key's scope. One that does not say is for operators with no scope. */
 export const Allow = Reflector.createDecorator<Role | 'anyone'>();
+
+/** The key that a request came with. */
+export const Caller = createParamDecorator(
+  (_: unknown, context: ExecutionContext) => context.switchToHttp().getResponse<Response>().locals.key as KeyView,
+);
+
+export function requireScope({ strategies }: KeyView, strategy: string | null | undefined): void {
+  if (strategy !== undefined && !inScope(strategies, strategy))
+    throw new ForbiddenException(`This key is limited to ${strategies?.join(', ') ?? ''}`);
+}
 
 @Injectable()
 export class KeyGuard implements CanActivate {
+  private readonly limiter: RateLimiterMemory;
+
   constructor(
     private readonly reflector: Reflector,
+    private readonly keyring: KeyringService,
     private readonly platform: Platform,
-  ) {}
+  ) {
+    this.limiter = new RateLimiterMemory({
+      points: platform.settings.rateLimit * WINDOW_SECONDS,
+      duration: WINDOW_SECONDS,
+    });
+  }
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
     const allowed = this.reflector.getAllAndOverride<Role | 'anyone' | undefined>(Allow, [
       context.getHandler(),
       context.getClass(),
     ]);
+    const http = context.switchToHttp();
+    const [request, response] = [http.getRequest<Request>(), http.getResponse<Response>()];
+    const key = allowed === 'anyone' ? undefined : (await this.keyring.valid()).get(this.keyring.hashOf(request));
+    await this.count(key?.id ?? request.socket.remoteAddress ?? '', response);
     if (allowed === 'anyone') return true;
 
-    const http = context.switchToHttp();
-    const token = /^Bearer +(\S+)$/i.exec(http.getRequest<Request>().headers.authorization ?? '')?.[1];
-    const key = token === undefined ? undefined : await this.platform.store.keys.authenticate(token);
     if (!key) {
-      http.getResponse<Response>().setHeader('WWW-Authenticate', 'Bearer');
+      response.setHeader('WWW-Authenticate', 'Bearer');
       throw new UnauthorizedException(
         'Send a valid key as "Authorization: Bearer KEY". `leadline keys create` makes one',
       );
     }
     if (allowed !== 'reader' && key.role !== 'operator') throw new ForbiddenException('This needs an operator key');
+    if (!allowed && key.strategies)
+      throw new ForbiddenException('This needs an operator key that is not limited to some strategies');
+    response.locals.key = key;
     return true;
+  }
+
+  private async count(caller: string, response: Response): Promise<void> {
+    try {
+      await this.limiter.consume(caller);
+    } catch (refusal) {
+      response.setHeader('Retry-After', Math.max(1, Math.ceil((refusal as RateLimiterRes).msBeforeNext / 1000)));
+      throw new HttpException(
+        `More than ${this.platform.settings.rateLimit * WINDOW_SECONDS} requests in ${WINDOW_SECONDS} seconds (LEADLINE_RATE_LIMIT)`,
+        HttpStatus.TOO_MANY_REQUESTS,
+      );
+    }
   }
 }

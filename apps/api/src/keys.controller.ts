@@ -1,30 +1,52 @@
-import { roleSchema, type KeyView } from '@leadline/domain';
+import {
+  auditEntrySchema,
+  keyViewSchema,
+  newKeySchema,
+  type AuditEntry,
+  type KeyView,
+  type NewKey,
+  type Page,
+  type PageQuery,
+} from '@leadline/domain';
 import { StoreDesk } from '@leadline/pipeline';
-import { Body, Controller, Delete, Get, Param, Post } from '@nestjs/common';
-import { ApiBearerAuth } from '@nestjs/swagger';
+import { Body, Controller, Delete, Get, HttpStatus, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
+import { Replies } from './describe';
+import { Allow, Caller } from './key.guard';
+import { pageQuerySchema, pageSchema } from './paging';
 
-const newKeySchema = z.strictObject({ role: roleSchema, label: z.string().max(200).optional() });
-
-@Controller('v1/keys')
-@ApiBearerAuth()
+@Controller('v1')
 export class KeysController {
   constructor(private readonly desk: StoreDesk) {}
 
-  @Get()
+  @Get('me')
+  @Allow('reader')
+  @Replies('The role and scope of the key that asks', keyViewSchema)
+  me(@Caller() key: KeyView): KeyView {
+    return key;
+  }
+
+  @Get('keys')
+  @Replies('Every key, without its secret', z.object({ keys: z.array(keyViewSchema) }))
   async list(): Promise<{ keys: KeyView[] }> {
-    return { keys: await this.desk.keys() };
+    return { keys: await this.desk.admin.keys() };
   }
 
-  @Post()
-  create(
-    @Body({ schema: newKeySchema }) { role, label }: z.infer<typeof newKeySchema>,
-  ): Promise<KeyView & { key: string }> {
-    return this.desk.createKey(role, label);
+  @Post('keys')
+  @Replies('Makes a key, which is shown only once', keyViewSchema.extend({ key: z.string() }), HttpStatus.CREATED)
+  create(@Caller() key: KeyView, @Body({ schema: newKeySchema }) wanted: NewKey): Promise<KeyView & { key: string }> {
+    return this.desk.as(key).admin.createKey(wanted);
   }
 
-  @Delete(':id')
-  revoke(@Param('id') id: string): Promise<KeyView> {
-    return this.desk.revokeKey(id);
+  @Delete('keys/:id')
+  @Replies('Revokes a key, and ends its streams', keyViewSchema)
+  revoke(@Caller() key: KeyView, @Param('id') id: string): Promise<KeyView> {
+    return this.desk.as(key).admin.revokeKey(id);
+  }
+
+  @Get('audit-log')
+  @Replies("Operators' actions, newest first", pageSchema('entries', auditEntrySchema))
+  auditLog(@Query({ schema: pageQuerySchema }) query: PageQuery): Promise<Page<'entries', AuditEntry>> {
+    return this.desk.admin.auditLog(query);
   }
 }

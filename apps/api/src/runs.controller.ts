@@ -1,30 +1,76 @@
-import { runRequestSchema, type RunRequest, type RunView } from '@leadline/domain';
+import {
+  inScope,
+  NotFound,
+  Refusal,
+  runRequestSchema,
+  type KeyView,
+  type Page,
+  type PageQuery,
+  type RunRequest,
+  type RunView,
+} from '@leadline/domain';
 import { StoreDesk } from '@leadline/pipeline';
-import { Body, Controller, Get, Param, Post } from '@nestjs/common';
-import { ApiBearerAuth } from '@nestjs/swagger';
+import { Body, Controller, Get, HttpCode, HttpStatus, Param, Post, Query } from '@nestjs/common';
+import { Replies } from './describe';
+import { Allow, Caller, requireScope } from './key.guard';
+import { pageSchema, runPageQuerySchema } from './paging';
+import { runReply } from './schemas';
+
+/** Every operator may load the feeds, since `leadline run` begins with that. */
+const isPlainIngest = (request: RunRequest): boolean => request.kind === 'ingest' && !request.restate;
 
 @Controller('v1/runs')
-@ApiBearerAuth()
+@Allow('operator')
 export class RunsController {
   constructor(private readonly desk: StoreDesk) {}
 
   @Get()
-  async list(): Promise<{ runs: RunView[] }> {
-    return { runs: await this.desk.runs() };
+  @Allow('reader')
+  @Replies('Runs, newest first', pageSchema('runs', runReply))
+  list(
+    @Caller() key: KeyView,
+    @Query({ schema: runPageQuerySchema }) query: PageQuery,
+  ): Promise<Page<'runs', RunView>> {
+    return this.desk.runPage(query, key.strategies);
   }
 
   @Post()
-  start(@Body({ schema: runRequestSchema }) request: RunRequest): Promise<RunView> {
-    return this.desk.startRun(request);
+  @Replies('Starts a run', runReply, HttpStatus.CREATED)
+  async start(@Caller() key: KeyView, @Body({ schema: runRequestSchema }) request: RunRequest): Promise<RunView> {
+    if (key.strategies && !isPlainIngest(request)) requireScope(key, await this.strategyOf(request));
+    return this.desk.as(key).startRun(request);
   }
 
   @Get(':id')
-  one(@Param('id') id: string): Promise<RunView> {
-    return this.desk.run(id);
+  @Allow('reader')
+  @Replies('One run, with its result', runReply)
+  async one(@Caller() key: KeyView, @Param('id') id: string): Promise<RunView> {
+    const run = await this.desk.run(id);
+    const isOperator = key.role === 'operator';
+    if (!inScope(key.strategies, run.strategy) && !(isOperator && isPlainIngest(run.request)))
+      throw new NotFound(`There is no run ${id}`);
+    return run.request.kind === 'export' && !isOperator ? { ...run, result: null } : run;
   }
 
   @Post(':id/cancel')
-  cancel(@Param('id') id: string): Promise<RunView> {
-    return this.desk.cancelRun(id);
+  @HttpCode(HttpStatus.OK)
+  @Replies('Stops a run', runReply)
+  async cancel(@Caller() key: KeyView, @Param('id') id: string): Promise<RunView> {
+    requireScope(key, (await this.one(key, id)).strategy);
+    return this.desk.as(key).cancelRun(id);
+  }
+
+  @Post(':id/retry')
+  @Replies('Starts a new run with the same request', runReply, HttpStatus.CREATED)
+  async retry(@Caller() key: KeyView, @Param('id') id: string): Promise<RunView> {
+    const { status, request } = await this.one(key, id);
+    if (status === 'running') throw new Refusal(`Run ${id} is still running`);
+    return this.start(key, request);
+  }
+
+  private async strategyOf(request: RunRequest): Promise<string | null> {
+    if ('strategy' in request) return request.strategy;
+    if ('signal' in request) return (await this.desk.signal(request.signal)).strategy;
+    return 'backtest' in request ? (await this.desk.run(request.backtest)).strategy : null;
   }
 }

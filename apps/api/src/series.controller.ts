@@ -1,26 +1,74 @@
-import { dateSchema, type SeriesSummary, type SeriesView } from '@leadline/domain';
+import {
+  dateSchema,
+  NotFound,
+  type FeedView,
+  type KeyView,
+  type Page,
+  type PageQuery,
+  type SeriesSummary,
+  type SeriesView,
+} from '@leadline/domain';
 import { StoreDesk } from '@leadline/pipeline';
-import { Controller, Get, Param, Query } from '@nestjs/common';
-import { ApiBearerAuth } from '@nestjs/swagger';
-import { z } from 'zod';
-import { Allow } from './key.guard';
+import { Controller, Get, Param, Query, Res } from '@nestjs/common';
+import type { Response } from 'express';
+import { CatalogueService } from './catalogue.service';
+import { csvReply, formatSchema, type Format } from './csv';
+import { Replies } from './describe';
+import { Allow, Caller } from './key.guard';
+import { pageOf, pageQuerySchema, pageSchema } from './paging';
+import { feedReply, seriesReply, seriesSummaryReply } from './schemas';
 
-@Controller('v1/series')
-@ApiBearerAuth()
+const seriesQuerySchema = pageQuerySchema.extend({
+  ...formatSchema.shape,
+  asOf: dateSchema.optional().describe("By default, the server's today"),
+});
+
+@Controller('v1')
 @Allow('reader')
 export class SeriesController {
-  constructor(private readonly desk: StoreDesk) {}
+  constructor(
+    private readonly desk: StoreDesk,
+    private readonly catalogue: CatalogueService,
+  ) {}
 
-  @Get()
-  async list(): Promise<{ series: SeriesSummary[] }> {
-    return { series: await this.desk.listSeries() };
+  @Get('series')
+  @Replies('The stored series', pageSchema('series', seriesSummaryReply))
+  async list(
+    @Caller() key: KeyView,
+    @Query({ schema: pageQuerySchema }) query: PageQuery,
+  ): Promise<Page<'series', SeriesSummary>> {
+    const { rows, next } = pageOf(await this.catalogue.series(key.strategies), query, ({ name }) => name);
+    return { series: rows, next };
   }
 
-  @Get(':name')
-  one(
+  @Get('series/:name')
+  @Replies('A series as it was known on a date, oldest period first', seriesReply)
+  async one(
+    @Caller() { strategies }: KeyView,
     @Param('name') name: string,
-    @Query({ schema: z.object({ asOf: dateSchema.optional() }) }) { asOf }: { asOf?: string },
-  ): Promise<SeriesView> {
-    return this.desk.series(name, asOf);
+    @Query({ schema: seriesQuerySchema }) query: PageQuery & Format & { asOf?: string },
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<(SeriesView & { next: string | null }) | string> {
+    if (strategies && !(await this.catalogue.series(strategies)).some((series) => series.name === name))
+      throw new NotFound(`This key's strategies read no series ${name}`);
+    const view = await this.desk.series(name, query.asOf);
+    const { rows, next } = pageOf(view.observations, query, ({ period }) => period);
+    if (query.format !== 'csv') return { ...view, observations: rows, next };
+    return csvReply(
+      response,
+      rows.map((row) => ({ ...row, simulated: view.simulated })),
+      ['period', 'value'],
+      next,
+    );
+  }
+
+  @Get('feeds')
+  @Replies("The workspace's feeds", pageSchema('feeds', feedReply))
+  async feeds(
+    @Caller() key: KeyView,
+    @Query({ schema: pageQuerySchema }) query: PageQuery,
+  ): Promise<Page<'feeds', FeedView>> {
+    const { rows, next } = pageOf(await this.catalogue.feeds(key.strategies), query, ({ name }) => name);
+    return { feeds: rows, next };
   }
 }

@@ -73,6 +73,6 @@ export async function startApi(session: Session, { host, port }: Address): Promi
       : error;
   });
   const url = await app.getUrl();
-  if (session.lock) await session.lock.announce({ url, key: await store.keys.replaceLocalKey() });
+  if (session.lock) await session.lock.announce({ url, key: await store.keys.renew('local') });
   return url;
 }

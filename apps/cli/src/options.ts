@@ -1,4 +1,4 @@
-import { parseDay } from '@leadline/domain';
+import { DEFAULT_PAGE, parseDay } from '@leadline/domain';
 import { InvalidArgumentError, type Command } from 'commander';
 
 export interface GlobalOptions {
@@ -26,4 +26,15 @@ export function integer(min: number, max: number): (text: string) => number {
       throw new InvalidArgumentError(`Expected a whole number from ${min} to ${max}.`);
     return Number(text);
   };
+}
+
+/** For an option that takes a list, with commas or by being repeated. */
+export function names(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',')];
+}
+
+export function pageOptions(command: Command): Command {
+  return command
+    .option('--limit <n>', 'how many to show', integer(1, 1000), DEFAULT_PAGE)
+    .option('--cursor <next>', 'go on where an earlier page ended');
 }

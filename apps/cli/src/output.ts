@@ -18,6 +18,10 @@ export function say(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
 }
 
+export function sayNext({ next }: { next: string | null }): void {
+  if (next) say(`There are older ones: --cursor ${next}`);
+}
+
 /** A line on a terminal that the next output replaces. */
 export function showStatus(text: string): void {
   clearStatus();

@@ -1,8 +1,9 @@
-import type { Desk } from '@leadline/domain';
+import type { Admin, Desk } from '@leadline/domain';
 import type { Command } from 'commander';
 import { globalsOf, workspaceOf } from './options';
+import { say } from './output';
 import { Runner } from './runner';
-import { STAGE_SERVICES } from './service-names';
+import { STAGE_SERVICES, type Service } from './service-names';
 import type { Session, SessionOptions } from './session';
 
 /** Imports lazily, like everything heavy here, so that commands that need no store start quickly. */
@@ -27,10 +28,31 @@ export function withDesk<Result>(command: Command, work: (desk: Desk) => Promise
 /** For commands that start runs. In local mode, this process is the five services too. */
 export function withRunner<Result>(command: Command, work: (runner: Runner) => Promise<Result>): Promise<Result> {
   return withSession(command, async (session) => {
-    if (session.lock) {
-      const { startServices } = await import('./host');
-      await startServices(session, STAGE_SERVICES);
-    }
+    await startLocally(session, STAGE_SERVICES);
     return Runner.using(session.desk, work);
   });
+}
+
+/** For commands that subscribers must hear of. In local mode, this process delivers the webhooks too. */
+export function withNews<Result>(command: Command, work: (admin: Admin) => Promise<Result>): Promise<Result> {
+  return withSession(command, async (session) => {
+    const result = await work(session.desk.admin);
+    if (session.lock && (await session.platform?.store.deliveries.pending()))
+      await startLocally(session, ['publisher']);
+    return result;
+  });
+}
+
+async function startLocally(session: Session, services: readonly Service[]): Promise<void> {
+  if (!session.lock) return;
+  const { platformOf, startServices } = await import('./host');
+  // This step runs once the publisher has stopped, and so has made its last attempts.
+  session.onClose(async () => {
+    const pending = await platformOf(session).store.deliveries.pending();
+    if (pending > 0)
+      say(
+        `warning: webhook deliveries not yet made: ${pending}. \`leadline serve\` or a later run tries again, and \`leadline webhooks log ID\` says why`,
+      );
+  });
+  await startServices(session, services);
 }

@@ -11,9 +11,14 @@ import {
 } from '@leadline/domain';
 import { Platform } from '@leadline/pipeline';
 import { todayOf } from '@leadline/runtime';
-import { hashOf, isUnfit, lacksHistory, NUMERICS_VERSION } from '@leadline/strategy';
+import { gistOf, hashOf, isUnfit, lacksHistory, NUMERICS_VERSION } from '@leadline/strategy';
 import { Injectable } from '@nestjs/common';
 import type { RunData } from './run-data';
+
+/** `changed` alone would hide a change that fell on a date which was never published. */
+function repeats(signal: Signal, last: Signal): boolean {
+  return !signal.changed && !last.retraction && !last.expiredAtPublication && gistOf(last) === gistOf(signal);
+}
 
 @Injectable()
 export class PublicationService {
@@ -42,11 +47,12 @@ export class PublicationService {
     const validUntil = parseDay(facts.validUntil);
 
     // The live record goes by the real clock, so that no setting can backdate a signal into it.
-    const signal = await store.signals.publish(
-      strategy.name,
-      decision.asOf,
-      dayAt(now) <= validUntil,
-      (standing): Signal => {
+    const signal = await store.signals.publish({
+      strategy: strategy.name,
+      asOf: decision.asOf,
+      onTime: dayAt(now) <= validUntil,
+      repeats,
+      compose: (standing): Signal => {
         if (standing && standing.lineage.ledger > pin.ledger) return standing;
         if (standing?.simulated === facts.simulated && differencesBetween(decisionOf(standing), decision).length === 0)
           return standing;
@@ -64,7 +70,7 @@ export class PublicationService {
           lineage,
         };
       },
-    );
+    });
     return { signal, isNew: signal.lineage.run === run.id };
   }
 }

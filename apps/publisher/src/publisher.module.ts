@@ -1,10 +1,12 @@
 import { Platform, type Task } from '@leadline/pipeline';
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
+import { RedisStreamService } from './delivery/redis-stream.service';
+import { WebhookService } from './delivery/webhook.service';
 import { InspectionService } from './inspection.service';
 import { PublicationService } from './publication.service';
 import { loadRunData, type RunData } from './run-data';
 
-@Module({ providers: [InspectionService, PublicationService] })
+@Module({ providers: [InspectionService, PublicationService, WebhookService, RedisStreamService] })
 export class PublisherModule implements OnApplicationBootstrap {
   constructor(
     private readonly platform: Platform,

@@ -1,97 +1,119 @@
-import {
-  messageOf,
-  Refusal,
-  type Desk,
-  type KeyView,
-  type Role,
-  type RunRequest,
-  type RunView,
-  type SeriesSummary,
-  type SeriesView,
-  type Signal,
-  type SignalPage,
-  type SignalQuery,
-  type StrategyEntry,
+import type {
+  Admin,
+  BacktestSummary,
+  Desk,
+  Explanation,
+  FeedView,
+  KeyView,
+  Page,
+  PageQuery,
+  RunRequest,
+  RunView,
+  SeriesSummary,
+  SeriesView,
+  Signal,
+  SignalPage,
+  SignalQuery,
+  StoredBacktest,
+  StrategyBoard,
+  StrategyView,
+  StreamEvent,
 } from '@leadline/domain';
+import { AdminClient } from './admin-client';
+import { streamEvents, type StreamOptions } from './stream';
+import { sleep, Transport, type ClientOptions } from './transport';
 
-export interface ClientOptions {
-  /** Such as `http://127.0.0.1:4600`. */
-  url: string;
-  key: string;
-}
-
-type Query = Partial<Record<string, string | number>>;
-
-/** Leadline's HTTP API. A reply other than 2xx is thrown, with the server's message. */
+/** Leadline's HTTP API, for Node and for browsers. A reply other than 2xx is thrown as a `LeadlineError`. */
 export class LeadlineClient implements Desk {
-  constructor(private readonly options: ClientOptions) {}
+  readonly admin: Admin;
+  private readonly http: Transport;
 
-  async strategies(): Promise<StrategyEntry[]> {
-    return (await this.get<{ strategies: StrategyEntry[] }>(['strategies'])).strategies;
+  constructor(options: ClientOptions) {
+    this.http = new Transport(options);
+    this.admin = new AdminClient(this.http);
   }
 
-  startRun(request: RunRequest): Promise<RunView> {
-    return this.send('POST', ['runs'], {}, request);
+  me(): Promise<KeyView> {
+    return this.http.get(['me']);
   }
 
-  run(id: string): Promise<RunView> {
-    return this.get(['runs', id]);
-  }
-
-  async runs(): Promise<RunView[]> {
-    return (await this.get<{ runs: RunView[] }>(['runs'])).runs;
-  }
-
-  cancelRun(id: string): Promise<RunView> {
-    return this.send('POST', ['runs', id, 'cancel']);
-  }
-
-  async listSeries(): Promise<SeriesSummary[]> {
-    return (await this.get<{ series: SeriesSummary[] }>(['series'])).series;
-  }
-
-  series(name: string, asOf?: string): Promise<SeriesView> {
-    return this.get(['series', name], { asOf });
-  }
-
-  signals(query: SignalQuery = {}): Promise<SignalPage> {
-    return this.get(['signals'], { ...query });
+  signals(query?: SignalQuery): Promise<SignalPage> {
+    return this.http.get(['signals'], query);
   }
 
   async latestSignals(strategy?: string): Promise<Signal[]> {
-    return (await this.get<{ signals: Signal[] }>(['signals', 'latest'], { strategy })).signals;
+    return (await this.http.get<{ signals: Signal[] }>(['signals', 'latest'], { strategy })).signals;
   }
 
   signal(id: string): Promise<Signal> {
-    return this.get(['signals', id]);
+    return this.http.get(['signals', id]);
   }
 
-  createKey(role: Role, label?: string): Promise<KeyView & { key: string }> {
-    return this.send('POST', ['keys'], {}, { role, label });
+  /** Waits until the server has worked it out, or the signal aborts. */
+  async explanation(id: string, signal?: AbortSignal): Promise<Explanation> {
+    for (;;) {
+      const reply = await this.http.json<Explanation | { run: string }>('GET', ['signals', id, 'explanation'], {
+        signal,
+      });
+      if (!('run' in reply)) return reply;
+      await sleep(1000, signal);
+    }
   }
 
-  async keys(): Promise<KeyView[]> {
-    return (await this.get<{ keys: KeyView[] }>(['keys'])).keys;
+  stream(options: StreamOptions = {}): AsyncGenerator<StreamEvent> {
+    return streamEvents(this.http, options);
   }
 
-  revokeKey(id: string): Promise<KeyView> {
-    return this.send('DELETE', ['keys', id]);
+  board(query?: PageQuery): Promise<StrategyBoard> {
+    return this.http.get(['strategies'], query);
   }
 
-  private get<Reply>(path: string[], query?: Query): Promise<Reply> {
-    return this.send('GET', path, query);
+  async strategies(): Promise<StrategyView[]> {
+    return (await this.board()).strategies;
   }
 
-  private async send<Reply>(method: string, path: string[], query: Query = {}, body?: unknown): Promise<Reply> {
-    const url = new URL(`${this.options.url.replace(/\/$/, '')}/v1/${path.map(encodeURIComponent).join('/')}`);
-    for (const [name, value] of Object.entries(query))
-      if (value !== undefined) url.searchParams.set(name, String(value));
-    const headers = { authorization: `Bearer ${this.options.key}`, 'content-type': 'application/json' };
-    const response = await fetch(url, { method, headers, body: JSON.stringify(body) }).catch((error: unknown) => {
-      throw new Refusal(`Cannot reach ${url.origin}: ${messageOf((error as Error).cause ?? error)}`);
-    });
-    if (response.ok) return (await response.json()) as Reply;
-    const { message } = (await response.json().catch(() => ({}))) as { message?: string | string[] };
-    throw new Refusal([message ?? `${url.origin} answered ${response.status}`].flat().join('\n'));
+  backtest(strategy: string): Promise<StoredBacktest> {
+    return this.http.get(['strategies', strategy, 'backtest']);
+  }
+
+  backtests(query?: PageQuery & { strategy?: string }): Promise<Page<'backtests', BacktestSummary>> {
+    return this.http.get(['backtests'], query);
+  }
+
+  async listSeries(): Promise<SeriesSummary[]> {
+    return (await this.http.get<{ series: SeriesSummary[] }>(['series'])).series;
+  }
+
+  async series(name: string, asOf?: string): Promise<SeriesView> {
+    const { next, ...view } = await this.http.get<SeriesView & { next: null }>(['series', name], { asOf });
+    return view;
+  }
+
+  async feeds(): Promise<FeedView[]> {
+    return (await this.http.get<{ feeds: FeedView[] }>(['feeds'])).feeds;
+  }
+
+  startRun(request: RunRequest): Promise<RunView> {
+    return this.http.post(['runs'], request);
+  }
+
+  run(id: string): Promise<RunView> {
+    return this.http.get(['runs', id]);
+  }
+
+  runPage(query?: PageQuery): Promise<Page<'runs', RunView>> {
+    return this.http.get(['runs'], query);
+  }
+
+  async runs(): Promise<RunView[]> {
+    return (await this.runPage()).runs;
+  }
+
+  cancelRun(id: string): Promise<RunView> {
+    return this.http.post(['runs', id, 'cancel']);
+  }
+
+  retryRun(id: string): Promise<RunView> {
+    return this.http.post(['runs', id, 'retry']);
   }
 }

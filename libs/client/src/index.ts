@@ -1,1 +1,3 @@
-export { LeadlineClient, type ClientOptions } from './client';
+export { LeadlineClient } from './client';
+export type { StreamOptions } from './stream';
+export { LeadlineError, type ClientOptions } from './transport';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Backtest } from './backtest';
-import { dateSchema } from './scalars';
+import { dateSchema, lineSchema } from './scalars';
 import type { Decision, Signal } from './signal';
 import type { Study } from './study';
 
@@ -9,7 +9,7 @@ export const STAGES = ['ingestion', 'features', 'hmm-trainer', 'ann-trainer', 'a
 export type Stage = (typeof STAGES)[number];
 
 const strategy = z.string().max(200);
-const signal = z.string().max(200);
+const signal = lineSchema;
 
 export const runRequestSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('ingest'), feed: z.string().max(200).optional(), restate: z.boolean().optional() }),

@@ -11,3 +11,10 @@ export type Duration = z.infer<typeof durationSchema>;
 export function daysIn(duration: Duration): number {
   return Number.parseInt(duration, 10);
 }
+
+/** A name, label or reason. */
+export const lineSchema = z
+  .string()
+  .trim()
+  .max(500)
+  .refine((text) => !/\p{Cc}/u.test(text), { error: 'expected one line of text' });

@@ -32,7 +32,7 @@ const rankingDecision = z.object({
   scores: byName,
 });
 
-const decisionSchema = z.discriminatedUnion('type', [
+export const decisionSchema = z.discriminatedUnion('type', [
   regimeDecision,
   forecastDecision,
   allocationDecision,
@@ -59,6 +59,9 @@ export const edgeTestSchema = z.object({
 });
 export type EdgeTest = z.infer<typeof edgeTestSchema>;
 
+const retractionSchema = z.object({ reason: z.string(), retractedAt: z.iso.datetime() });
+export type Retraction = z.infer<typeof retractionSchema>;
+
 const publication = {
   id: z.string(),
   strategy: z.string(),
@@ -71,6 +74,9 @@ const publication = {
   changed: z.boolean().describe('Whether the call differs from the decision before it'),
   expiredAtPublication: z.boolean(),
   corrects: z.string().nullable().describe('The signal for the same date that this one replaces'),
+  retraction: retractionSchema
+    .optional()
+    .describe('Present once an operator has withdrawn the signal: do not act on it'),
   lineage: z.object({
     run: z.string(),
     strategyHash: z.string(),

@@ -1,13 +1,16 @@
+import { hostname } from 'node:os';
 import {
+  cutPage,
   didYouMean,
   NotFound,
   parseDay,
   Refusal,
   type Desk,
-  type KeyView,
-  type Role,
+  type Page,
+  type PageQuery,
   type RunRequest,
   type RunView,
+  type Scope,
   type SeriesSummary,
   type SeriesView,
   type Signal,
@@ -20,6 +23,7 @@ import { todayOf } from '@leadline/runtime';
 import { viewOf } from '@leadline/series';
 import type { Run } from '@leadline/store';
 import type { Platform } from './platform';
+import { StoreAdmin } from './store-admin';
 
 const RECENT_RUNS = 50;
 /** How long a run may sit before the lack of a worker is worth saying. */
@@ -27,7 +31,20 @@ const PATIENCE_MILLISECONDS = 2000;
 
 /** The desk of a process that can reach the store. The API serves this one. */
 export class StoreDesk implements Desk {
-  constructor(private readonly platform: Platform) {}
+  readonly admin: StoreAdmin;
+
+  /** The audit log names the actor. */
+  constructor(
+    private readonly platform: Platform,
+    actor = `${process.env.USER ?? process.env.USERNAME ?? 'leadline'}@${hostname()}`,
+  ) {
+    this.admin = new StoreAdmin(platform, actor);
+  }
+
+  /** The same desk, in the hands of a key. */
+  as({ id, label }: { id: string; label: string }): StoreDesk {
+    return new StoreDesk(this.platform, label ? `key ${id} (${label})` : `key ${id}`);
+  }
 
   strategies(): Promise<StrategyEntry[]> {
     return this.platform.workspace.strategies();
@@ -39,6 +56,7 @@ export class StoreDesk implements Desk {
       request.kind === 'ingest'
         ? await store.runs.create(request, null, await this.feedsOf(request.feed))
         : await store.runs.create(request, await this.strategyOf(request), [{}]);
+    if (request.kind === 'live' || request.kind === 'ingest') await this.admin.record('run.start', run.id, request);
     await dispatcher.dispatch(await store.runs.openTasks({ runId: run.id }));
     return this.describe(run, true);
   }
@@ -48,11 +66,21 @@ export class StoreDesk implements Desk {
   }
 
   async runs(): Promise<RunView[]> {
-    return Promise.all((await this.platform.store.runs.recent(RECENT_RUNS)).map((run) => this.describe(run, false)));
+    return (await this.runPage({})).runs;
+  }
+
+  async runPage({ limit = RECENT_RUNS, cursor }: PageQuery, scope: Scope = null): Promise<Page<'runs', RunView>> {
+    const { rows, next } = cutPage(
+      await this.platform.store.runs.recent(limit + 1, cursor, scope),
+      limit,
+      ({ id }) => id,
+    );
+    return { runs: await Promise.all(rows.map((run) => this.describe(run, false))), next };
   }
 
   async cancelRun(id: string): Promise<RunView> {
     await this.platform.store.runs.end((await this.findRun(id)).id, 'cancelled', 'the run was cancelled');
+    await this.admin.record('run.cancel', id);
     return this.run(id);
   }
 
@@ -82,18 +110,6 @@ export class StoreDesk implements Desk {
     const signal = await this.platform.store.signals.find(id);
     if (!signal) throw new NotFound(`There is no signal ${id}`);
     return signal;
-  }
-
-  createKey(role: Role, label?: string): Promise<KeyView & { key: string }> {
-    return this.platform.store.keys.create(role, label);
-  }
-
-  keys(): Promise<KeyView[]> {
-    return this.platform.store.keys.list();
-  }
-
-  revokeKey(id: string): Promise<KeyView> {
-    return this.platform.store.keys.revoke(id);
   }
 
   private async findRun(id: string): Promise<Run> {

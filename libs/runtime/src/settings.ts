@@ -3,6 +3,13 @@ import { resolve } from 'node:path';
 import { dateSchema, dayAt, instantOf, parseDay, Refusal, type Day } from '@leadline/domain';
 import { z } from 'zod';
 
+const listOf = (item: z.ZodType<string, string>): z.ZodType<string[]> =>
+  z
+    .string()
+    .transform((text) => text.split(/[\s,]+/).filter(Boolean))
+    .pipe(z.array(item))
+    .default([]);
+
 const environmentSchema = z.object({
   LEADLINE_DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: 'expected a postgresql:// URL' }).optional(),
   LEADLINE_REDIS_URL: z.url({ protocol: /^rediss?$/, error: 'expected a redis:// or rediss:// URL' }).optional(),
@@ -11,6 +18,13 @@ const environmentSchema = z.object({
   LEADLINE_CLOCK: dateSchema.optional(),
   LEADLINE_CUDA: z.enum(['gpu', 'cpu']).optional(),
   LEADLINE_LOCK_SECONDS: z.coerce.number().min(0.5).default(30),
+  LEADLINE_RATE_LIMIT: z.coerce.number().int().min(1).default(200),
+  LEADLINE_CORS_ORIGINS: listOf(
+    z.string().regex(/^https?:\/\/[^/]+$/, 'expected origins such as https://desk.example.com'),
+  ),
+  LEADLINE_WEBHOOK_ALLOW: listOf(
+    z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'expected addresses or ranges, such as 10.1.2.3,10.4.0.0/16'),
+  ),
 });
 
 export interface Settings {
@@ -25,6 +39,12 @@ export interface Settings {
   /** Serve the CUDA queue: on a GPU, or on a CPU because that is intended. */
   cuda?: 'gpu' | 'cpu';
   lockSeconds: number;
+  /** Requests a second, for each key. */
+  rateLimit: number;
+  /** Other sites whose pages may call the API. */
+  corsOrigins: string[];
+  /** Private addresses and ranges that webhooks may reach. */
+  webhookAllow: string[];
 }
 
 export function readSettings(workspace: string, env: NodeJS.ProcessEnv = process.env): Settings {
@@ -46,6 +66,9 @@ export function readSettings(workspace: string, env: NodeJS.ProcessEnv = process
     clock: values.LEADLINE_CLOCK === undefined ? undefined : parseDay(values.LEADLINE_CLOCK),
     cuda: values.LEADLINE_CUDA,
     lockSeconds: values.LEADLINE_LOCK_SECONDS,
+    rateLimit: values.LEADLINE_RATE_LIMIT,
+    corsOrigins: values.LEADLINE_CORS_ORIGINS,
+    webhookAllow: values.LEADLINE_WEBHOOK_ALLOW,
   };
 }
 

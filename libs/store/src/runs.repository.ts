@@ -5,6 +5,7 @@ import {
   type RunKind,
   type RunRequest,
   type RunStatus,
+  type Scope,
   type SeriesInfo,
   type Stage,
   type Strategy,
@@ -96,8 +97,15 @@ export class RunsRepository {
     return row ? runOf(row) : undefined;
   }
 
-  async recent(limit: number): Promise<Run[]> {
-    return (await this.database.run.findMany({ orderBy: { createdAt: 'desc' }, take: limit })).map(runOf);
+  /** Newest first, after the run whose id is the cursor. */
+  async recent(limit: number, cursor?: string, scope: Scope = null): Promise<Run[]> {
+    const rows = await this.database.run.findMany({
+      where: { strategy: scope ? { in: scope } : undefined },
+      orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
+      take: limit,
+      ...(cursor === undefined ? {} : { cursor: { id: cursor }, skip: 1 }),
+    });
+    return rows.map(runOf);
   }
 
   async progressOf({ id, stage }: Run): Promise<StageProgress> {

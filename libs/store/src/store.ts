@@ -3,14 +3,21 @@ import { rename, rm } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
 import type { PGlite } from '@electric-sql/pglite';
 import { messageOf, Refusal } from '@leadline/domain';
+import type { Client } from 'pg';
 import { Artifacts } from './artifacts.repository';
+import { AuditRepository } from './audit.repository';
+import { Changes } from './changes';
 import { TRANSACTION_OPTIONS, type Database } from './database';
+import { DeliveriesRepository } from './deliveries.repository';
+import { EventsRepository } from './events.repository';
 import { PrismaClient } from './generated/client';
 import { KeysRepository } from './keys.repository';
 import { migrate } from './migrations';
+import { RunHistoryRepository } from './run-history.repository';
 import { RunsRepository } from './runs.repository';
 import { SeriesRepository } from './series.repository';
 import { SignalsRepository } from './signals.repository';
+import { WebhooksRepository } from './webhooks.repository';
 import { WorkersRepository } from './workers.repository';
 
 const CONNECT_MILLISECONDS = 10_000;
@@ -22,16 +29,29 @@ export class Store {
   readonly workers: WorkersRepository;
   readonly signals: SignalsRepository;
   readonly keys: KeysRepository;
+  readonly runHistory: RunHistoryRepository;
+  readonly events: EventsRepository;
+  readonly webhooks: WebhooksRepository;
+  readonly deliveries: DeliveriesRepository;
+  readonly audit: AuditRepository;
+  readonly changes: Changes;
 
   private constructor(
     readonly database: Database,
     readonly pglite?: PGlite,
+    newListener?: () => Client,
   ) {
+    this.changes = new Changes(database, newListener);
     this.series = new SeriesRepository(database);
     this.runs = new RunsRepository(database);
     this.workers = new WorkersRepository(database);
-    this.signals = new SignalsRepository(database);
-    this.keys = new KeysRepository(database);
+    this.signals = new SignalsRepository(database, this.changes);
+    this.keys = new KeysRepository(database, this.changes);
+    this.runHistory = new RunHistoryRepository(database);
+    this.events = new EventsRepository(database);
+    this.webhooks = new WebhooksRepository(database, this.changes);
+    this.deliveries = new DeliveriesRepository(database);
+    this.audit = new AuditRepository(database);
   }
 
   /** The caller must hold the folder's lock, which PGlite does not take. Without a folder, the store is in memory. */
@@ -63,7 +83,9 @@ export class Store {
 
   static async cluster(connectionString: string): Promise<Store> {
     const [{ Client }, { PrismaPg }] = await Promise.all([import('pg'), import('@prisma/adapter-pg')]);
-    const client = new Client({ connectionString, connectionTimeoutMillis: CONNECT_MILLISECONDS });
+    const newClient = (): Client =>
+      new Client({ connectionString, connectionTimeoutMillis: CONNECT_MILLISECONDS, keepAlive: true });
+    const client = newClient();
     await client.connect().catch((error: unknown) => {
       throw new Refusal(
         `Cannot reach PostgreSQL at ${client.host}:${client.port} (LEADLINE_DATABASE_URL): ${messageOf(error)}`,
@@ -76,6 +98,8 @@ export class Store {
     }
     return new Store(
       new PrismaClient({ adapter: new PrismaPg({ connectionString }), transactionOptions: TRANSACTION_OPTIONS }),
+      undefined,
+      newClient,
     );
   }
 
@@ -88,6 +112,7 @@ export class Store {
   }
 
   async close(): Promise<void> {
+    await this.changes.close();
     await this.database.$disconnect();
     await this.pglite?.close();
   }

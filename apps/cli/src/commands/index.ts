@@ -1,4 +1,5 @@
 import { audit } from './audit.command';
+import { auditLog } from './audit-log.command';
 import { backtest } from './backtest.command';
 import { cudaTest } from './cuda-test.command';
 import { demo } from './demo.command';
@@ -8,6 +9,7 @@ import { feed } from './feed.command';
 import { ingest } from './ingest.command';
 import { init } from './init.command';
 import { keys } from './keys.command';
+import { pause } from './pause.command';
 import { preview } from './preview.command';
 import { regimes } from './regimes.command';
 import { replay } from './replay.command';
@@ -17,6 +19,7 @@ import { runs } from './runs.command';
 import { series } from './series.command';
 import { serve } from './serve.command';
 import { signals } from './signals.command';
+import { webhooks } from './webhooks.command';
 
 /** In the order of `--help`. */
 export const COMMANDS = [
@@ -42,10 +45,13 @@ export const COMMANDS = [
   signals,
   explain,
   replay,
+  pause,
 
   // Operation
   serve,
   keys,
+  webhooks,
+  auditLog,
   runs,
   cudaTest,
 ];

@@ -1,5 +1,6 @@
 import type { Role } from '@leadline/domain';
 import { Option, type Command } from 'commander';
+import { names } from '../options';
 import { print, say, tableOf } from '../output';
 import { withDesk } from '../with-desk';
 
@@ -14,9 +15,10 @@ export function keys(program: Command): void {
         .makeOptionMandatory(),
     )
     .option('--label <text>', 'who or what it is for')
-    .action(({ role, label }: { role: Role; label?: string }, command: Command) =>
+    .option('--strategy <names>', 'limit it to these strategies; repeat it, or use commas', names)
+    .action(({ role, label, strategy }: { role: Role; label?: string; strategy?: string[] }, command: Command) =>
       withDesk(command, async (desk) => {
-        const created = await desk.createKey(role, label);
+        const created = await desk.admin.createKey({ role, label, strategies: strategy });
         print(command, created, () => created.key);
         say(`Keep this ${role} key now: it is not shown again. Its id is ${created.id}.`);
       }),
@@ -26,8 +28,14 @@ export function keys(program: Command): void {
     .description('list the keys, without their secrets')
     .action((_: object, command: Command) =>
       withDesk(command, async (desk) => {
-        const all = await desk.keys();
-        print(command, { keys: all }, () => tableOf(all.map((key) => ({ ...key }))) || 'There is no key yet.');
+        const all = await desk.admin.keys();
+        print(
+          command,
+          { keys: all },
+          () =>
+            tableOf(all.map((key) => ({ ...key, strategies: key.strategies?.join(',') ?? 'all' }))) ||
+            'There is no key yet.',
+        );
       }),
     );
   group
@@ -35,6 +43,6 @@ export function keys(program: Command): void {
     .description('end a key at once')
     .argument('<id>')
     .action((id: string, _: object, command: Command) =>
-      withDesk(command, async (desk) => print(command, await desk.revokeKey(id), () => `Revoked ${id}.`)),
+      withDesk(command, async (desk) => print(command, await desk.admin.revokeKey(id), () => `Revoked ${id}.`)),
     );
 }

@@ -18,8 +18,11 @@ export function addressOptions(command: Command): Command {
 
 export async function serveUntilStopped(session: Session, address: Address): Promise<void> {
   const stopped = untilStopped();
-  const url = await (await import('../host')).startApi(session, address);
-  say(`\nLeadline is serving ${url}. Make a key with \`leadline keys create --role reader\`. Ctrl-C stops it.`);
+  const { platformOf, startApi } = await import('../host');
+  const url = await startApi(session, address);
+  // A browser keeps the fragment to itself, so the key reaches no log.
+  const link = `${url}/#key=${await platformOf(session).store.keys.renew('sign-in')}`;
+  say(`\nLeadline is serving ${url}. Ctrl-C stops it.\nSign in, as a reader until the next start: ${link}`);
   await stopped;
 }
 

@@ -1,34 +1,44 @@
-import type { Command } from 'commander';
-import { integer } from '../options';
-import { print, say } from '../output';
+import { Option, type Command } from 'commander';
+import { integer, pageOptions } from '../options';
+import { print, sayNext } from '../output';
 import { signalTable } from '../views/signal';
 import { withDesk } from '../with-desk';
 
 interface Options {
   latest?: boolean;
+  follow?: boolean;
+  after?: number;
   limit: number;
   cursor?: string;
 }
 
 export function signals(program: Command): void {
-  program
-    .command('signals')
+  pageOptions(program.command('signals'))
     .description('show published signals, newest first')
     .argument('[strategy]')
     .option('--latest', "only each strategy's latest decision")
-    .option('--limit <n>', 'how many to show', integer(1, 1000), 100)
-    .option('--cursor <next>', 'go on where an earlier page ended')
-    .action((strategy: string | undefined, { latest, limit, cursor }: Options, command: Command) =>
-      withDesk(command, async (desk) => {
-        const page = latest
-          ? { signals: await desk.latestSignals(strategy), next: null }
-          : await desk.signals({ strategy, limit, cursor });
-        print(command, page, () =>
-          page.signals.length > 0
-            ? signalTable(page.signals)
-            : 'No signal has been published. `leadline run` publishes them.',
-        );
-        if (page.next) say(`There are older ones: --cursor ${page.next}`);
-      }),
+    .addOption(
+      new Option('-f, --follow', 'print signals, retractions and pauses as they come').conflicts(['latest', 'cursor']),
+    )
+    .addOption(
+      new Option('--after <sequence>', 'follow from this event; 0 replays everything')
+        .argParser(integer(0, 999_999_999))
+        .implies({ follow: true }),
+    )
+    .action(
+      async (strategy: string | undefined, { latest, limit, cursor, follow, after }: Options, command: Command) => {
+        if (follow) return (await import('../follow')).follow(command, strategy, after);
+        return withDesk(command, async (desk) => {
+          const page = latest
+            ? { signals: await desk.latestSignals(strategy), next: null }
+            : await desk.signals({ strategy, limit, cursor });
+          print(command, page, () =>
+            page.signals.length > 0
+              ? signalTable(page.signals)
+              : 'There is no signal to show. `leadline run` publishes them.',
+          );
+          sayNext(page);
+        });
+      },
     );
 }

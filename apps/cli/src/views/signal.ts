@@ -27,6 +27,7 @@ export function describeSignal(signal: Signal, isNew: boolean): string {
     !isNew && 'already published',
     signal.corrects && `corrects ${signal.corrects}`,
     signal.expiredAtPublication && 'expired',
+    signal.retraction && `RETRACTED: ${signal.retraction.reason}`,
   ];
   const note = signal.type === 'allocation' && signal.note ? `\n  ${signal.note}` : '';
   return `${signal.strategy} as of ${signal.asOf} (${remarks.filter(Boolean).join(', ')})\n  ${signal.summary}${note}`;
@@ -39,7 +40,7 @@ export function signalTable(signals: Signal[]): string {
       signal.strategy,
       signal.asOf,
       signal.validUntil,
-      callOf(signal),
+      signal.retraction ? `RETRACTED (was ${callOf(signal)})` : callOf(signal),
       signal.edge,
       signal.simulated ? 'SIMULATED' : 'real',
       signal.id,

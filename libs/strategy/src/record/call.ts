@@ -10,7 +10,7 @@ export interface Call extends Pick<Signal, 'validUntil' | 'summary' | 'edge' | '
 }
 
 /** What a trader would act on. */
-function gistOf(decision: Decision): unknown {
+export function gistOf(decision: Decision): unknown {
   switch (decision.type) {
     case 'regime':
       return decision.state;

@@ -1,0 +1,67 @@
+import {
+  cutPage,
+  DEFAULT_PAGE,
+  type BacktestSummary,
+  type Page,
+  type PageQuery,
+  type Scope,
+  type StrategyView,
+} from '@leadline/domain';
+import type { Database } from './database';
+
+type BacktestRow = Omit<BacktestSummary, 'finishedAt'> & { finishedAt: Date };
+
+/** Looks runs up by what they were for. */
+export class RunHistoryRepository {
+  constructor(private readonly database: Database) {}
+
+  async lastLive(strategy: string): Promise<StrategyView['lastRun']> {
+    const row = await this.database.run.findFirst({
+      where: { strategy, kind: 'live', status: { in: ['done', 'waiting', 'failed'] } },
+      orderBy: { createdAt: 'desc' },
+      select: { id: true, status: true, error: true, createdAt: true },
+    });
+    return row && ({ ...row, createdAt: row.createdAt.toISOString() } as StrategyView['lastRun']);
+  }
+
+  /** The id of the last one that finished with the strategy's own dates and settings. */
+  async lastFullBacktest(strategy: string): Promise<string | undefined> {
+    const rows = await this.database.$queryRaw<{ id: string }[]>`
+      select id::text from run
+      where strategy = ${strategy} and kind = 'backtest' and status = 'done'
+        and coalesce(request->>'from', request->>'to', request->>'search') is null
+      order by created_at desc limit 1`;
+    return rows.at(0)?.id;
+  }
+
+  /** The id of a run that explained the signal, or else of the last that tried. */
+  async explanationOf(strategy: string, signal: string): Promise<string | undefined> {
+    const rows = await this.database.$queryRaw<{ id: string }[]>`
+      select id::text from run where strategy = ${strategy} and kind = 'explain' and request->>'signal' = ${signal}
+      order by status = 'done' desc, created_at desc limit 1`;
+    return rows.at(0)?.id;
+  }
+
+  /** Finished ones, newest first. The cursor must be a run's id. */
+  async backtests(
+    { limit = DEFAULT_PAGE, cursor }: PageQuery,
+    scope: Scope,
+  ): Promise<Page<'backtests', BacktestSummary>> {
+    const found = await this.database.$queryRaw<BacktestRow[]>`
+      select page.id::text as run, strategy, page.finished_at as "finishedAt",
+        request->>'from' as "from", request->>'to' as "to", card.*
+      from (
+        select * from run
+        where kind = 'backtest' and status = 'done'
+          and (${scope === null}::boolean or strategy = any(${scope ?? []}::text[]))
+          and (${cursor ?? null}::uuid is null
+            or (created_at, id) < (select created_at, id from run where id = ${cursor ?? null}::uuid))
+        order by created_at desc, id desc limit ${limit + 1}
+      ) page
+      join task on task.run_id = page.id and task.stage = page.stage,
+      json_to_record(output) as card (simulated boolean, scores json, baselines json, edge text, "edgeTest" json)
+      order by page.created_at desc, page.id desc`;
+    const { rows, next } = cutPage(found, limit, ({ run }) => run);
+    return { backtests: rows.map((row) => ({ ...row, finishedAt: row.finishedAt.toISOString() })), next };
+  }
+}
