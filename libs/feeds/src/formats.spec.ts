@@ -23,8 +23,8 @@ const dated = (v: number): CellObject => ({ t: 'n', v, z: 'd-mmm-yy' });
 
 describe('formats', () => {
   it.each(['utf-8', 'utf-16le', 'utf-16be', 'windows-1252'])('decodes %s', async (encoding) => {
-    const bytes = iconv.encode(CSV.replace('A', 'Côte (€)'), encoding, { addBOM: encoding.startsWith('utf-16') });
-    expect(await read(bytes)).toEqual([A.replace('A', 'Côte (€)')]);
+    const bytes = iconv.encode(CSV.replace('A', 'Größe (€)'), encoding, { addBOM: encoding.startsWith('utf-16') });
+    expect(await read(bytes)).toEqual([A.replace('A', 'Größe (€)')]);
   });
 
   it('goes by content, not by extension', async () => {

@@ -11,19 +11,16 @@ export interface Text {
   chunks(): AsyncIterable<string>;
 }
 
-/** Tables have too few words to tell more single-byte encodings apart. */
-const DETECTABLE = /^(?:UTF-|windows-125[12]|ISO-8859-1$|Shift_JIS|GB18030|EUC-KR)/;
-
-async function detectEncoding(head: Buffer): Promise<string> {
+/** The three that spreadsheets save. A table has too few words for a statistical detector, which takes Größe for Japanese. */
+function encodingOf(head: Buffer): string {
+  if (head[0] + head[1] === 0xff + 0xfe) return 'utf-16';
   // The head may stop inside a character, but a line does not.
-  if (isUtf8(head.subarray(0, head.length < 65_536 ? undefined : head.lastIndexOf('\n') + 1))) return 'utf-8';
-  const { analyse } = (await import('chardet')).default;
-  const name = analyse(head).find((match) => DETECTABLE.test(match.name))?.name ?? 'windows-1252';
-  return name === 'ISO-8859-1' ? 'windows-1252' : name.toLowerCase();
+  return isUtf8(head.subarray(0, head.length < 65_536 ? undefined : head.lastIndexOf('\n') + 1))
+    ? 'utf-8'
+    : 'windows-1252';
 }
 
-export async function openText(input: Input, head: Buffer, stated: string | undefined): Promise<Text> {
-  const encoding = stated ?? (await detectEncoding(head));
+export function openText(input: Input, head: Buffer, encoding = encodingOf(head)): Text {
   if (!iconv.encodingExists(encoding)) throw new Refusal(`the encoding ${JSON.stringify(encoding)} is not known`);
   const withNewlines = (text: string): string => text.replace(/\r\r?\n|\r/g, '\n');
   return {
