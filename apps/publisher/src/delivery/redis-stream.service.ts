@@ -1,7 +1,7 @@
 import { messageOf } from '@leadline/domain';
 import { Platform } from '@leadline/pipeline';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import type { Redis } from 'ioredis';
+import { Redis } from 'ioredis';
 
 const STREAM = 'leadline:events';
 const LENGTH = 10_000;
@@ -16,10 +16,9 @@ export class RedisStreamService implements OnApplicationBootstrap, OnModuleDestr
 
   constructor(private readonly platform: Platform) {}
 
-  async onApplicationBootstrap(): Promise<void> {
+  onApplicationBootstrap(): void {
     const { settings, store, logger } = this.platform;
     if (!settings.cluster) return;
-    const { Redis } = await import('ioredis');
     const redis = new Redis(settings.cluster.redisUrl, { maxRetriesPerRequest: 0, commandTimeout: 5000 });
     // Each failed command is logged below.
     redis.on('error', () => undefined);
