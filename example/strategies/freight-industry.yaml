@@ -19,5 +19,5 @@ evaluate:
   baselines:
     tonnage fell: tonnage < 0
   watch: PCU484484
-  variants: 6 # four sets of inputs, no clip, and Student-t emissions
+  variants: 9 # as for freight-recession, and two covariances and one start more
 study: freight-turning-points
