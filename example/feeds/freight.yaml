@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/feed.json
 description: Capesize rates, next-quarter FFA quotes and fleet statistics
 source: file
 path: data/freight/*.csv

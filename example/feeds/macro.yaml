@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/feed.json
 description: US macro and trucking series, by FRED id
 source: file
 path: data/macro/*.csv

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/feed.json
 description: Daily closing prices, one column for each asset
 source: file
 path: data/markets/*.csv

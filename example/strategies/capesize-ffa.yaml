@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/strategy.json
 description: Long or short the next-quarter Capesize FFA
 decide: { every: day, from: 2009-01-01 }
 refit: { every: quarter }

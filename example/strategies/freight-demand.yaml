@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/strategy.json
 description: Is demand for US freight in recession?
 decide: { every: month, from: 1980-01-01 }
 optional: [RSAFS, CPIAUCSL, BOPTIMP]

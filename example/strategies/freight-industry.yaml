@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/strategy.json
 description: Do the industry's own volume indices show a freight recession?
 decide: { every: month, from: 2005-06-01 }
 features:

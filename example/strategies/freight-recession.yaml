@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/strategy.json
 description: Is US trucking in recession?
 decide: { every: month, from: 1980-01-01 }
 features:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/strategy.json
 description: Are carriers cutting trucks and drivers?
 decide: { every: month, from: 1995-06-01 }
 features:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/strategy.json
 description: Minimise risk when GDP growth looks set to be below its mean, and otherwise maximise return
 decide: { every: quarter, from: 2002-01-01 }
 assets: { feed: markets }

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/strategy.json
 description: Will this quarter's GDP growth be at or below its long-run mean?
 decide: { every: quarter, from: 1985-01-01 }
 features:

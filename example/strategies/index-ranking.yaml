@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/strategy.json
 description: Rank the indices by their return over the next 21 days
 decide: { every: day, from: 2008-01-01 }
 refit: { every: year }

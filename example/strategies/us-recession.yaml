@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../schemas/strategy.json
 description: Is the US economy in recession?
 decide: { every: month, from: 1977-01-01 }
 optional: [CMRMTSPL]

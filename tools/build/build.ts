@@ -1,8 +1,14 @@
 import { bundle } from './bundle';
 import { compileKernels } from './kernels';
 import { generatePrismaClient } from './prisma';
+import { emitTypes } from './types';
 
-const steps: Record<string, () => Promise<void>> = { kernels: compileKernels, prisma: generatePrismaClient, bundle };
+const steps: Record<string, () => Promise<void>> = {
+  kernels: compileKernels,
+  prisma: generatePrismaClient,
+  bundle,
+  types: emitTypes,
+};
 
 const chosen = process.argv.slice(2);
 for (const [name, step] of Object.entries(steps)) {

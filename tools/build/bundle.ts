@@ -42,13 +42,14 @@ const decoratorMetadata: Plugin = {
   },
 };
 
-/** Bundles the CLI, with the services inside it, and each `NAME.worker.ts` as `dist/NAME.worker.js`. The client stands alone. */
+/** Bundles the CLI, with the services inside it, the libraries, and each `NAME.worker.ts` as `dist/NAME.worker.js`. The client stands alone. */
 export async function bundle(): Promise<void> {
   const workers = await glob('{apps,libs}/*/src/**/*.worker.ts');
   await rm('dist/chunks', { recursive: true, force: true });
   await build({
     entryPoints: [
       { in: 'apps/cli/src/main.ts', out: 'leadline' },
+      ...['hmm', 'neural', 'portfolio'].map((name) => ({ in: `libs/${name}/src/index.ts`, out: name })),
       ...workers.map((path) => ({ in: path, out: basename(path, '.ts') })),
     ],
     outdir: 'dist',
@@ -71,6 +72,14 @@ export async function bundle(): Promise<void> {
     format: 'esm',
     platform: 'browser',
     target: 'es2022',
+  });
+  // On its own, because it also runs in browsers.
+  await build({
+    entryPoints: ['libs/client/src/index.ts'],
+    outfile: 'dist/client.js',
+    bundle: true,
+    format: 'esm',
+    target: 'es2023',
   });
   await chmod('dist/leadline.js', 0o755);
 }

@@ -1,7 +1,6 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { basename, dirname } from 'node:path';
 import { glob } from 'tinyglobby';
+import { nodeTool } from './node-tool';
 
 // Relaxed SIMD stays off: results must be the same on every machine.
 const FLAGS = ['-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert', '--use', 'abort='];
@@ -12,8 +11,7 @@ FLAGS.push('--disableWarning', '112');
 export async function compileKernels(): Promise<void> {
   // Importing the compiler would add AssemblyScript's global types to the whole workspace.
   const compile = (entry: string): Promise<unknown> =>
-    promisify(execFile)(process.execPath, [
-      'node_modules/assemblyscript/bin/asc.js',
+    nodeTool('assemblyscript/bin/asc.js', [
       entry,
       '--outFile',
       `dist/kernels/${basename(dirname(entry))}.wasm`,

@@ -1,9 +1,7 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
+import { nodeTool } from './node-tool';
 
-export async function generatePrismaClient(): Promise<void> {
-  const generate = ['node_modules/prisma/build/index.js', 'generate', '--schema', 'libs/store/prisma'];
+export function generatePrismaClient(): Promise<void> {
   // Generating needs no native engine, but Prisma downloads one unless this names a file that exists.
-  const env = { ...process.env, CHECKPOINT_DISABLE: '1', PRISMA_SCHEMA_ENGINE_BINARY: process.execPath };
-  await promisify(execFile)(process.execPath, generate, { env });
+  const env = { CHECKPOINT_DISABLE: '1', PRISMA_SCHEMA_ENGINE_BINARY: process.execPath };
+  return nodeTool('prisma/build/index.js', ['generate', '--schema', 'libs/store/prisma'], env);
 }

@@ -4,13 +4,15 @@ import { dirname, join } from 'node:path';
 import { Refusal } from '@leadline/domain';
 import { packagePath } from '@leadline/runtime';
 import { simulatedFiles } from '@leadline/simulator';
+import { writeSchemas } from './feeds/schemas';
 
 /** Writes the example workspace. It overwrites nothing, and writes nothing if it would have to. */
 export async function writeExample(folder: string): Promise<void> {
   const example = packagePath('example');
-  const taken = (await readdir(example)).filter((entry) => existsSync(join(folder, entry)));
+  const taken = [...(await readdir(example)), 'schemas'].filter((entry) => existsSync(join(folder, entry)));
   if (taken.length > 0) throw new Refusal(`${folder} already has ${taken.join(', ')}. Choose a new or empty folder`);
   await cp(example, folder, { recursive: true });
+  await writeSchemas(folder);
   for (const [path, text] of Object.entries(simulatedFiles())) {
     await mkdir(dirname(join(folder, path)), { recursive: true });
     await writeFile(join(folder, path), text);

@@ -20,6 +20,7 @@ const ENVIRONMENTS = {
     'jax',
   ],
   tensorflow: ['libtensorflow=2.19.1=cpu*'],
+  node24: ['nodejs=24'],
 };
 export type Environment = keyof typeof ENVIRONMENTS;
 
