@@ -42,7 +42,7 @@ const decoratorMetadata: Plugin = {
   },
 };
 
-/** Bundles the CLI, with the services inside it, the libraries, and each `NAME.worker.ts` as `dist/NAME.worker.js`. The client stands alone. */
+/** Bundles the CLI, with the services inside it, the libraries, and each `NAME.worker.ts` as `dist/NAME.worker.js`. */
 export async function bundle(): Promise<void> {
   const workers = await glob('{apps,libs}/*/src/**/*.worker.ts');
   await rm('dist/chunks', { recursive: true, force: true });
@@ -65,21 +65,13 @@ export async function bundle(): Promise<void> {
     plugins: [decoratorMetadata],
     logLevel: 'warning',
   });
-  await build({
-    entryPoints: ['libs/client/src/index.ts'],
-    outfile: 'dist/client.js',
-    bundle: true,
-    format: 'esm',
-    platform: 'browser',
-    target: 'es2022',
-  });
   // On its own, because it also runs in browsers.
   await build({
     entryPoints: ['libs/client/src/index.ts'],
     outfile: 'dist/client.js',
     bundle: true,
     format: 'esm',
-    target: 'es2023',
+    target: 'es2022',
   });
   await chmod('dist/leadline.js', 0o755);
 }
