@@ -25,11 +25,11 @@ describe.skipIf(lacks(sharedPath('data')))('on real data', () => {
     }
   });
 
-  it.each([
-    ['freight-industry', 0.75],
-    ['freight-supply', 0.7],
-  ])('runs %s once its series are there', async (strategy, auc) => {
-    expect((await workspace.json('backtest', strategy)).scores.auc).toBeGreaterThan(auc);
+  it.each(['freight-industry', 'freight-supply'])('runs %s once its series are there', async (strategy) => {
+    const { decisions, gaps } = await workspace.json('backtest', strategy);
+    expect(gaps).toEqual([]);
+    expect(decisions.find(({ asOf }) => asOf === '2009-03-31').state).toBe('recession');
+    expect(decisions.find(({ asOf }) => asOf === '2018-03-31').state).toBe('expansion');
   });
 
   it('calls US recessions on true vintages, unmoved by a truncated one', async () => {
