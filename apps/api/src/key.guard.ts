@@ -22,7 +22,7 @@ export const Allow = Reflector.createDecorator<Role | 'anyone'>();
 
 /** The key that a request came with. */
 export const Caller = createParamDecorator(
-  (_: unknown, context: ExecutionContext) => context.switchToHttp().getResponse<Response>().locals.key as KeyView,
+  (_: unknown, context) => context.switchToHttp().getResponse<Response>().locals.key as KeyView,
 );
 
 export function requireScope({ strategies }: KeyView, strategy: string | null | undefined): void {

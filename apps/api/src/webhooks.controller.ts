@@ -25,6 +25,7 @@ const logQuerySchema = pageQuerySchema.extend({ status: z.enum(DELIVERY_STATUSES
 const replaySchema = z.strictObject({
   event: lineSchema.optional().describe('By default, all that are not delivered'),
 });
+type Replay = z.infer<typeof replaySchema>;
 
 @Controller('v1/webhooks')
 export class WebhooksController {
@@ -81,7 +82,7 @@ export class WebhooksController {
   replay(
     @Caller() key: KeyView,
     @Param('id') id: string,
-    @Body({ schema: replaySchema.default({}) }) { event }: { event?: string },
+    @Body({ schema: replaySchema.default({}) }) { event }: Replay,
   ): Promise<{ queued: number }> {
     return this.desk.as(key).admin.replayDeliveries(id, event);
   }

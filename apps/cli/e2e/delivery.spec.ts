@@ -184,6 +184,8 @@ describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('delivery in a cluster', () => 
     expect(await publish('1979-03-31')).toEqual(march);
     await eventually(() => expect(idsAt('/all')).toEqual([february.id, march.id, january.id]));
     expect([idsAt('/fresh'), idsAt('/other'), idsAt('/redirected')]).toEqual([[march.id], [], []]);
+    expect([march.changed, march.state]).toEqual([false, february.state]);
+    await eventually(() => expect(idsAt('/changes')).toEqual([february.id, january.id]));
     const [{ body, headers }] = at('/fresh');
     expect(new Webhook(hooks.fresh.secret).verify(body, headers)).toMatchObject({
       specversion: '1.0',

@@ -17,7 +17,7 @@ import type { RunData } from './run-data';
 
 /** `changed` alone would hide a change that fell on a date which was never published. */
 function repeats(signal: Signal, last: Signal): boolean {
-  return !signal.changed && !last.retraction && !last.expiredAtPublication && gistOf(last) === gistOf(signal);
+  return !signal.changed && !last.retraction && gistOf(last) === gistOf(signal);
 }
 
 @Injectable()

@@ -7,6 +7,8 @@ import type { Event } from './generated/client';
 interface Audience {
   repeatsCall?: boolean;
   expired?: boolean;
+  /** A webhook that takes no expired signals never heard the call that this one repeats. */
+  followsExpired?: boolean;
 }
 
 export function eventOf({ sequence, id, type, data, createdAt }: Event): StoredEvent {
@@ -17,7 +19,7 @@ export function eventOf({ sequence, id, type, data, createdAt }: Event): StoredE
 export async function appendEvent(
   transaction: Connection,
   news: News,
-  { repeatsCall = false, expired = false }: Audience = {},
+  { repeatsCall = false, expired = false, followsExpired = false }: Audience = {},
 ): Promise<void> {
   const { strategy } = news.data;
   const id = news.type === 'signal' ? news.data.id : randomBytes(10).toString('hex');
@@ -30,7 +32,8 @@ export async function appendEvent(
     insert into delivery (webhook_id, sequence, due_at)
     select id, ${sequence}::int, ${new Date(0)}::timestamptz from webhook
     where (cardinality(strategies) = 0 or ${strategy}::text = any(strategies))
-      and not (changes_only and ${repeatsCall}::boolean) and (include_expired or not ${expired}::boolean)
+      and not (changes_only and ${repeatsCall}::boolean and (include_expired or not ${followsExpired}::boolean))
+      and (include_expired or not ${expired}::boolean)
     for key share`;
 }
 

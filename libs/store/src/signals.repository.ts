@@ -78,7 +78,11 @@ export class SignalsRepository {
       await appendEvent(
         transaction,
         { type: 'signal', data: signal },
-        { repeatsCall: last && draft.repeats(signal, last), expired: signal.expiredAtPublication },
+        {
+          repeatsCall: last && draft.repeats(signal, last),
+          followsExpired: last?.expiredAtPublication,
+          expired: signal.expiredAtPublication,
+        },
       );
       return signal;
     });

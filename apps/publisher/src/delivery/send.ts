@@ -1,9 +1,14 @@
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
+import { BlockList, isIPv6 } from 'node:net';
 import { messageOf, type DeliveryAttempt } from '@leadline/domain';
 import type { DueDelivery } from '@leadline/store';
 import got from 'got';
-import { RequestFilteringHttpAgent, RequestFilteringHttpsAgent } from 'request-filtering-agent';
+import {
+  RequestFilteringHttpAgent,
+  RequestFilteringHttpsAgent,
+  type RequestFilteringAgentOptions,
+} from 'request-filtering-agent';
 import { messageFor } from './message';
 
 const TIMEOUT_MILLISECONDS = 15_000;
@@ -20,8 +25,24 @@ function causeOf(error: unknown): string {
     : messageOf(error);
 }
 
+const familyOf = (address: string): 'ipv4' | 'ipv6' => (isIPv6(address) ? 'ipv6' : 'ipv4');
+
+/** Lets through public addresses, and the listed addresses and ranges. */
+function guardOf(allowed: string[]): RequestFilteringAgentOptions {
+  const listed = new BlockList();
+  for (const [address, ...prefix] of allowed.map((entry) => entry.split('/'))) {
+    if (prefix.length > 0) listed.addSubnet(address, Number(prefix[0]), familyOf(address));
+    else listed.addAddress(address, familyOf(address));
+  }
+  return {
+    allowPrivateIPAddress: true,
+    filter: (address, { range }) => range === 'unicast' || listed.check(address, familyOf(address)),
+  };
+}
+
 /** One attempt. The agents check the address that they connect to, so a name cannot be pointed elsewhere later. */
-export async function send(delivery: DueDelivery, allowIPAddressList: string[]): Promise<Sent> {
+export async function send(delivery: DueDelivery, allowed: string[]): Promise<Sent> {
+  const guard = guardOf(allowed);
   const now = new Date();
   const attemptOf = (status: number | null, error: string | null): DeliveryAttempt => ({
     at: now.toISOString(),
@@ -33,8 +54,8 @@ export async function send(delivery: DueDelivery, allowIPAddressList: string[]):
     const request = got.stream.post(delivery.url, {
       ...messageFor(delivery, now),
       agent: {
-        http: new RequestFilteringHttpAgent({ allowIPAddressList }),
-        https: new RequestFilteringHttpsAgent({ allowIPAddressList }),
+        http: new RequestFilteringHttpAgent(guard),
+        https: new RequestFilteringHttpsAgent(guard),
       },
       timeout: { request: TIMEOUT_MILLISECONDS },
       followRedirect: false,
