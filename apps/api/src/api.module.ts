@@ -6,6 +6,8 @@ import { HealthController } from './health.controller';
 import { KeyGuard } from './key.guard';
 import { KeyringService } from './keyring.service';
 import { KeysController } from './keys.controller';
+import { LedgerController } from './ledger.controller';
+import { PushController } from './push.controller';
 import { RefusalFilter } from './refusal.filter';
 import { RunsController } from './runs.controller';
 import { SeriesController } from './series.controller';
@@ -21,6 +23,8 @@ import { WebhooksController } from './webhooks.controller';
     SignalsController,
     StrategiesController,
     SeriesController,
+    LedgerController,
+    PushController,
     RunsController,
     KeysController,
     StreamController,

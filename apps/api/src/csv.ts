@@ -1,14 +1,11 @@
+import { BYTE_ORDER_MARK, csvLines } from '@leadline/runtime';
 import type { Response } from 'express';
-import Papa from 'papaparse';
 import { z } from 'zod';
 
 export const formatSchema = z.strictObject({
   format: z.enum(['json', 'csv']).optional().describe('In CSV, a `Link` header names the next page'),
 });
 export type Format = z.infer<typeof formatSchema>;
-
-/** Text that a spreadsheet could take for a formula. Numbers are never tested. */
-const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/;
 
 /** `{ weights: { cash: 1 } }` becomes the column `weights.cash`. */
 function cellsOf(value: unknown, column = ''): [string, unknown][] {
@@ -22,8 +19,7 @@ export function toCsv(items: object[], columns: string[]): string {
   const rows = items.map((item) => new Map(cellsOf(item)));
   const fields = [...new Set([...columns, ...rows.flatMap((row) => [...row.keys()])])];
   const lines = [fields, ...rows.map((row) => fields.map((field) => row.get(field)))];
-  // Without the byte order mark, Excel misreads UTF-8.
-  return `\uFEFF${Papa.unparse(lines, { escapeFormulae: FORMULA })}\r\n`;
+  return BYTE_ORDER_MARK + csvLines(lines);
 }
 
 /** Sets the headers, and gives the body. */

@@ -5,6 +5,7 @@ import { ExpressAdapter, type NestExpressApplication } from '@nestjs/platform-ex
 import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
 import type { NextFunction, Request, Response } from 'express';
 import helmet from 'helmet';
+import { PUSH_PATH } from './push.controller';
 
 const BODY_LIMIT = '100kb';
 const [SELF, NONE] = ["'self'", "'none'"];
@@ -53,7 +54,10 @@ export async function createHttpApp(root: DynamicModule, logger: LoggerService):
   const { corsOrigins } = app.get(Platform).settings;
   if (corsOrigins.length > 0)
     app.enableCors({ origin: corsOrigins, exposedHeaders: ['Leadline-Position', 'Link', 'Retry-After'], maxAge: 600 });
-  app.useBodyParser('json', { limit: BODY_LIMIT });
+  app.useBodyParser('json', {
+    limit: BODY_LIMIT,
+    type: (request) => !PUSH_PATH.test(request.url ?? '') && Boolean((request as Request).is('json')),
+  });
 
   const about = new DocumentBuilder()
     .setTitle('Leadline')

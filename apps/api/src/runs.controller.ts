@@ -17,7 +17,8 @@ import { pageSchema, runPageQuerySchema } from './paging';
 import { runReply } from './schemas';
 
 /** Every operator may load the feeds, since `leadline run` begins with that. */
-const isPlainIngest = (request: RunRequest): boolean => request.kind === 'ingest' && !request.restate;
+const isPlainIngest = (request: RunRequest): boolean =>
+  request.kind === 'ingest' && !(request.restate || request.publish || request.upload || request.amend);
 
 @Controller('v1/runs')
 @Allow('operator')

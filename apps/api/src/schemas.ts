@@ -117,6 +117,7 @@ export const seriesSummaryReply = seriesInfo.extend({
   lastRelease: dateSchema,
   revisions: z.int(),
   trueVintages: z.boolean(),
+  freshUntil: dateSchema,
   stale: z.boolean(),
 }) satisfies z.ZodType<SeriesSummary>;
 

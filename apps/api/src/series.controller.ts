@@ -1,10 +1,13 @@
 import {
   dateSchema,
   NotFound,
+  revisionSchema,
   type FeedView,
   type KeyView,
   type Page,
   type PageQuery,
+  type Revision,
+  type Scope,
   type SeriesSummary,
   type SeriesView,
 } from '@leadline/domain';
@@ -49,8 +52,7 @@ export class SeriesController {
     @Query({ schema: seriesQuerySchema }) query: PageQuery & Format & { asOf?: string },
     @Res({ passthrough: true }) response: Response,
   ): Promise<(SeriesView & { next: string | null }) | string> {
-    if (strategies && !(await this.catalogue.series(strategies)).some((series) => series.name === name))
-      throw new NotFound(`This key's strategies read no series ${name}`);
+    await this.requireVisible(strategies, name);
     const view = await this.desk.series(name, query.asOf);
     const { rows, next } = pageOf(view.observations, query, ({ period }) => period);
     if (query.format !== 'csv') return { ...view, observations: rows, next };
@@ -62,6 +64,22 @@ export class SeriesController {
     );
   }
 
+  @Get('series/:name/revisions')
+  @Replies('Every release of each period up to a date, oldest first', pageSchema('revisions', revisionSchema))
+  async revisions(
+    @Caller() { strategies }: KeyView,
+    @Param('name') name: string,
+    @Query({ schema: seriesQuerySchema }) query: PageQuery & Format & { asOf?: string },
+    @Res({ passthrough: true }) response: Response,
+  ): Promise<Page<'revisions', Revision> | string> {
+    await this.requireVisible(strategies, name);
+    const all = await this.desk.ledger.revisions(name, query.asOf);
+    const { rows, next } = pageOf(all, query, ({ period, releasedOn }) => `${period}.${releasedOn}`);
+    return query.format === 'csv'
+      ? csvReply(response, rows, ['period', 'releasedOn', 'value'], next)
+      : { revisions: rows, next };
+  }
+
   @Get('feeds')
   @Replies("The workspace's feeds", pageSchema('feeds', feedReply))
   async feeds(
@@ -70,5 +88,10 @@ export class SeriesController {
   ): Promise<Page<'feeds', FeedView>> {
     const { rows, next } = pageOf(await this.catalogue.feeds(key.strategies), query, ({ name }) => name);
     return { feeds: rows, next };
+  }
+
+  private async requireVisible(scope: Scope, name: string): Promise<void> {
+    if (scope && !(await this.catalogue.series(scope)).some((series) => series.name === name))
+      throw new NotFound(`This key's strategies read no series ${name}`);
   }
 }

@@ -7,8 +7,12 @@ import { NestFactory } from '@nestjs/core';
 import type { Service } from './service-names';
 import type { Session } from './session';
 
-const MODULES: Record<Service, () => Promise<Type>> = {
+/** Only a process that stays up runs the scheduler. */
+type Part = Service | 'scheduler';
+
+const MODULES: Record<Part, () => Promise<Type>> = {
   ingestion: async () => (await import('@leadline/ingestion')).IngestionModule,
+  scheduler: async () => (await import('@leadline/ingestion')).SchedulerModule,
   features: async () => (await import('@leadline/features')).FeaturesModule,
   'hmm-trainer': async () => (await import('@leadline/hmm-trainer')).HmmTrainerModule,
   'ann-trainer': async () => (await import('@leadline/ann-trainer')).AnnTrainerModule,
@@ -30,7 +34,7 @@ export function platformOf({ platform }: Session): Platform {
   return platform;
 }
 
-async function rootModule(session: Session, services: readonly Service[]): Promise<DynamicModule> {
+async function rootModule(session: Session, services: readonly Part[]): Promise<DynamicModule> {
   const platform = platformOf(session);
   const providers = [
     { provide: Platform, useValue: platform },
@@ -49,7 +53,7 @@ function nestLogger(logger: Logger): LoggerService {
 }
 
 /** Runs the services in this process until the session closes. */
-export async function startServices(session: Session, services: readonly Service[]): Promise<void> {
+export async function startServices(session: Session, services: readonly Part[]): Promise<void> {
   const platform = platformOf(session);
   const app = await NestFactory.createApplicationContext(await rootModule(session, services), {
     logger: nestLogger(platform.logger),

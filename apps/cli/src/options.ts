@@ -38,3 +38,5 @@ export function pageOptions(command: Command): Command {
     .option('--limit <n>', 'how many to show', integer(1, 1000), DEFAULT_PAGE)
     .option('--cursor <next>', 'go on where an earlier page ended');
 }
+
+export const ledgerId = integer(1, 2 ** 31 - 1);

@@ -15,6 +15,7 @@ type RequestOf<Kind extends RunKind> = RunRequest & { kind: Kind };
 const POLL_MILLISECONDS = { first: 10, longest: 150 };
 /** Without a terminal, progress is a line now and then. */
 const LOG_MILLISECONDS = 10_000;
+const MOST_WARNINGS = 20;
 const INTERRUPTED = 130;
 
 /** Starts runs and follows them to their end. */
@@ -87,8 +88,14 @@ export function resultOf<Kind extends RunKind>({ result, strategy, error }: RunV
 }
 
 export function reportTrouble(feeds: FeedReport[]): void {
-  for (const { feed, error, warnings } of feeds) {
+  for (const { feed, error, warnings, quarantined } of feeds) {
     for (const warning of warnings) say(`warning: feed ${feed}: ${warning}`);
+    for (const { id, series, vintage, reason } of quarantined.slice(0, MOST_WARNINGS))
+      say(`warning: feed ${feed}: quarantined the ${vintage} vintage of ${series} as entry ${id} (${reason})`);
+    if (quarantined.length > 0)
+      say(
+        `\`leadline quarantine\` lists ${quarantined.length > MOST_WARNINGS ? `all ${quarantined.length}` : 'what is held'}, to release or drop.`,
+      );
     if (error === undefined) continue;
     say(`error: feed ${feed} was not loaded: ${error}`);
     process.exitCode = 1;

@@ -1,19 +1,8 @@
-import { isDeepStrictEqual } from 'node:util';
-import {
-  daysIn,
-  DEFAULT_LAG,
-  DEFAULT_STALE_AFTER,
-  didYouMean,
-  formatDay,
-  Refusal,
-  type Day,
-  type Feed,
-  type FeedReport,
-  type Frequency,
-  type SourceSeries,
-} from '@leadline/domain';
-import { planLoad, planNewLag, type History, type LoadPlan } from '@leadline/series';
-import type { LedgerWriter, SeriesSettingsRow } from '@leadline/store';
+import { didYouMean, formatDay, parseDay, type SourceSeries } from '@leadline/domain';
+import { coverageOf, planLoad, planNewLag, withLoad, type Suspect } from '@leadline/series';
+import type { Addition, HeldEntry, SeriesSettingsRow, StoredSeries } from '@leadline/store';
+import { BatchWriter, type FeedRules, type LoadContext } from './load-context';
+import { judgeAgain } from './release';
 
 export interface Source {
   source: string;
@@ -22,135 +11,134 @@ export interface Source {
   series: SourceSeries[];
 }
 
-interface Options {
-  name: string;
-  feed: Feed;
-  restate: boolean;
-  today: Day;
-  /** Of the whole workspace. */
-  feedNames: string[];
+export function hasNewSettings(rules: FeedRules, current: SeriesSettingsRow): boolean {
+  const wanted = rules.settingsOf(current.name, current.frequency);
+  return Object.entries(wanted).some(([key, value]) => current[key as keyof SeriesSettingsRow] !== value);
+}
+
+/** A lag under a misspelt name would leave the real series on the default lag. */
+export function misspeltSettings({ name: feed, feed: { series } }: FeedRules, names: Set<string>): string[] {
+  const unconfigured = [...names].filter((name) => !Object.hasOwn(series, name));
+  return Object.keys(series).flatMap((name) => {
+    const hint = names.has(name) ? '' : didYouMean(name, unconfigured);
+    return hint ? `feeds/${feed}.yaml has settings for ${name}, which the feed does not hold.${hint}` : [];
+  });
 }
 
 /** Stores what one feed brought, inside one transaction. */
 export class FeedLoad {
-  private readonly outcome: Pick<FeedReport, 'loads' | 'warnings'> = { loads: [], warnings: [] };
-  private readonly batches = new Map<string, number>();
   private readonly delivered = new Set<string>();
+  /** Quarantine entries, by series. */
+  private readonly held = new Map<string, HeldEntry[]>();
 
   constructor(
-    private readonly ledger: LedgerWriter,
-    private readonly options: Options,
+    private readonly context: LoadContext,
+    private readonly restate: boolean,
   ) {}
 
-  async store(sources: Source[]): Promise<Pick<FeedReport, 'loads' | 'warnings'>> {
-    const { name, restate } = this.options;
-    const before = await this.ledger.seriesOf(name);
-    if (!restate) for (const series of before) await this.applySettings(series);
-    for (const { series, ...source } of sources) {
-      for (const each of series) await this.storeSeries(source, each);
-      await this.ledger.rememberSource({ feed: name, ...source });
-    }
-    const left = before.map((series) => series.name).filter((series) => !this.delivered.has(series));
-    if (restate && left.length > 0) {
-      await this.ledger.retire(left);
-      this.outcome.warnings.push(`no longer in the feed: ${left.join(', ')}`);
-    }
-    this.warnOfMisspeltSettings(new Set([...before.map((series) => series.name), ...this.delivered]));
-    return this.outcome;
-  }
+  async store(sources: Source[]): Promise<void> {
+    const { ledger, rules, outcome } = this.context;
+    const before = await ledger.seriesOf(rules.name);
+    if (!this.restate) await this.applySettings(before.filter((series) => hasNewSettings(rules, series)));
+    await judgeAgain(this.context);
+    for (const entry of await ledger.quarantine.list({ feed: rules.name, status: 'held' }))
+      this.held.set(entry.series, [...(this.held.get(entry.series) ?? []), entry]);
 
-  private settingsOf(name: string, frequency: Frequency): SeriesSettingsRow {
-    const {
-      name: feed,
-      feed: { series, simulated },
-    } = this.options;
-    const { lag, staleAfter, description = null } = Object.hasOwn(series, name) ? series[name] : {};
-    return {
-      name,
-      feed,
-      frequency,
-      lag: lag ? daysIn(lag) : DEFAULT_LAG[frequency],
-      staleAfter: staleAfter ? daysIn(staleAfter) : DEFAULT_STALE_AFTER[frequency],
-      simulated,
-      description,
-    };
+    for (const source of sources) await this.storeSource(source);
+    const left = before.map(({ name }) => name).filter((name) => !this.delivered.has(name));
+    if (this.restate && left.length > 0) {
+      await ledger.retire(left);
+      outcome.warnings.push(`no longer in the feed: ${left.join(', ')}`);
+    }
   }
 
   /** Edits to the feed's YAML take effect whether or not its data changed. */
-  private async applySettings(current: SeriesSettingsRow): Promise<void> {
-    const settings = this.settingsOf(current.name, current.frequency);
-    if (isDeepStrictEqual(settings, current)) return;
-    const stored = settings.lag === current.lag ? undefined : await this.ledger.history(current.name);
-    const plan = stored && planNewLag(stored, settings.lag, this.options.today);
-    if (plan?.rows.periods.length)
-      await this.append({ source: `feeds/${settings.feed}.yaml`, hash: '' }, settings, stored, plan);
-    else await this.ledger.updateSettings(settings);
+  private async applySettings(edited: SeriesSettingsRow[]): Promise<void> {
+    const { ledger, rules, today } = this.context;
+    const source = `feeds/${rules.name}.yaml`;
+    const batch = new BatchWriter(this.context, { feed: rules.name, kind: 'new lag', source, hash: '', read: 0 });
+    for (const current of edited) {
+      const settings = rules.settingsOf(current.name, current.frequency);
+      const stored = settings.lag === current.lag ? undefined : await ledger.stored(current.name);
+      const plan = stored && planNewLag(stored, settings.lag, today);
+      if (plan?.rows.periods.length) await batch.add([{ settings, stored, plan }]);
+      else await ledger.updateSettings(settings);
+    }
   }
 
-  private async storeSeries(source: Pick<Source, 'source' | 'hash'>, incoming: SourceSeries): Promise<void> {
-    const { name, frequency, periods } = incoming;
-    if (periods.length === 0) return;
-    const { today, feedNames } = this.options;
-    const settings = this.settingsOf(name, frequency);
-    const stored = await this.ledger.history(name);
+  private async storeSource({ series, ...origin }: Source): Promise<void> {
+    const { ledger, rules } = this.context;
+    const { source, hash } = origin;
+    const read = series.reduce((count, { periods }) => count + periods.length, 0);
+    const batch = new BatchWriter(this.context, { feed: rules.name, kind: 'delivery', source, hash, read });
+    for await (const group of ledger.withStored(series.filter(({ periods }) => periods.length > 0))) {
+      const additions: Addition[] = [];
+      for (const [incoming, stored] of group) additions.push(...(await this.plan(origin, incoming, stored)));
+      await batch.add(additions);
+    }
+    await ledger.rememberSource({ feed: rules.name, ...origin });
+  }
+
+  private async plan(
+    origin: Pick<Source, 'source' | 'hash'>,
+    incoming: SourceSeries,
+    stored: StoredSeries | undefined,
+  ): Promise<Addition[]> {
+    const { ledger, rules, today } = this.context;
+    const { name, frequency } = incoming;
+    rules.refuseForeign(stored, origin.source);
+    const settings = rules.settingsOf(name, frequency);
+    const { lag, simulated } = settings;
+    // Real values are no revision of simulated ones.
+    const previous = stored?.simulated === simulated ? stored : undefined;
     // A second file of the same series adds to the history that the first one restated.
-    const restate =
-      (this.options.restate || (stored !== undefined && stored.simulated !== settings.simulated)) &&
-      !this.delivered.has(name);
-    this.delivered.add(name);
+    const restate = this.restate && !this.delivered.has(name);
+    const plan = planLoad(previous, incoming, { lag, today, restate, checks: rules.checksOf(name) });
+    await this.quarantine(origin, incoming, plan.suspects, restate);
 
-    if (
-      stored &&
-      stored.feed !== settings.feed &&
-      feedNames.includes(stored.feed) &&
-      !(await this.ledger.isRetired(name))
-    ) {
-      throw new Refusal(
-        `${source.source}: ${name} belongs to the feed ${stored.feed}. Rename the column, or take it out of that feed and run \`leadline ingest ${stored.feed} --restate\``,
-      );
-    }
-    if (stored && stored.frequency !== frequency && !restate) {
-      throw new Refusal(
-        `${source.source}: ${name} was ${stored.frequency} and is now ${frequency}. If that is right, run \`leadline ingest ${settings.feed} --restate\``,
-      );
-    }
-
-    const plan = planLoad(stored?.frequency === frequency ? stored : undefined, incoming, {
-      lag: settings.lag,
-      today,
-      restate,
-    });
-    for (const { releasedOn, reason } of plan.skipped)
-      this.outcome.warnings.push(
-        `${source.source}: skipped the ${formatDay(releasedOn)} vintage of ${name}, because ${reason}`,
-      );
-    if (plan.rows.periods.length > 0) await this.append(source, settings, stored, plan);
-    else if (stored) await this.ledger.updateSettings(settings);
+    const isChanged = plan.rows.periods.length > 0;
+    if (isChanged || previous) this.delivered.add(name);
+    if (!isChanged && (!previous || plan.suspects.length > 0)) return [];
+    if (!isChanged && previous && (previous.retired || hasNewSettings(rules, previous)))
+      await ledger.updateSettings(settings);
+    const delivered = { frequency, simulated, restate, ...coverageOf(incoming, withLoad(previous, plan)) };
+    return [{ settings, stored: previous, plan, delivered }];
   }
 
-  private async append(
+  /** Holds the suspects, and closes the entries that this delivery has a later word on. */
+  private async quarantine(
     { source, hash }: Pick<Source, 'source' | 'hash'>,
-    settings: SeriesSettingsRow,
-    stored: History | undefined,
-    plan: LoadPlan,
+    incoming: SourceSeries,
+    suspects: Suspect[],
+    restate: boolean,
   ): Promise<void> {
-    const batch = this.batches.get(source) ?? (await this.ledger.openBatch({ feed: settings.feed, source, hash }));
-    this.batches.set(source, batch);
-    await this.ledger.append(batch, settings, stored, plan);
-    this.outcome.loads.push({ series: settings.name, source, rows: plan.rows.periods.length, change: plan.change });
-  }
+    const { ledger, rules, outcome } = this.context;
+    const { name, frequency, periods, releases } = incoming;
+    const earlier = this.held.get(name) ?? [];
+    if (earlier.length + suspects.length === 0) return;
 
-  /** A lag under a misspelt name would leave the real series on the default lag. */
-  private warnOfMisspeltSettings(names: Set<string>): void {
-    const {
-      name: feed,
-      feed: { series },
-    } = this.options;
-    const unconfigured = [...names].filter((name) => !Object.hasOwn(series, name));
-    for (const name of Object.keys(series)) {
-      const hint = names.has(name) ? '' : didYouMean(name, unconfigured);
-      if (hint)
-        this.outcome.warnings.push(`feeds/${feed}.yaml has settings for ${name}, which the feed does not hold.${hint}`);
+    const common = { feed: rules.name, source, hash, checks: JSON.stringify(rules.checksOf(name)) };
+    const position = await ledger.position();
+    const current: HeldEntry[] = [];
+    for (const { releasedOn, reason, snapshot, span } of suspects) {
+      const whole = snapshot ? { series: { name, frequency, ...snapshot }, vintage: releasedOn } : { series: incoming };
+      const entry = await ledger.quarantine.hold(
+        { ...common, position, vintage: releasedOn, reason, first: span[0], last: span[1] },
+        { ...whole, restate: restate && !snapshot, simulated: rules.feed.simulated },
+      );
+      if (entry.status !== 'held') continue;
+      current.push(entry);
+      if (!earlier.some(({ id }) => id === entry.id))
+        outcome.quarantined.push({ id: entry.id, series: name, vintage: formatDay(releasedOn), reason });
     }
+
+    const isCovered = ({ first, last, vintage }: HeldEntry): boolean =>
+      releases ? releases.includes(parseDay(vintage)) : periods[0] <= first && periods[periods.length - 1] >= last;
+    const others = earlier.filter((entry) => !current.some(({ id }) => id === entry.id));
+    await ledger.quarantine.update(
+      others.filter(isCovered).map(({ id }) => id),
+      { status: 'superseded' },
+    );
+    this.held.set(name, [...others.filter((entry) => !isCovered(entry)), ...current]);
   }
 }

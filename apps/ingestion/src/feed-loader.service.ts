@@ -1,32 +1,99 @@
-import { dayAt, isRefusal, type FeedReport } from '@leadline/domain';
-import { fetchFeed } from '@leadline/feeds';
+import { dayAt, isRefusal, messageOf, Refusal } from '@leadline/domain';
+import type { Amendment, FeedReport, RunRequest } from '@leadline/domain';
+import { fetchFeed, pushedDelivery, type Delivery, type FeedContext } from '@leadline/feeds';
 import { Platform } from '@leadline/pipeline';
+import { todayOf } from '@leadline/runtime';
 import { Injectable } from '@nestjs/common';
-import { FeedLoad, type Source } from './feed-load';
+import { FeedLoad, hasNewSettings, misspeltSettings, type Source } from './feed-load';
+import { emptyOutcome, FeedRules, type LoadContext, type Outcome } from './load-context';
+import { hasNewChecks, releaseEntries } from './release';
+import { setWithdrawn } from './withdrawal';
+
+type IngestRequest = Omit<Extract<RunRequest, { kind: 'ingest' }>, 'kind' | 'feed'>;
+
+const emptyReport = (feed: string): FeedReport => ({ feed, sources: 0, unchanged: 0, stale: [], ...emptyOutcome() });
+
+function inWords({ error, sources, loads, quarantined }: FeedReport): string {
+  const rows = loads.reduce((count, load) => count + load.rows, 0);
+  const news = [
+    ...(loads.length > 0 ? [`${rows} rows in ${new Set(loads.map(({ series }) => series)).size} series`] : []),
+    ...(quarantined.length > 0 ? [`${quarantined.length} quarantined`] : []),
+  ];
+  return error ?? (news.join(', ') || (sources === 0 ? 'found nothing to read' : 'nothing new'));
+}
 
 @Injectable()
 export class FeedLoaderService {
   constructor(private readonly platform: Platform) {}
 
   /** A feed that cannot be read is reported and stores nothing. */
-  async load(name: string, restate: boolean, signal: AbortSignal): Promise<FeedReport> {
-    try {
-      return await this.fetchAndStore(name, restate, signal);
-    } catch (error) {
-      if (!isRefusal(error)) throw error;
-      return { feed: name, error: error.message, sources: 0, unchanged: 0, loads: [], warnings: [] };
-    }
+  async load(name: string, request: IngestRequest, signal: AbortSignal): Promise<FeedReport> {
+    const { store, logger } = this.platform;
+    const { amend, upload, publish = amend !== undefined && amend.action !== 'drop' } = request;
+    const work = amend ? this.amend(name, amend) : this.fetchAndStore(name, request, signal);
+    const report = await work.catch((error: unknown): FeedReport => {
+      signal.throwIfAborted();
+      if (!isRefusal(error)) logger.error({ feed: name, err: error }, 'feed failed');
+      return { ...emptyReport(name), error: messageOf(error) };
+    });
+    const failed = report.error !== undefined;
+    if (publish && !failed) await store.feeds.requestRuns(name);
+    if (upload) await store.feeds.removeUpload(upload);
+    // Nobody sent anything to a push feed that was only loaded with the rest.
+    const isAttempt = !amend && (failed || upload !== undefined || !(await this.isPushFeed(name)));
+    if (isAttempt) await store.feeds.recordOutcome(name, inWords(report), failed);
+    if (failed || report.quarantined.length > 0) logger.warn({ feed: name }, inWords(report));
+    return report;
   }
 
-  private async fetchAndStore(name: string, askedToRestate: boolean, signal: AbortSignal): Promise<FeedReport> {
-    const { store, workspace } = this.platform;
-    const feed = await workspace.feed(name);
-    const stored = await store.series.ofFeed(name);
-    // Real values are no revision of simulated ones.
-    const restate = askedToRestate || stored.some(({ simulated }) => simulated !== feed.simulated);
-    const states = restate ? new Map<string, never>() : await store.series.sourceStates(name);
+  /** The one place that decides whether a feed may read any file and variable, and load code. */
+  private isTrusted(): boolean {
+    return true;
+  }
 
-    const deliveries = await fetchFeed(feed, {
+  private async isPushFeed(name: string): Promise<boolean> {
+    return (await this.platform.workspace.feed(name).catch(() => undefined))?.source === 'push';
+  }
+
+  private async rulesOf(name: string): Promise<FeedRules> {
+    const { workspace } = this.platform;
+    return new FeedRules(name, await workspace.feed(name), await workspace.feedNames());
+  }
+
+  private write(rules: FeedRules, outcome: Outcome, work: (context: LoadContext) => Promise<void>): Promise<void> {
+    return this.platform.store.series.write((ledger) => work({ ledger, rules, outcome, today: dayAt(new Date()) }));
+  }
+
+  private async amend(feed: string, amendment: Amendment): Promise<FeedReport> {
+    const { series } = this.platform.store;
+    const outcome = emptyReport(feed);
+    if ('batch' in amendment) {
+      const change = { feed, id: amendment.batch, isWithdrawn: amendment.action === 'withdraw' };
+      await series.write((ledger) => setWithdrawn({ ledger, outcome }, change));
+    } else if (amendment.action === 'release') {
+      await this.write(await this.rulesOf(feed), outcome, (context) => releaseEntries(context, amendment.entries));
+    } else {
+      await series.write(async ({ quarantine }) => {
+        const held = (await quarantine.find(amendment.entries)).filter(({ status }) => status === 'held');
+        await quarantine.update(
+          held.map(({ id }) => id),
+          { status: 'dropped' },
+        );
+      });
+    }
+    return outcome;
+  }
+
+  private async fetchAndStore(name: string, request: IngestRequest, signal: AbortSignal): Promise<FeedReport> {
+    const { store, workspace, settings } = this.platform;
+    const rules = await this.rulesOf(name);
+    if (rules.feed.source === 'push' && request.restate && !request.upload)
+      return { ...emptyReport(name), warnings: ['a push feed is restated by a push with ?restate=true'] };
+    const stored = await store.series.settingsOfFeed(name);
+    // Real values are no revision of simulated ones.
+    const restate = request.restate === true || stored.some(({ simulated }) => simulated !== rules.feed.simulated);
+    const states = restate ? new Map<string, never>() : await store.series.sourceStates(name);
+    const deliveries = await this.fetch(rules, request.upload, {
       name,
       workspace: workspace.folder,
       env: process.env,
@@ -34,18 +101,38 @@ export class FeedLoaderService {
         [...states].flatMap(([source, { cursor }]) => (cursor === null ? [] : [[source, cursor]])),
       ),
       frequencies: restate ? {} : Object.fromEntries(stored.map((series) => [series.name, series.frequency])),
-      trusted: true,
+      trusted: this.isTrusted(),
       signal,
     });
+
+    const report = { ...emptyReport(name), sources: deliveries.length };
+    const withdrawn = await store.feeds.withdrawn(name);
     // Everything is read before the ledger is locked, so that a slow source holds up no other feed.
     const sources: Source[] = [];
     for (const delivery of deliveries) {
       const { source, hash, cursor = null } = delivery;
-      if (states.get(source)?.hash !== hash) sources.push({ source, hash, cursor, series: await delivery.read() });
+      const batch = withdrawn.get(hash);
+      if (batch !== undefined) report.warnings.push(`${source} was left out: it is batch ${batch}, which is withdrawn`);
+      else if (states.get(source)?.hash === hash) report.unchanged++;
+      else sources.push({ source, hash, cursor, series: await delivery.read() });
     }
+    signal.throwIfAborted();
 
-    const options = { name, feed, restate, today: dayAt(new Date()), feedNames: await workspace.feedNames() };
-    const outcome = await store.series.write((ledger) => new FeedLoad(ledger, options).store(sources));
-    return { feed: name, sources: deliveries.length, unchanged: deliveries.length - sources.length, ...outcome };
+    const held = await store.feeds.quarantine.list({ feed: name, status: 'held' });
+    const isEdited =
+      stored.some((each) => hasNewSettings(rules, each)) || held.some((each) => hasNewChecks(rules, each));
+    if (sources.length > 0 || restate || isEdited)
+      await this.write(rules, report, (context) => new FeedLoad(context, restate).store(sources));
+
+    const summaries = await store.series.summaries(todayOf(settings), name);
+    report.warnings.push(...misspeltSettings(rules, new Set(summaries.map((series) => series.name))));
+    return { ...report, stale: summaries.filter(({ stale }) => stale).map((series) => series.name) };
+  }
+
+  private async fetch({ feed }: FeedRules, upload: string | undefined, context: FeedContext): Promise<Delivery[]> {
+    if (upload === undefined) return fetchFeed(feed, context);
+    const bytes = feed.source === 'push' ? await this.platform.store.feeds.upload(upload) : undefined;
+    if (!bytes) throw new Refusal('the pushed file is gone. `leadline batches` shows whether it was loaded');
+    return [await pushedDelivery(feed, context, bytes)];
   }
 }

@@ -1,8 +1,9 @@
 import 'reflect-metadata';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseDay } from '@leadline/domain';
+import { dayAt, formatDay, parseDay, type Amendment } from '@leadline/domain';
 import type { Platform } from '@leadline/pipeline';
+import { createLogger } from '@leadline/runtime';
 import { asOf, viewOf } from '@leadline/series';
 import { Store } from '@leadline/store';
 import { lacks, POSTGRES, ROOT, sharedPath, startPostgres, TestWorkspace, type TestServer } from '@leadline/testing';
@@ -11,12 +12,19 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { FeedLoaderService } from './feed-loader.service';
 
 function deskOn(store: Store, folder: TestWorkspace) {
-  const loader = new FeedLoaderService({ store, workspace: new Workspace(folder.folder) } as Platform);
+  const loader = new FeedLoaderService({
+    store,
+    settings: {},
+    logger: createLogger('silent'),
+    workspace: new Workspace(folder.folder),
+  } as Platform);
   const histories = async (names: string[], position?: number) =>
     store.series.histories(await store.series.find(names), position ?? (await store.series.ledgerPosition()));
   return {
     histories,
-    load: (feed: string, restate = false) => loader.load(feed, restate, new AbortController().signal),
+    load: (feed: string, restate = false) => loader.load(feed, { restate }, new AbortController().signal),
+    amend: (feed: string, amend: Amendment) => loader.load(feed, { amend }, new AbortController().signal),
+    held: (feed: string) => store.feeds.quarantine.list({ feed, status: 'held' }),
     values: async (name: string, day = '2100-01-01', position?: number) => [
       ...asOf((await histories([name], position)).get(name)!, parseDay(day)).values,
     ],
@@ -94,6 +102,9 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
       feed('failing', { a: csv('GOOD', 1, 2, 3), b: bad });
       expect((await desk.load('failing')).error).toMatch(message);
       expect(await desk.counts()).toEqual(counts);
+      expect(await store.feeds.statuses(['failing'])).toMatchObject([
+        { failed: true, outcome: expect.stringMatching(message) },
+      ]);
     });
 
     it('dates the history again when its lag is corrected', async () => {
@@ -103,6 +114,82 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
       feed('late', {}, 'series: { LATE: { lag: 90d } }');
       await desk.load('late');
       expect(await desk.values('LATE', '2020-04-30')).toEqual([1]);
+    });
+
+    it('holds a suspect vintage, and shows it only from the day of its release', async () => {
+      const checks = 'checks: { range: { max: 10 } }';
+      feed('odd', { a: csv('ODD', 1, 2, 3) }, checks);
+      await desk.load('odd');
+      feed('odd', { a: csv('ODD', 1, 2, 3, 4, 50) }, checks);
+      const [{ id, reason }] = (await desk.load('odd')).quarantined;
+      expect([reason, await desk.values('ODD')]).toEqual([expect.stringMatching(/^range: 50/), [1, 2, 3]]);
+      await desk.amend('odd', { action: 'release', entries: [id] });
+      const yesterday = formatDay(dayAt(new Date()) - 2);
+      expect([await desk.values('ODD', yesterday), await desk.values('ODD')]).toEqual([
+        [1, 2, 3],
+        [1, 2, 3, 4, 50],
+      ]);
+
+      feed('odd', { a: csv('ODD', 60, 2, 3) }, checks);
+      await desk.amend('odd', { action: 'drop', entries: [(await desk.load('odd')).quarantined[0].id] });
+      feed('odd', { a: csv('ODD', '60.0', 2, 3) }, checks);
+      expect(await desk.load('odd')).toMatchObject({ quarantined: [], loads: [] });
+    });
+
+    it('closes an entry when its file is corrected, and loads one when its check is eased', async () => {
+      feed('eased', { a: csv('FIXED', 1, 20, 3), b: csv('EASED', 1, 20, 3) }, 'checks: { range: { max: 10 } }');
+      await desk.load('eased');
+      feed('eased', { a: csv('FIXED', 1, 2, 3) }, 'checks: { range: { max: 10 } }');
+      await desk.load('eased');
+      expect(await desk.held('eased')).toMatchObject([{ series: 'EASED' }]);
+      feed('eased', {});
+      await desk.load('eased');
+      expect([await desk.held('eased'), await desk.values('EASED', '2021-01-01')]).toEqual([[], [1, 20, 3]]);
+    });
+
+    it('withdraws a batch from under later ones, but not from an earlier pin', async () => {
+      const wide = (...rows: string[]) =>
+        `date,P,Q\n${rows.map((row, at) => `2020-0${at + 1}-01,${row}`).join('\n')}\n`;
+      const loadOf = async (...rows: string[]) => {
+        feed('undo', { a: wide(...rows) });
+        return desk.load('undo');
+      };
+      const both = async (pin?: number) => [
+        await desk.values('P', undefined, pin),
+        await desk.values('Q', undefined, pin),
+      ];
+      await loadOf('1,5', '2,6');
+      const [{ batch }] = (await loadOf('9,5', '2,6', '3,7', '8,8')).loads;
+      await loadOf('1,5', '2,6', '3,7');
+      const [pin, [rows]] = [await store.series.ledgerPosition(), await desk.counts()];
+      const report = await desk.amend('undo', { action: 'withdraw', batch });
+      expect(report.warnings).toEqual([expect.stringMatching(/^2 of batch \d+'s values stay/)]);
+      expect(await both()).toEqual([
+        [1, 2, 3],
+        [5, 6, 7],
+      ]);
+      expect(await both(pin)).toEqual([
+        [1, 2, 3, 8],
+        [5, 6, 7, 8],
+      ]);
+      expect((await desk.counts())[0]).toBeGreaterThanOrEqual(rows);
+
+      expect(await loadOf('9,5', '2,6', '3,7', '8,8')).toMatchObject({
+        loads: [],
+        warnings: [expect.stringContaining('withdrawn')],
+      });
+      await desk.amend('undo', { action: 'restore', batch });
+      expect(await both()).toEqual(await both(pin));
+    });
+
+    it('forgets a series whose only batch is withdrawn, until good data comes', async () => {
+      feed('only', { a: csv('ONLY', 1, 2, 3) });
+      await desk.amend('only', { action: 'withdraw', batch: (await desk.load('only')).loads[0].batch });
+      await desk.load('only', true);
+      expect(await store.series.find(['ONLY'])).toEqual([]);
+      feed('only', { a: csv('ONLY', 4, 5, 6) });
+      await desk.load('only');
+      expect(await desk.values('ONLY', '2021-01-01')).toEqual([4, 5, 6]);
     });
 
     it('starts afresh when real data takes the place of simulated', async () => {
@@ -128,6 +215,12 @@ it.skipIf(lacks(sharedPath('data')))(
         folder.copy(from, 'data/macro');
         expect((await desk.load('macro', restate)).error).toBeUndefined();
       }
+      const everHeld = await store.feeds.quarantine.list({});
+      expect(everHeld.map(({ series, vintage }) => `${series} ${vintage}`).sort()).toEqual([
+        'CMRMTSPL 2015-08-31',
+        'W875RX1 1999-11-30',
+        'W875RX1 2003-12-31',
+      ]);
       const histories = await desk.histories(names);
       await Promise.all([store.close(), folder.remove()]);
       return names.map((name) => histories.get(name)!);

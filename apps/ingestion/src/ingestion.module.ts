@@ -16,10 +16,10 @@ export class IngestionModule implements OnApplicationBootstrap {
       'ingestion',
       async ({ run, payload, signal }) =>
         run.request.kind === 'ingest'
-          ? { output: await this.loader.load((payload as { feed: string }).feed, run.request.restate ?? false, signal) }
+          ? { output: await this.loader.load((payload as { feed: string }).feed, run.request, signal) }
           : { plan: await this.planner.plan(run) },
       // Feeds mostly wait on other servers, and a slow one should hold up no other.
-      { concurrency: 8 },
+      { concurrency: 64 },
     );
   }
 }

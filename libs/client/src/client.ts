@@ -5,6 +5,7 @@ import type {
   Explanation,
   FeedView,
   KeyView,
+  LedgerDesk,
   Page,
   PageQuery,
   RunRequest,
@@ -20,17 +21,20 @@ import type {
   StreamEvent,
 } from '@leadline/domain';
 import { AdminClient } from './admin-client';
+import { LedgerClient } from './ledger-client';
 import { streamEvents, type StreamOptions } from './stream';
 import { sleep, Transport, type ClientOptions } from './transport';
 
 /** Leadline's HTTP API, for Node and for browsers. A reply other than 2xx is thrown as a `LeadlineError`. */
 export class LeadlineClient implements Desk {
   readonly admin: Admin;
+  readonly ledger: LedgerDesk;
   private readonly http: Transport;
 
   constructor(options: ClientOptions) {
     this.http = new Transport(options);
     this.admin = new AdminClient(this.http);
+    this.ledger = new LedgerClient(this.http);
   }
 
   me(): Promise<KeyView> {

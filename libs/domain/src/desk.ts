@@ -1,5 +1,6 @@
 import type { Admin } from './admin';
 import type { Page, PageQuery } from './page';
+import type { LedgerDesk } from './ledger';
 import type { RunRequest, RunView } from './run';
 import type { SeriesSummary, SeriesView } from './series';
 import type { Signal } from './signal';
@@ -16,6 +17,7 @@ export type SignalPage = Page<'signals', Signal>;
 /** What a user can ask of Leadline, whether directly on a store or through a server's API. */
 export interface Desk {
   readonly admin: Admin;
+  readonly ledger: LedgerDesk;
   strategies(): Promise<StrategyEntry[]>;
   startRun(request: RunRequest): Promise<RunView>;
   run(id: string): Promise<RunView>;

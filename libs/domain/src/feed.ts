@@ -1,19 +1,29 @@
 import { z } from 'zod';
+import { checksSchema } from './checks';
 import { readSettingsSchema } from './read-settings';
-import { durationSchema } from './scalars';
+import { durationSchema, timeZoneSchema } from './scalars';
 
 export const seriesSettingsSchema = z.strictObject({
   lag: durationSchema
     .optional()
     .describe("Days from a period's end to its release, where the source gives no vintages"),
   staleAfter: durationSchema.optional().describe('Days that the newest value stays usable after its expected release'),
+  checks: checksSchema.optional().describe("Each takes the place of the feed's check of the same name"),
   description: z.string().optional().describe('What the series measures, for people'),
   from: z.string().min(1).optional().describe("The series' name at the source, where that differs"),
   fileOnly: z.boolean().optional().describe('FRED does not have this series: a fred feed reads it from `path`'),
 });
 export type SeriesSettings = z.infer<typeof seriesSettingsSchema>;
 
+const scheduleSchema = z.strictObject({
+  cron: z.string().min(1).max(200).describe('Minute, hour, day, month and weekday, such as "30 8 * * 1-5"'),
+  timeZone: timeZoneSchema.optional().describe('Such as Europe/London (UTC)'),
+});
+export type FeedSchedule = z.infer<typeof scheduleSchema>;
+
 const commonFeedKeys = {
+  schedule: scheduleSchema.optional().describe('When a running server loads the feed'),
+  checks: checksSchema.optional().describe('What makes a vintage suspect'),
   description: z.string().optional().describe('What the feed holds, for people'),
   simulated: z.boolean().default(false).describe('Marks every result that reads this feed'),
   whenMissing: z

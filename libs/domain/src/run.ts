@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Backtest } from './backtest';
 import { dateSchema, lineSchema } from './scalars';
+import { amendmentSchema } from './ledger';
 import type { Decision, Signal } from './signal';
 import type { Study } from './study';
 
@@ -12,7 +13,14 @@ const strategy = z.string().max(200);
 const signal = lineSchema;
 
 export const runRequestSchema = z.discriminatedUnion('kind', [
-  z.strictObject({ kind: z.literal('ingest'), feed: z.string().max(200).optional(), restate: z.boolean().optional() }),
+  z.strictObject({
+    kind: z.literal('ingest'),
+    feed: z.string().max(200).optional(),
+    restate: z.boolean().optional(),
+    publish: z.boolean().optional().describe('Have the server run the strategies that read the new data'),
+    upload: z.uuid().optional().describe('Set for a file that was pushed'),
+    amend: amendmentSchema.optional().describe('Do this instead of fetching'),
+  }),
   z.strictObject({ kind: z.literal('live'), strategy, asOf: dateSchema.optional() }),
   z.strictObject({
     kind: z.literal('backtest'),
@@ -36,8 +44,12 @@ export interface FeedReport {
   error?: string;
   sources: number;
   unchanged: number;
-  loads: { series: string; source: string; rows: number; change: string }[];
+  loads: { batch: number; series: string; source: string; rows: number; change: string }[];
   warnings: string[];
+  /** What this load put in quarantine. */
+  quarantined: { id: number; series: string; vintage: string; reason: string }[];
+  /** Series whose newest value is too old to act on. */
+  stale: string[];
 }
 
 export interface Replay {

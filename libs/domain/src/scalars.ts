@@ -18,3 +18,15 @@ export const lineSchema = z
   .trim()
   .max(500)
   .refine((text) => !/\p{Cc}/u.test(text), { error: 'expected one line of text' });
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
+  } catch {
+    return false;
+  }
+}
+
+export const timeZoneSchema = z
+  .string()
+  .refine((zone) => zone === 'UTC' || isTimeZone(zone), 'expected a zone such as Europe/London');

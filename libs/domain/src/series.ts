@@ -35,6 +35,8 @@ export interface SeriesSummary extends SeriesInfo {
   /** Rows that changed a value already released. */
   revisions: number;
   trueVintages: boolean;
+  /** The last day on which the newest value may be acted on. */
+  freshUntil: string;
   stale: boolean;
 }
 

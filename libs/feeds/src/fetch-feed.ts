@@ -4,7 +4,8 @@ import { namesQuoteField } from './cells/vocabulary';
 import type { FeedContext, OwnDownload, OwnKit } from './connectors/built-in';
 import { Secrets } from './connectors/secrets';
 import { bytesInput, type Input } from './formats/input';
-import { readInput, within, type Reading } from './read-series';
+import { readApart } from './read-apart';
+import { within, type Reading } from './read-series';
 
 export interface Delivery {
   /** A workspace-relative path, or a URL without its secrets. */
@@ -89,7 +90,7 @@ async function readDownload(feed: Feed, context: FeedContext, item: OwnDownload,
     .filter(([, name]) => Object.hasOwn(stored, name))
     .map(([from, name]) => [from, stored[name]] as const);
   const options = { ...(item.read ?? feed.read), frequencies: { ...stored, ...Object.fromEntries(atSource) } };
-  const reading = await readInput(input, item.fileName ?? context.name, options);
+  const reading = await readApart(input, item.fileName ?? context.name, options, context.signal);
   const vague = reading.series.find(({ name }) => namesQuoteField(name));
   if (vague && item.namedApart && options.name === undefined) {
     throw new Refusal(

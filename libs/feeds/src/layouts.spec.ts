@@ -153,6 +153,7 @@ describe('layouts', () => {
     ['a mistyped date', 'date,A\n2020-01-01,1\n2020-O2-01,2\n2020-03-01,3', /row 3.*"2020-O2-01" is not a date/],
     ['a mistyped first date', 'date,A\n2020-O1-01,1\n2020-02-01,2\n2020-03-01,3', /row 2.*not a date/],
     ['a mistyped last date', 'date,A\n2020-01-01,1\n2020-02-01,2\n2020-O3-01,3', /row 4.*not a date/],
+    ['a year out of range', 'date,A\n2021-02-28,1\n9999-12-31,2', /row 3.*outside the years.*1600 to 2200/],
     ['a day that does not exist', 'date,A\n2021-02-28,1\n2021-02-29,2', /row 3.*not a date that exists/],
     ['a value with no date', 'date,A\n2020-01,1\n,2\n2020-03,3', /row 3.*no date/],
     ['an unquoted thousand', 'date,A\n2020-01,1,234\n2020-02,2', /row 2 has 3 cells/],

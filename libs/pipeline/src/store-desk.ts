@@ -1,7 +1,6 @@
 import { hostname } from 'node:os';
 import {
   cutPage,
-  didYouMean,
   NotFound,
   parseDay,
   Refusal,
@@ -24,6 +23,7 @@ import { viewOf } from '@leadline/series';
 import type { Run } from '@leadline/store';
 import type { Platform } from './platform';
 import { StoreAdmin } from './store-admin';
+import { StoreLedger } from './store-ledger';
 
 const RECENT_RUNS = 50;
 /** How long a run may sit before the lack of a worker is worth saying. */
@@ -32,6 +32,7 @@ const PATIENCE_MILLISECONDS = 2000;
 /** The desk of a process that can reach the store. The API serves this one. */
 export class StoreDesk implements Desk {
   readonly admin: StoreAdmin;
+  readonly ledger: StoreLedger;
 
   /** The audit log names the actor. */
   constructor(
@@ -39,6 +40,7 @@ export class StoreDesk implements Desk {
     actor = `${process.env.USER ?? process.env.USERNAME ?? 'leadline'}@${hostname()}`,
   ) {
     this.admin = new StoreAdmin(platform, actor);
+    this.ledger = new StoreLedger(platform);
   }
 
   /** The same desk, in the hands of a key. */
@@ -54,7 +56,7 @@ export class StoreDesk implements Desk {
     const { store, dispatcher } = this.platform;
     const run =
       request.kind === 'ingest'
-        ? await store.runs.create(request, null, await this.feedsOf(request.feed))
+        ? await store.runs.create(request, null, await this.feedsOf(request))
         : await store.runs.create(request, await this.strategyOf(request), [{}]);
     if (request.kind === 'live' || request.kind === 'ingest') await this.admin.record('run.start', run.id, request);
     await dispatcher.dispatch(await store.runs.openTasks({ runId: run.id }));
@@ -89,12 +91,7 @@ export class StoreDesk implements Desk {
   }
 
   async series(name: string, asOf?: string): Promise<SeriesView> {
-    const { series } = this.platform.store;
-    const history = (await series.histories(await series.find([name]), await series.ledgerPosition())).get(name);
-    if (!history)
-      throw new NotFound(
-        `There is no series ${name}.${didYouMean(name, await series.names()) || ' `leadline ingest` loads the feeds, and `leadline series` lists them'}`,
-      );
+    const history = await this.ledger.history(name);
     return viewOf(history, asOf === undefined ? todayOf(this.platform.settings) : parseDay(asOf));
   }
 
@@ -118,8 +115,9 @@ export class StoreDesk implements Desk {
     return run;
   }
 
-  private async feedsOf(name: string | undefined): Promise<{ feed: string }[]> {
+  private async feedsOf({ feed: name, amend }: Extract<RunRequest, { kind: 'ingest' }>): Promise<{ feed: string }[]> {
     const { workspace } = this.platform;
+    if (amend) return (await this.ledger.feedsOf(amend)).map((feed) => ({ feed }));
     if (name === undefined) return (await workspace.feedNames()).map((feed) => ({ feed }));
     await workspace.feed(name);
     return [{ feed: name }];

@@ -1,3 +1,4 @@
+export * from './csv';
 export * from './logger';
 export * from './package-path';
 export * from './repeat';

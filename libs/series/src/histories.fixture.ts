@@ -1,6 +1,14 @@
-import { firstDayOf, formatDay, parseDay, type Frequency, type SeriesInfo, type SourceSeries } from '@leadline/domain';
+import {
+  firstDayOf,
+  formatDay,
+  parseDay,
+  type Checks,
+  type Frequency,
+  type SeriesInfo,
+  type SourceSeries,
+} from '@leadline/domain';
 import type { Column } from './column';
-import { mergeRows, type History } from './history';
+import { withLoad, type History } from './history';
 import { planLoad } from './load-plan';
 
 export type Row = [period: string, value: number, releasedOn?: string];
@@ -28,8 +36,9 @@ export function load(
   {
     today = '2030-01-01',
     restate = false,
+    checks = {},
     ...settings
-  }: Partial<SeriesInfo> & { today?: string; restate?: boolean } = {},
+  }: Partial<SeriesInfo> & { today?: string; restate?: boolean; checks?: Checks } = {},
 ) {
   const info = {
     feed: 'test',
@@ -41,8 +50,8 @@ export function load(
     frequency: incoming.frequency,
     ...settings,
   };
-  const plan = planLoad(stored, incoming, { lag: info.lag, today: parseDay(today), restate });
-  const history: History = { ...info, ...(stored && !plan.startsHistory ? mergeRows(stored, plan.rows) : plan.rows) };
+  const plan = planLoad(stored, incoming, { lag: info.lag, today: parseDay(today), restate, checks });
+  const history: History = { ...info, ...withLoad(stored, plan) };
   return { plan, history };
 }
 

@@ -93,3 +93,19 @@ export function lastRelease({ releases }: Rows): Day {
 export function firstRelease({ releases }: Rows): Day {
   return releases.reduce((earliest, release) => Math.min(earliest, release), Infinity);
 }
+
+/** The period's value as it was known on the day, or NaN. */
+export function knownValue({ periods, releases, values }: Rows, period: Day, day: Day): number {
+  let [low, high] = [0, periods.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((periods[middle] - period || releases[middle] - day) <= 0) low = middle + 1;
+    else high = middle;
+  }
+  return periods[low - 1] === period ? values[low - 1] : NaN;
+}
+
+/** The rows of a series once a load has been added to them. */
+export function withLoad(stored: Rows | undefined, load: { rows: Rows; startsHistory: boolean }): Rows {
+  return stored && !load.startsHistory ? mergeRows(stored, load.rows) : load.rows;
+}

@@ -9,4 +9,5 @@ export * from './load-plan';
 export * from './share';
 export * from './summary';
 export * from './vintages';
+export * from './withdrawal';
 export * from './scramble';

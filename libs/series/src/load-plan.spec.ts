@@ -120,7 +120,9 @@ describe('a load with vintage dates', () => {
       ['2020-04-01', 4, '2020-05-03'],
     ]);
     const { plan, history: stored } = load(undefined, truncated);
-    expect(plan.skipped).toEqual([{ releasedOn: parseDay('2020-05-03'), reason: 'it drops 3 of 3 periods' }]);
+    expect(plan.suspects).toMatchObject([
+      { releasedOn: parseDay('2020-05-03'), reason: 'lostHistory: it drops 3 of 3 periods' },
+    ]);
     expect(valuesOn(stored, '2020-05-31')).toEqual([1, 1, 1]);
     expect(valuesOn(stored, '2020-06-03')).toEqual([1, 1, 1, 4]);
     expect(rowsOf(load(stored, truncated).plan.rows)).toEqual([]);
@@ -137,7 +139,7 @@ describe('a load with vintage dates', () => {
       source('monthly', [['2020-04-01', 4, '2020-05-03']]),
     );
     expect(rowsOf(plan.rows)).toEqual([]);
-    expect(plan.skipped[0].reason).toContain('a history of 3 periods with one of 1');
+    expect(plan.suspects[0].reason).toContain('a history of 3 periods with one of 1');
   });
 
   it('refuses a vintage from the future', () => {

@@ -1,88 +1,160 @@
-import { instantOf, type Frequency, type SeriesInfo } from '@leadline/domain';
-import { infoOf, mergeRows, summarise, type History, type LoadPlan } from '@leadline/series';
+import { dayAt, formatDay, type BatchView, type Frequency, type SeriesInfo } from '@leadline/domain';
+import { infoOf, summarise, withLoad } from '@leadline/series';
+import type { Delivered, History, LoadPlan, StoredLoad } from '@leadline/series';
 import type { Connection } from './database';
 import type { Series } from './generated/client';
-import { insertRows, readRows } from './observations';
+import { insertRows, readRows, type Stretch } from './observations';
+import { QuarantineRepository } from './quarantine.repository';
 
 const NEWEST = 2 ** 31 - 1;
+/** Of what is read and planned at once: enough to make round trips cheap, and little enough to hold. */
+const GROUP = { series: 200, rows: 200_000 };
 
 export type SeriesSettingsRow = SeriesInfo & { description: string | null };
+export type StoredSeries = History & SeriesSettingsRow & { retired: boolean };
+export type NewBatch = Pick<BatchView, 'feed' | 'kind' | 'source' | 'hash' | 'read'>;
+
+/** One series' part in a batch. A plan without rows records that the source agreed with what was stored. */
+export interface Addition {
+  settings: SeriesSettingsRow;
+  stored: History | undefined;
+  plan: Pick<LoadPlan, 'rows' | 'startsHistory' | 'change'>;
+  delivered?: Delivered;
+}
 
 export function seriesInfoOf(series: Series): SeriesInfo {
   return infoOf({ ...series, frequency: series.frequency as Frequency });
 }
 
+export function settingsRowOf(series: Series): SeriesSettingsRow {
+  return { ...seriesInfoOf(series), description: series.description };
+}
+
 /** For each series, the batches that make up its history at a position of the ledger. */
-export async function visibleBatches(
+export async function visibleStretches(
   connection: Connection,
   names: string[],
   position: number,
-): Promise<Map<string, { seriesId: number; batchIds: number[] }>> {
-  const loads = await connection.$queryRaw<
-    { name: string; seriesId: number; batchId: number; startsHistory: boolean }[]
-  >`
-    select name, series_id as "seriesId", batch_id as "batchId", starts_history as "startsHistory"
+): Promise<Map<string, Stretch>> {
+  const stretches = await connection.$queryRaw<(Stretch & { name: string })[]>`
+    select name, series.id as "seriesId", max(batch_id) filter (where starts_history) as "from", max(batch_id) as "to"
     from load join series on series.id = series_id
-    where name = any(${names}::text[]) and batch_id <= ${position} order by batch_id`;
-  const visible = new Map<string, { seriesId: number; batchIds: number[] }>();
-  for (const { name, seriesId, batchId, startsHistory } of loads) {
-    if (startsHistory) visible.set(name, { seriesId, batchIds: [] });
-    visible.get(name)?.batchIds.push(batchId);
-  }
-  return visible;
+    where name = any(${names}::text[]) and batch_id <= ${position} and (rows > 0 or starts_history)
+    group by series.id`;
+  return new Map(stretches.map(({ name, ...stretch }) => [name, stretch]));
+}
+
+export async function ledgerPosition(connection: Connection): Promise<number> {
+  return (await connection.batch.aggregate({ _max: { id: true } }))._max.id ?? 0;
+}
+
+function seriesRowOf({ settings, stored, plan }: Addition): object {
+  const { first, last, lastRelease, ...counts } = summarise(withLoad(stored, plan));
+  const isEmpty = counts.periods === 0;
+  const [firstDate, lastDate, release] = [first, last, lastRelease].map((day) => formatDay(isEmpty ? 0 : day));
+  return { ...settings, ...counts, retired: isEmpty, firstDate, lastDate, release };
 }
 
 /** Appends to the ledger, inside one transaction that holds its lock. */
 export class LedgerWriter {
-  constructor(private readonly transaction: Connection) {}
+  readonly quarantine: QuarantineRepository;
+
+  constructor(private readonly transaction: Connection) {
+    this.quarantine = new QuarantineRepository(transaction);
+  }
+
+  position(): Promise<number> {
+    return ledgerPosition(this.transaction);
+  }
 
   async seriesOf(feed: string): Promise<SeriesSettingsRow[]> {
-    const series = await this.transaction.series.findMany({ where: { feed, retired: false } });
-    return series.map((row) => ({ ...seriesInfoOf(row), description: row.description }));
+    return (await this.transaction.series.findMany({ where: { feed, retired: false } })).map(settingsRowOf);
   }
 
-  async history(name: string): Promise<History | undefined> {
-    const series = await this.transaction.series.findUnique({ where: { name } });
-    const loads = series && (await visibleBatches(this.transaction, [name], NEWEST)).get(name);
-    if (!loads) return undefined;
-    return { ...seriesInfoOf(series), ...(await readRows(this.transaction, loads.seriesId, loads.batchIds)) };
+  /** The items in order and in groups, each beside the stored series of its name. */
+  async *withStored<Item extends { name: string }>(
+    items: Item[],
+    position = NEWEST,
+  ): AsyncGenerator<[Item, StoredSeries | undefined][]> {
+    for (let start = 0; start < items.length;) {
+      const group = items.slice(start, start + GROUP.series);
+      const found = await this.transaction.series.findMany({ where: { name: { in: group.map(({ name }) => name) } } });
+      const byName = new Map(found.map((series) => [series.name, series]));
+      let rows = 0;
+      const last = group.findIndex(({ name }) => (rows += byName.get(name)?.periods ?? 0) >= GROUP.rows);
+      if (last >= 0) group.length = last + 1;
+      const stored = await this.read(
+        group.flatMap(({ name }) => byName.get(name) ?? []),
+        position,
+      );
+      yield group.map((item) => [item, stored.get(item.name)]);
+      start += group.length;
+    }
   }
 
-  async isRetired(name: string): Promise<boolean> {
-    return (await this.transaction.series.count({ where: { name, retired: true } })) > 0;
+  async stored(name: string, position = NEWEST): Promise<StoredSeries | undefined> {
+    return (await this.read(await this.transaction.series.findMany({ where: { name } }), position)).get(name);
   }
 
-  async openBatch(batch: { feed: string; source: string; hash: string }): Promise<number> {
-    return (await this.transaction.batch.create({ data: batch })).id;
+  async openBatch(batch: NewBatch): Promise<number> {
+    return (await this.transaction.batch.create({ data: batch, select: { id: true } })).id;
   }
 
-  async append(
-    batchId: number,
-    settings: SeriesSettingsRow,
-    stored: History | undefined,
-    { rows, startsHistory, change }: LoadPlan,
-  ): Promise<void> {
-    const { first, last, lastRelease, ...counts } = summarise(
-      stored && !startsHistory ? mergeRows(stored, rows) : rows,
+  async append(batchId: number, additions: Addition[]): Promise<void> {
+    if (additions.length === 0) return;
+    const changes = additions.filter(({ plan }) => plan.rows.periods.length > 0 || plan.startsHistory);
+    await this.upsertSeries(changes);
+    const loads = additions.map(({ settings: { name }, plan: { startsHistory, change, rows }, delivered }) => ({
+      name,
+      startsHistory,
+      change,
+      rows: rows.periods.length,
+      delivered,
+    }));
+    const ids = await this.transaction.$queryRaw<{ name: string; id: number }[]>`
+      with added as (
+        insert into load (series_id, batch_id, starts_history, change, rows, delivered)
+        select series.id, ${batchId}::int, "startsHistory", change, rows, delivered
+        from json_to_recordset(${JSON.stringify(loads)}::text::json)
+          as item (name text, "startsHistory" boolean, change text, rows int, delivered json)
+        join series using (name) returning series_id
+      )
+      select name, id from series join added on id = series_id`;
+    const idOf = new Map(ids.map(({ name, id }) => [name, id]));
+    const rows = changes.map(({ settings, plan }) => ({ seriesId: idOf.get(settings.name) ?? NaN, rows: plan.rows }));
+    await insertRows(this.transaction, batchId, rows);
+  }
+
+  /** The series that a batch changed. */
+  async seriesIn(batchId: number): Promise<(SeriesSettingsRow & { retired: boolean })[]> {
+    const series = await this.transaction.series.findMany({ where: { loads: { some: { batchId, rows: { gt: 0 } } } } });
+    return series.map((row) => ({ ...settingsRowOf(row), retired: row.retired && row.periods > 0 }));
+  }
+
+  /** Every load of the series, oldest first. */
+  async loadsOf(name: string): Promise<(StoredLoad & { batchId: number })[]> {
+    const loads = await this.transaction.load.findMany({
+      where: { series: { name } },
+      include: { batch: { select: { createdAt: true, status: true } } },
+      orderBy: { batchId: 'asc' },
+    });
+    const rows = await readRows(
+      this.transaction,
+      loads.map(({ seriesId, batchId }) => ({ seriesId, from: batchId, to: batchId })),
     );
-    const data = {
-      ...settings,
-      ...counts,
-      retired: false,
-      first: instantOf(first),
-      last: instantOf(last),
-      lastRelease: instantOf(lastRelease),
-    };
-    const { id: seriesId } = await this.transaction.series.upsert({
-      where: { name: settings.name },
-      create: data,
-      update: data,
-      select: { id: true },
-    });
-    await this.transaction.load.createMany({
-      data: { seriesId, batchId, startsHistory, change, rows: rows.periods.length },
-    });
-    await insertRows(this.transaction, seriesId, batchId, rows);
+    return loads.map(({ batch, ...load }, at) => ({
+      ...(load as unknown as StoredLoad & { batchId: number }),
+      rows: rows[at],
+      day: dayAt(batch.createdAt),
+      status: batch.status as StoredLoad['status'],
+    }));
+  }
+
+  /** False if the batch was so already. No run reads the mark: they read the batch that follows from it. */
+  async markWithdrawn(id: number, isWithdrawn: boolean): Promise<boolean> {
+    const where = { id, status: isWithdrawn ? { not: 'withdrawn' } : 'withdrawn' };
+    const data = { status: isWithdrawn ? 'withdrawn' : 'restored' };
+    return (await this.transaction.batch.updateMany({ where, data })).count > 0;
   }
 
   async updateSettings(settings: SeriesSettingsRow): Promise<void> {
@@ -91,7 +163,7 @@ export class LedgerWriter {
 
   /** Takes series out of their feed. Their observations stay, for the signals that read them. */
   async retire(names: string[]): Promise<void> {
-    await this.transaction.series.updateMany({ where: { name: { in: names } }, data: { retired: true } });
+    await this.transaction.$executeRaw`update series set retired = true where name = any(${names}::text[])`;
   }
 
   async rememberSource(state: { feed: string; source: string; hash: string; cursor: string | null }): Promise<void> {
@@ -100,5 +172,45 @@ export class LedgerWriter {
       create: state,
       update: state,
     });
+  }
+
+  async forgetSource(feed: string, source: string): Promise<void> {
+    await this.transaction.sourceState.deleteMany({ where: { feed, source } });
+  }
+
+  private async read(series: Series[], position: number): Promise<Map<string, StoredSeries>> {
+    if (series.length === 0) return new Map();
+    const stretches = await visibleStretches(
+      this.transaction,
+      series.map(({ name }) => name),
+      position,
+    );
+    const rows = await readRows(this.transaction, [...stretches.values()]);
+    const rowsOf = new Map([...stretches.keys()].map((name, at) => [name, rows[at]]));
+    return new Map(
+      series.flatMap((row) => {
+        const own = rowsOf.get(row.name);
+        return own?.periods.length ? [[row.name, { ...settingsRowOf(row), retired: row.retired, ...own }]] : [];
+      }),
+    );
+  }
+
+  private async upsertSeries(changes: Addition[]): Promise<void> {
+    if (changes.length === 0) return;
+    // An upsert would draw an id for every series of every load, and run out of them.
+    await this.transaction.$executeRaw`
+      with item as (
+        select * from json_to_recordset(${JSON.stringify(changes.map(seriesRowOf))}::text::json) as item (
+          name text, feed text, frequency text, lag int, "staleAfter" int, simulated boolean, description text,
+          retired boolean, periods int, "firstDate" date, "lastDate" date, release date, revisions int,
+          "trueVintages" boolean)
+      ), updated as (
+        update series set (name, feed, frequency, lag, stale_after, simulated, description, retired, periods, first,
+          last, last_release, revisions, true_vintages) = row(item.*)
+        from item where series.name = item.name returning series.name
+      )
+      insert into series (name, feed, frequency, lag, stale_after, simulated, description, retired, periods, first,
+        last, last_release, revisions, true_vintages)
+      select * from item where name not in (select name from updated)`;
   }
 }

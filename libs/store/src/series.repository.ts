@@ -2,7 +2,14 @@ import { dayAt, formatDay, type Day, type SeriesInfo, type SeriesSummary } from 
 import { freshUntil, type History, type Rows } from '@leadline/series';
 import { LRUCache } from 'lru-cache';
 import { exclusively, type Database } from './database';
-import { LedgerWriter, seriesInfoOf, visibleBatches } from './ledger';
+import {
+  ledgerPosition,
+  LedgerWriter,
+  seriesInfoOf,
+  settingsRowOf,
+  visibleStretches,
+  type SeriesSettingsRow,
+} from './ledger';
 import { readRows } from './observations';
 
 const CACHED_ROWS = 4_000_000;
@@ -14,22 +21,35 @@ export class SeriesRepository {
     sizeCalculation: (rows) => rows.periods.length + 100,
   });
 
+  private lastWrite: Promise<unknown> = Promise.resolve();
+
   constructor(private readonly database: Database) {}
 
   /** Everything that the work appends is stored, or nothing is. */
   write<Result>(work: (ledger: LedgerWriter) => Promise<Result>): Promise<Result> {
-    return exclusively(this.database, 'ledger', (transaction) => work(new LedgerWriter(transaction)));
+    // Writers wait here, where they hold none of the pool's connections.
+    const write = this.lastWrite.then(() =>
+      exclusively(this.database, 'ledger', (transaction) => work(new LedgerWriter(transaction))),
+    );
+    this.lastWrite = write.then(
+      () => undefined,
+      () => undefined,
+    );
+    return write;
   }
 
   /** The newest batch. */
-  async ledgerPosition(): Promise<number> {
-    return (await this.database.batch.aggregate({ _max: { id: true } }))._max.id ?? 0;
+  ledgerPosition(): Promise<number> {
+    return ledgerPosition(this.database);
   }
 
   async find(names: string[]): Promise<SeriesInfo[]> {
-    return (await this.database.series.findMany({ where: { name: { in: names } }, orderBy: { id: 'asc' } })).map(
-      seriesInfoOf,
-    );
+    return (
+      await this.database.series.findMany({
+        where: { name: { in: names }, periods: { gt: 0 } },
+        orderBy: { id: 'asc' },
+      })
+    ).map(seriesInfoOf);
   }
 
   /** Sorted here, because databases collate names differently. */
@@ -38,13 +58,19 @@ export class SeriesRepository {
     return series.map(seriesInfoOf).sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
-  async names(): Promise<string[]> {
-    return (await this.database.series.findMany({ select: { name: true } })).map(({ name }) => name);
+  async settingsOfFeed(feed: string): Promise<SeriesSettingsRow[]> {
+    return (await this.database.series.findMany({ where: { feed, retired: false } })).map(settingsRowOf);
   }
 
-  async summaries(today: Day): Promise<SeriesSummary[]> {
+  async names(): Promise<string[]> {
+    return (await this.database.series.findMany({ where: { periods: { gt: 0 } }, select: { name: true } })).map(
+      ({ name }) => name,
+    );
+  }
+
+  async summaries(today: Day, feed?: string): Promise<SeriesSummary[]> {
     const all = await this.database.series.findMany({
-      where: { retired: false },
+      where: { feed, retired: false },
       orderBy: [{ feed: 'asc' }, { name: 'asc' }],
     });
     return all.map((series) => ({
@@ -56,6 +82,7 @@ export class SeriesRepository {
       lastRelease: formatDay(dayAt(series.lastRelease)),
       revisions: series.revisions,
       trueVintages: series.trueVintages,
+      freshUntil: formatDay(freshUntil(seriesInfoOf(series), dayAt(series.last))),
       stale: today > freshUntil(seriesInfoOf(series), dayAt(series.last)),
     }));
   }
@@ -68,19 +95,19 @@ export class SeriesRepository {
 
   /** The series as they stood when the ledger was at that position. */
   async histories(series: SeriesInfo[], position: number): Promise<Map<string, History>> {
-    const visible = await visibleBatches(
+    const stretches = await visibleStretches(
       this.database,
       series.map(({ name }) => name),
       position,
     );
     const histories = new Map<string, History>();
     for (const info of series) {
-      const loads = visible.get(info.name);
-      if (!loads) continue;
-      const key = JSON.stringify(loads);
-      const rows = this.cache.get(key) ?? (await readRows(this.database, loads.seriesId, loads.batchIds));
+      const stretch = stretches.get(info.name);
+      if (!stretch) continue;
+      const key = JSON.stringify(stretch);
+      const rows = this.cache.get(key) ?? (await readRows(this.database, [stretch]))[0];
       this.cache.set(key, rows);
-      histories.set(info.name, { ...info, ...rows });
+      if (rows.periods.length > 0) histories.set(info.name, { ...info, ...rows });
     }
     return histories;
   }

@@ -10,6 +10,7 @@ import { Changes } from './changes';
 import { TRANSACTION_OPTIONS, type Database } from './database';
 import { DeliveriesRepository } from './deliveries.repository';
 import { EventsRepository } from './events.repository';
+import { FeedsRepository } from './feeds.repository';
 import { PrismaClient } from './generated/client';
 import { KeysRepository } from './keys.repository';
 import { migrate } from './migrations';
@@ -25,6 +26,7 @@ const CONNECT_MILLISECONDS = 10_000;
 /** Everything that Leadline keeps, on PostgreSQL or on PGlite. Opening one applies its migrations. */
 export class Store {
   readonly series: SeriesRepository;
+  readonly feeds: FeedsRepository;
   readonly runs: RunsRepository;
   readonly workers: WorkersRepository;
   readonly signals: SignalsRepository;
@@ -43,6 +45,7 @@ export class Store {
   ) {
     this.changes = new Changes(database, newListener);
     this.series = new SeriesRepository(database);
+    this.feeds = new FeedsRepository(database);
     this.runs = new RunsRepository(database);
     this.workers = new WorkersRepository(database);
     this.signals = new SignalsRepository(database, this.changes);

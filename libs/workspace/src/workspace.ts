@@ -13,6 +13,7 @@ import {
   type StrategyEntry,
 } from '@leadline/domain';
 import { checkStrategy } from '@leadline/strategy';
+import { checkSchedule } from './feed-schedule';
 import { readYaml } from './yaml-file';
 
 type Kind = 'feeds' | 'strategies';
@@ -30,7 +31,7 @@ export class Workspace {
   }
 
   async feed(name: string): Promise<Feed> {
-    return readYaml(this.folder, await this.fileOf('feeds', name), feedSchema);
+    return readYaml(this.folder, await this.fileOf('feeds', name), feedSchema, checkSchedule);
   }
 
   async strategy(name: string): Promise<Strategy> {

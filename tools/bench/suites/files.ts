@@ -1,30 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { formatDay, seededRandom } from '@leadline/domain';
 import type { Suite } from '../suite';
+import { DATES, writeTable, type Layout } from '../tables';
 
-const DATES = Array.from({ length: 10_000 }, (_, day) => formatDay(7305 + day));
 const REPORT_USAGE = `process.on('exit', () => console.error(JSON.stringify(process.resourceUsage())))`;
-
-type Layout = 'wide' | 'long' | 'long, by date' | 'wide, decimal commas';
-
-function writeTable(path: string, layout: Layout, dates: string[], seriesCount: number): void {
-  const random = seededRandom(1);
-  const value = (): string => (random.uniform() * 1000).toFixed(4);
-  const names = Array.from({ length: seriesCount }, (_, at) => `S${at}`);
-  const append = (lines: string[]): void => appendFileSync(path, `${lines.join('\n')}\n`);
-  if (layout.startsWith('wide')) {
-    const [delimiter, mark] = layout === 'wide' ? [',', '.'] : [';', ','];
-    append([['date', ...names].join(delimiter)]);
-    for (const date of dates) append([[date, ...names.map(() => value().replace('.', mark))].join(delimiter)]);
-    return;
-  }
-  append(['series,date,value']);
-  if (layout === 'long') for (const name of names) append(dates.map((date) => `${name},${date},${value()}`));
-  else for (const date of dates) append(names.map((name) => `${name},${date},${value()}`));
-}
 
 /** The whole `preview` process, start-up included: the least of three runs. */
 function measure(path: string): { milliseconds: number; megabytes: number } {

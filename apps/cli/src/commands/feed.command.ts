@@ -3,7 +3,7 @@ import type { AddOptions } from '../feeds/add';
 import { addReadFlags } from '../feeds/read-flags';
 
 export function feed(program: Command): void {
-  const group = program.command('feed').description('add a feed, or try one');
+  const group = program.command('feed').description('add a feed, try one, or see how each last fared');
   const add = group
     .command('add')
     .description("write a feed's YAML from what a file or URL holds")
@@ -23,6 +23,12 @@ export function feed(program: Command): void {
     .argument('[feed]')
     .action(async (name: string | undefined, _: object, command: Command) => {
       await (await import('../feeds/test')).testFeeds(name, command);
+    });
+  group
+    .command('status')
+    .description("show each feed's last outcome and next scheduled fetch")
+    .action(async (_: object, command: Command) => {
+      await (await import('../feeds/status')).showFeedStatus(command);
     });
   group
     .command('schemas')

@@ -1,6 +1,7 @@
 import { audit } from './audit.command';
 import { auditLog } from './audit-log.command';
 import { backtest } from './backtest.command';
+import { batches } from './batches.command';
 import { cudaTest } from './cuda-test.command';
 import { demo } from './demo.command';
 import { explain } from './explain.command';
@@ -11,6 +12,7 @@ import { init } from './init.command';
 import { keys } from './keys.command';
 import { pause } from './pause.command';
 import { preview } from './preview.command';
+import { quarantine } from './quarantine.command';
 import { regimes } from './regimes.command';
 import { replay } from './replay.command';
 import { replicate } from './replicate.command';
@@ -32,6 +34,8 @@ export const COMMANDS = [
   feed,
   ingest,
   series,
+  batches,
+  quarantine,
 
   // Research
   regimes,

@@ -1,13 +1,14 @@
 import type { FeedReport } from '@leadline/domain';
 import type { Command } from 'commander';
-import { print, table } from '../output';
+import { print } from '../output';
 import { reportTrouble } from '../runner';
+import { abridged, loadTable } from '../views/loads';
 import { withRunner } from '../with-desk';
 
 export function ingest(program: Command): void {
   program
     .command('ingest')
-    .description('load every feed, or one')
+    .description('load every feed, or one; this publishes nothing')
     .argument('[feed]')
     .option('--restate', 'start a new estimated history, where changed values would otherwise be dated today')
     .action((feed: string | undefined, { restate }: { restate?: boolean }, command: Command) =>
@@ -20,12 +21,10 @@ export function ingest(program: Command): void {
 }
 
 function describe(feeds: FeedReport[]): string {
-  const rows = feeds.flatMap(({ feed, loads }) =>
-    loads.map(({ series, rows: count, change, source }) => [feed, series, count, change, source]),
-  );
-  const quiet = feeds.filter(({ loads, error }) => loads.length === 0 && error === undefined);
+  const quiet = feeds.filter(({ loads, quarantined, error }) => loads.length + quarantined.length === 0 && !error);
   return [
-    ...(rows.length > 0 ? [table(['feed', 'series', 'rows', 'change', 'source'], rows)] : []),
+    ...loadTable(feeds),
     ...quiet.map(({ feed, sources }) => `${feed}: ${sources === 0 ? 'found nothing to read' : 'nothing new'}`),
+    ...feeds.flatMap(({ feed, stale }) => (stale.length > 0 ? `${feed}: stale: ${abridged(stale)}` : [])),
   ].join('\n');
 }

@@ -1,32 +1,86 @@
-import { Refusal, type SeriesSummary, type SeriesView } from '@leadline/domain';
+import { Refusal, type Desk, type Revision, type SeriesSummary, type SeriesView } from '@leadline/domain';
 import type { Command } from 'commander';
 import { date } from '../options';
 import { print, table } from '../output';
 import { withDesk } from '../with-desk';
 
+interface Options {
+  asOf?: string;
+  feed?: string;
+  revisions?: boolean;
+  export?: string;
+}
+
 export function series(program: Command): void {
   program
     .command('series')
-    .description('list the stored series, or show one')
+    .description('list the stored series and their freshness, show one, or export them')
     .argument('[name]')
-    .option('--as-of <date>', 'show it as it was known on this date', date)
-    .action((name: string | undefined, { asOf }: { asOf?: string }, command: Command) =>
-      withDesk(command, async (desk) => {
-        if (name === undefined) {
-          if (asOf) throw new Refusal('--as-of needs the name of a series');
-          const all = await desk.listSeries();
-          return print(command, { series: all }, () => describeAll(all));
+    .option('--as-of <date>', 'as it was known on this date', date)
+    .option('--feed <name>', "only this feed's series")
+    .option('--revisions', 'show each value that a period has had')
+    .option('--export <file>', 'write a .csv or .parquet file')
+    .action((name: string | undefined, options: Options, command: Command) => {
+      const { asOf, feed, revisions, export: path } = options;
+      if (name !== undefined && feed !== undefined) throw new Refusal('Give the name of a series or --feed, not both');
+      if (name === undefined && path === undefined && (asOf ?? revisions))
+        throw new Refusal('--as-of and --revisions need the name of a series, or --export');
+      return withDesk(command, async (desk) => {
+        if (path !== undefined) {
+          const { exportSeries } = await import('../feeds/export-series');
+          const chosen = name === undefined ? await listed(desk, feed) : [await desk.series(name, asOf)];
+          const rows = await exportSeries(desk, { path, series: chosen, asOf, revisions });
+          print(command, { path, series: chosen.length, rows }, () => `Wrote ${rows} rows to ${path}.`);
+        } else if (name === undefined) {
+          const all = await listed(desk, feed);
+          print(command, { series: all }, () => describeAll(all));
+        } else {
+          const view = await desk.series(name, asOf);
+          const rows = revisions && (await desk.ledger.revisions(name, asOf));
+          print(command, { ...view, revisions: rows }, () =>
+            rows ? describeRevisions(view, rows) : describeOne(view),
+          );
         }
-        const view = await desk.series(name, asOf);
-        print(command, view, () => describeOne(view));
-      }),
-    );
+      });
+    });
+}
+
+async function listed(desk: Desk, feed: string | undefined): Promise<SeriesSummary[]> {
+  const all = (await desk.listSeries()).filter((each) => feed === undefined || each.feed === feed);
+  if (feed !== undefined && all.length === 0) throw new Refusal(`No stored series is of a feed named ${feed}`);
+  return all;
+}
+
+function titleOf({ name, frequency, simulated, asOf }: SeriesView): string {
+  return `${name}, ${frequency}${simulated ? ', SIMULATED' : ''}, as known on ${asOf}`;
+}
+
+function describeRevisions(view: SeriesView, all: Revision[]): string {
+  const rows = all.flatMap(({ period, releasedOn, value, basis }, at) => {
+    const earlier = at > 0 && all[at - 1].period === period ? all[at - 1].value : undefined;
+    if (earlier === undefined || earlier === value) return [];
+    return [[period, releasedOn, String(earlier ?? 'none'), String(value ?? 'dropped'), basis]];
+  });
+  const body = rows.length > 0 ? table(['period', 'revised', 'from', 'to', 'dated by'], rows) : 'No value was revised.';
+  return `${titleOf(view)}\n\n${body}`;
 }
 
 function describeAll(all: SeriesSummary[]): string {
   if (all.length === 0) return 'No series is stored yet. `leadline ingest` loads the feeds.';
   return table(
-    ['series', 'feed', 'frequency', 'periods', 'first', 'last', 'released', 'revisions', 'release dates', 'notes'],
+    [
+      'series',
+      'feed',
+      'frequency',
+      'periods',
+      'first',
+      'last',
+      'released',
+      'fresh until',
+      'revisions',
+      'release dates',
+      'notes',
+    ],
     all.map((each) => [
       each.name,
       each.feed,
@@ -35,6 +89,7 @@ function describeAll(all: SeriesSummary[]): string {
       each.first,
       each.last,
       each.lastRelease,
+      each.freshUntil,
       each.revisions,
       each.trueVintages ? 'true vintages' : `estimated, ${each.lag}d`,
       [each.simulated && 'SIMULATED', each.stale && 'stale'].filter(Boolean).join(', '),
@@ -42,11 +97,11 @@ function describeAll(all: SeriesSummary[]): string {
   );
 }
 
-function describeOne({ name, frequency, simulated, asOf, observations }: SeriesView): string {
-  const rows = observations.map(({ period, value, releasedOn, estimated }) => [
+function describeOne(view: SeriesView): string {
+  const rows = view.observations.map(({ period, value, releasedOn, estimated }) => [
     period,
     String(value),
     `${releasedOn}${estimated ? ' (estimated)' : ''}`,
   ]);
-  return `${name}, ${frequency}${simulated ? ', SIMULATED' : ''}, as known on ${asOf}\n\n${table(['period', 'value', 'released'], rows)}`;
+  return `${titleOf(view)}\n\n${table(['period', 'value', 'released'], rows)}`;
 }

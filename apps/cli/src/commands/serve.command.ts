@@ -33,7 +33,7 @@ export function serve(program: Command): void {
       withSession(
         command,
         async (session) => {
-          await (await import('../host')).startServices(session, STAGE_SERVICES);
+          await (await import('../host')).startServices(session, [...STAGE_SERVICES, 'scheduler']);
           await serveUntilStopped(session, options);
         },
         { logLevel: 'warn' },
@@ -53,7 +53,7 @@ export function serve(program: Command): void {
         command,
         async (session) => {
           const stopped = untilStopped();
-          if (name !== 'api') await startServices(session, [name]);
+          if (name !== 'api') await startServices(session, name === 'ingestion' ? [name, 'scheduler'] : [name]);
           const url = name === 'api' ? await startApi(session, options) : undefined;
           platformOf(session).logger.info({ service: name, url }, 'ready');
           await stopped;

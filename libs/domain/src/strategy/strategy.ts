@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Frequency } from '../calendar';
-import { dateSchema } from '../scalars';
+import { timeZoneSchema, dateSchema } from '../scalars';
 import { expressionSchema, identifierSchema } from './common';
 import { networkSchema, networkSearchStepSchema } from './network';
 import { regimeSchema, regimeSearchStepSchema } from './regime';
@@ -16,14 +16,6 @@ export const FREQUENCY_OF: Record<z.infer<typeof everySchema>, Frequency> = {
   year: 'annual',
 };
 
-function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat('en', { timeZone }));
-  } catch {
-    return false;
-  }
-}
-
 export const strategySchema = z.strictObject({
   description: z.string().default(''),
   decide: z.strictObject({
@@ -33,10 +25,7 @@ export const strategySchema = z.strictObject({
       .time({ precision: -1, error: 'expected a time such as "18:00"' })
       .optional()
       .describe('When a date counts as passed. By default, at its end'),
-    timeZone: z
-      .string()
-      .refine((zone) => zone === 'UTC' || isTimeZone(zone), 'expected a zone such as Europe/London')
-      .default('UTC'),
+    timeZone: timeZoneSchema.default('UTC'),
   }),
   refit: z.strictObject({ every: everySchema }).optional().describe('By default at each decision, and at most monthly'),
   seed: z.int().default(0),

@@ -33,10 +33,18 @@ export function spreadsheetEpoch(countsFrom1904 = false): Day {
   return countsFrom1904 ? dayOf(1904, 1, 1) : dayOf(1899, 12, 30);
 }
 
+export const YEARS = { first: 1600, last: 2200 };
+
 function validDay(year: number, month: number, day: number): Day {
-  if (year < 1600 || year > 2200 || month < 1 || month > 12 || day < 1) return NaN;
+  if (year < YEARS.first || year > YEARS.last || month < 1 || month > 12 || day < 1) return NaN;
   const result = dayOf(year, month, day);
   return day <= 28 || result < dayOf(year, month + 1, 1) ? result : NaN;
+}
+
+/** Whether a cell that is no valid date is so for its year. */
+export function hasRemoteYear(text: string): boolean {
+  const year = Number(/(?<!\d)\d{4}(?!\d)/.exec(text)?.[0]);
+  return year < YEARS.first || year > YEARS.last;
 }
 
 export function yearOf(digits: string): number {

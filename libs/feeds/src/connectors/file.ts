@@ -65,11 +65,15 @@ async function settledVersion(path: string, signal: AbortSignal | undefined): Pr
 
 /** The file is hashed first and read later. It must be the same file both times. */
 function unchanging(input: Input, path: string, version: string): Input {
+  const assertUnchanged = async (): Promise<void> => {
+    if (versionOf(await statOf(path)) !== version) throw new SourceFault('it changed while it was being read');
+  };
   return {
     size: input.size,
+    file: { path, assertUnchanged },
     async *chunks() {
       yield* input.chunks();
-      if (versionOf(await statOf(path)) !== version) throw new SourceFault('it changed while it was being read');
+      await assertUnchanged();
     },
   };
 }

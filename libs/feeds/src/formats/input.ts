@@ -11,6 +11,8 @@ const CHUNK_BYTES = 64 * 1024;
 export interface Input {
   /** Before any decompression. */
   size: number;
+  /** Lets another thread read the same bytes. */
+  file?: { path: string; assertUnchanged(): Promise<void> };
   chunks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 

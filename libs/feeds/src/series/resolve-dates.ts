@@ -9,7 +9,7 @@ import {
   type ReadSettings,
 } from '@leadline/domain';
 import { quoted } from '../cells/cell';
-import { readDate, spreadsheetEpoch, type DateOrder, type WrittenDate } from '../cells/dates';
+import { hasRemoteYear, readDate, YEARS, spreadsheetEpoch, type DateOrder, type WrittenDate } from '../cells/dates';
 import type { TextColumn } from '../tables/columns';
 import { describeColumn } from '../tables/plan';
 import { isRegular } from './frequency';
@@ -36,6 +36,7 @@ const ORDER_NAMES = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
 
 function chooseOrder(
   dates: WrittenDate[],
+  texts: string[],
   stated: DateOrder | undefined,
   hint: DateOrder | undefined,
   refuse: Refuse,
@@ -45,6 +46,7 @@ function chooseOrder(
   if (possible.length === 0) {
     const likeliest = stated ?? ORDERS.toSorted((a, b) => failures(a) - failures(b))[0];
     const id = dates.findIndex((date) => Number.isNaN(date[likeliest]));
+    if (hasRemoteYear(texts[id])) refuse(id, `is outside the years that can be read, ${YEARS.first} to ${YEARS.last}`);
     const mixed = ORDERS.some((order) => !Number.isNaN(dates[id][order]));
     refuse(
       id,
@@ -95,7 +97,7 @@ export function resolveDates(column: TextColumn, settings: ReadSettings, hints: 
     throw new Refusal(`row ${column.firstRows[id]}, ${describeColumn(column.column)}: ${subject} ${problem}`);
   };
   const dates = column.texts.map((text, id) => readDate(text, true) ?? refuse(id, 'is not a date'));
-  const order = chooseOrder(dates, settings.dateOrder, hints.order, refuse);
+  const order = chooseOrder(dates, column.texts, settings.dateOrder, hints.order, refuse);
   const inZone = settings.timeZone === undefined ? undefined : dayInZone(settings.timeZone);
   if (!inZone && looksShifted(dates)) refuse(0, 'may be midnight of the next day in another zone. Set `timeZone`');
   const milliseconds = dates.some(

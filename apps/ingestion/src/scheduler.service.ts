@@ -1,0 +1,139 @@
+import { isRefusal, parseDay, type Day, type FeedSchedule, type Strategy } from '@leadline/domain';
+import { Platform } from '@leadline/pipeline';
+import { nowOf, repeat } from '@leadline/runtime';
+import { Agenda, type FeedTiming, type Run } from '@leadline/store';
+import { dateOnOrBefore, lastPassedDay, Program } from '@leadline/strategy';
+import { nextFetchAfter } from '@leadline/workspace';
+import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
+
+const TICK_MILLISECONDS = 1000;
+/** How long an edit to a schedule or a cutoff may go unnoticed. */
+const DEFINITIONS_MILLISECONDS = 10_000;
+
+interface Definitions {
+  /** Null where the feed's file is broken. */
+  schedules: Map<string, FeedSchedule | undefined | null>;
+  strategies: Strategy[];
+}
+
+/** An edit to the agenda, which gives the run that it started, if any. */
+type Step = (agenda: Agenda) => Promise<Run> | Promise<void>;
+
+function reads(strategy: Strategy, feed: string, changed: string[]): boolean {
+  const { assets = [] } = strategy;
+  const own = Array.isArray(assets) ? assets : assets.feed === feed ? changed : [];
+  const inputs = new Set(new Program(strategy, own).inputSeries);
+  return changed.some((name) => inputs.has(name));
+}
+
+/** Starts the fetches that schedules call for, and the live runs that new data or a passed cutoff calls for. */
+@Injectable()
+export class SchedulerService {
+  private readonly cache = new LRUCache<'all', Definitions>({
+    max: 1,
+    ttl: DEFINITIONS_MILLISECONDS,
+    fetchMethod: () => this.readDefinitions(),
+  });
+
+  constructor(private readonly platform: Platform) {}
+
+  /** Returns the function that stops it. */
+  start(): () => Promise<void> {
+    return repeat(
+      TICK_MILLISECONDS,
+      () => this.tick(),
+      (error) => this.platform.logger.warn({ err: error }, 'could not check the schedules'),
+    );
+  }
+
+  /** Looks first without the lock, since most ticks find nothing to do. */
+  async tick(now = new Date()): Promise<void> {
+    const { store, dispatcher } = this.platform;
+    const stepsOf = async (agenda: Agenda, definitions: Definitions): Promise<Step[]> => {
+      const feeds = await agenda.feeds();
+      return [
+        ...(await this.fetchSteps(agenda, feeds, definitions, now)),
+        ...(await this.runSteps(agenda, feeds, definitions)),
+      ];
+    };
+    if ((await stepsOf(new Agenda(store.database), await this.cache.forceFetch('all'))).length === 0) return;
+
+    const definitions = await this.cache.forceFetch('all', { forceRefresh: true });
+    const runs = await Agenda.edit(store.database, async (agenda) => {
+      const started: Run[] = [];
+      for (const step of await stepsOf(agenda, definitions)) {
+        const run = await step(agenda);
+        if (run) started.push(run);
+      }
+      return started;
+    });
+    for (const { id } of runs) await dispatcher.dispatch(await store.runs.openTasks({ runId: id }));
+  }
+
+  private async readDefinitions(): Promise<Definitions> {
+    const { workspace } = this.platform;
+    const schedules: Definitions['schedules'] = new Map();
+    for (const name of await workspace.feedNames()) {
+      const feed = await workspace.feed(name).catch((error: unknown) => {
+        if (isRefusal(error)) return null;
+        throw error;
+      });
+      schedules.set(name, feed && feed.schedule);
+    }
+    return { schedules, strategies: (await workspace.strategies()).flatMap(({ definition }) => definition ?? []) };
+  }
+
+  private async fetchSteps(
+    agenda: Agenda,
+    feeds: FeedTiming[],
+    { schedules }: Definitions,
+    now: Date,
+  ): Promise<Step[]> {
+    const steps: Step[] = [];
+    for (const [feed, defined] of schedules) {
+      const state = feeds.find((each) => each.feed === feed);
+      // A broken file keeps its last schedule, so that its error is recorded as the feed's outcome.
+      const schedule = defined === null ? (state?.schedule ?? null) : defined ? JSON.stringify(defined) : null;
+      const next = (): Date | null => (schedule ? nextFetchAfter(now, JSON.parse(schedule) as FeedSchedule) : null);
+      if (schedule !== (state?.schedule ?? null)) {
+        steps.push((edit) => edit.setFeed(feed, { schedule, nextFetchAt: next() }));
+      } else if (state?.nextFetchAt && state.nextFetchAt <= now) {
+        if ((await agenda.runs.find(state.fetchRun ?? ''))?.status === 'running') continue;
+        steps.push(async (edit) => {
+          const run = await edit.runs.create({ kind: 'ingest', feed, publish: true }, null, [{ feed }]);
+          await edit.setFeed(feed, { nextFetchAt: next(), fetchRun: run.id });
+          return run;
+        });
+      }
+    }
+    return steps;
+  }
+
+  private async runSteps(agenda: Agenda, feeds: FeedTiming[], { strategies }: Definitions): Promise<Step[]> {
+    const steps: Step[] = [];
+    const wanted = new Set<Strategy>();
+    for (const state of feeds.filter(({ due, announced }) => due > announced)) {
+      const changed = await agenda.changedSeries(state);
+      for (const strategy of strategies) if (reads(strategy, state.feed, changed)) wanted.add(strategy);
+      steps.push((edit) => edit.setFeed(state.feed, { announced: state.due }));
+    }
+
+    const passed = await agenda.passedDates();
+    for (const strategy of strategies) {
+      const [date, seen] = [this.lastDecisionDate(strategy), passed.get(strategy.name)];
+      if (seen === undefined || date > seen) {
+        steps.push((edit) => edit.setPassedDate(strategy.name, date));
+        // A date that passed before any server knew the strategy is nobody's to publish.
+        if (seen !== undefined) wanted.add(strategy);
+      }
+      if (wanted.has(strategy) && date >= parseDay(strategy.decide.from))
+        steps.push((edit) => edit.runs.create({ kind: 'live', strategy: strategy.name }, strategy, [{}]));
+    }
+    return steps;
+  }
+
+  private lastDecisionDate({ decide }: Strategy): Day {
+    return dateOnOrBefore(decide.every, lastPassedDay(decide, nowOf(this.platform.settings)));
+  }
+}

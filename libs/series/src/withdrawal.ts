@@ -1,0 +1,104 @@
+import type { Day, Frequency, SeriesInfo, SourceSeries } from '@leadline/domain';
+import { allocateRows, filterRows, mergeRows, SOURCE, knownValue, withLoad } from './history';
+import type { History, Rows } from './history';
+import { planLoad, planNewLag, type LoadOptions, type LoadPlan } from './load-plan';
+import { valuesInForce } from './vintages';
+
+/** Runs of stored days, each from its first to its last. */
+type Spans = [Day, Day][];
+
+/**
+ * A load stores only what changed. This says what else its source held, so that the load can be made again
+ * if an earlier one is withdrawn.
+ */
+export interface Delivered extends Pick<LoadOptions, 'restate' | 'late'> {
+  frequency: Frequency;
+  simulated: boolean;
+  /** With vintages, those of the first. */
+  periods: Spans;
+  releases?: Spans;
+}
+
+export interface StoredLoad extends Pick<LoadPlan, 'rows' | 'startsHistory' | 'change'> {
+  day: Day;
+  status: 'in force' | 'withdrawn' | 'restored';
+  delivered: Delivered | null;
+}
+
+/** Both lists are sorted. */
+function spansOf(stored: Iterable<Day>, mentioned: Int32Array): Spans {
+  const spans: Spans = [];
+  let [next, isOpen] = [0, false];
+  for (const day of stored) {
+    while (mentioned[next] < day) next++;
+    if (mentioned[next] === day && isOpen) spans[spans.length - 1][1] = day;
+    else if (mentioned[next] === day) spans.push([day, day]);
+    isOpen = mentioned[next] === day;
+  }
+  return spans;
+}
+
+function isWithin(spans: Spans, day: Day): boolean {
+  let [low, high] = [0, spans.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (spans[middle][1] < day) low = middle + 1;
+    else high = middle;
+  }
+  return low < spans.length && spans[low][0] <= day;
+}
+
+const vintagesOf = (rows: Rows): Rows => filterRows(rows, (row) => rows.bases[row] === SOURCE);
+const distinct = (days: Int32Array): Int32Array => Int32Array.from(new Set(days)).sort();
+
+/** `loaded` is the series' history once the delivery is in it. */
+export function coverageOf({ periods, releases }: SourceSeries, loaded: Rows): Pick<Delivered, 'periods' | 'releases'> {
+  if (!releases) return { periods: spansOf(valuesInForce(loaded).periods, periods) };
+  const dates = spansOf(distinct(vintagesOf(loaded).releases), distinct(releases));
+  const first = dates.at(0)?.[0] ?? -Infinity;
+  const inFirst = periods.filter((_, row) => releases[row] <= first);
+  return { periods: spansOf(valuesInForce(loaded, first).periods, inFirst), releases: dates };
+}
+
+function deliveryOf(name: string, loaded: Rows, { frequency, periods, releases }: Delivered): SourceSeries {
+  const day = releases ? (releases.at(0)?.[0] ?? -Infinity) : Infinity;
+  const inForce = valuesInForce(loaded, day);
+  const mentioned = filterRows(inForce, (row) => isWithin(periods, inForce.periods[row]));
+  if (!releases) return { name, frequency, periods: mentioned.periods, values: mentioned.values };
+  const vintages = vintagesOf(loaded);
+  const dated = filterRows(vintages, (row) => isWithin(releases, vintages.releases[row]));
+  return { name, frequency, ...mergeRows({ ...mentioned, releases: mentioned.releases.fill(day) }, dated) };
+}
+
+function loadAgain(history: History, load: StoredLoad, loaded: Rows): History {
+  const { delivered, day } = load;
+  if (load.change === 'new lag') return { ...history, ...withLoad(history, planNewLag(history, history.lag, day)) };
+  const incoming = delivered && deliveryOf(history.name, loaded, delivered);
+  if (!delivered || !incoming?.periods.length) return history;
+  const { frequency, simulated, restate, late } = delivered;
+  const stored = history.periods.length > 0 && history.simulated === simulated ? history : undefined;
+  const plan = planLoad(stored, incoming, { lag: history.lag, today: day, restate, late });
+  return { ...history, frequency, simulated, ...withLoad(stored, plan) };
+}
+
+/** The series as it would be had its withdrawn loads never come. `loads` is all of them, oldest first. */
+export function historyWithoutWithdrawn(info: SeriesInfo, loads: StoredLoad[]): History {
+  let loaded = allocateRows(0);
+  let history: History = { ...info, ...loaded };
+  let hasDiverged = false;
+  for (const load of loads) {
+    loaded = withLoad(loaded, load);
+    hasDiverged ||= load.status !== 'in force';
+    const { frequency, simulated } = load.delivered ?? history;
+    if (!hasDiverged) history = { ...info, frequency, simulated, ...loaded };
+    else if (load.status !== 'withdrawn') history = loadAgain(history, load, loaded);
+  }
+  return history;
+}
+
+/** How many values that the load brought are in the history all the same. */
+export function survivorsOf(load: Rows, earlier: Rows, history: Rows): number {
+  const { periods, values } = valuesInForce(load);
+  const isIn = (rows: Rows, cell: number): boolean => knownValue(rows, periods[cell], Infinity) === values[cell];
+  return periods.filter((_, cell) => isIn(history, cell) && !isIn(earlier, cell)).length;
+}

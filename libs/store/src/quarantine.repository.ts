@@ -1,0 +1,74 @@
+import { createHash } from 'node:crypto';
+import { deserialize, serialize } from 'node:v8';
+import { dayAt, formatDay, instantOf, type Day, type QuarantineQuery } from '@leadline/domain';
+import type { QuarantineEntry, SourceSeries } from '@leadline/domain';
+import type { Connection } from './database';
+import type { Quarantine } from './generated/client';
+import { before } from './paging';
+
+type Status = QuarantineEntry['status'];
+
+/** All that is needed to load a suspect vintage after all. */
+export interface HeldContent {
+  series: SourceSeries;
+  /** Set where `series` is one dated vintage of a delivery, and not the delivery itself. */
+  vintage?: Day;
+  restate: boolean;
+  simulated: boolean;
+}
+
+export type HeldEntry = QuarantineEntry & Pick<Quarantine, 'hash' | 'first' | 'last' | 'checks' | 'position'>;
+type NewEntry = Omit<HeldEntry, 'id' | 'status' | 'createdAt' | 'series' | 'vintage'> & { vintage: Day };
+
+const omit = { content: true, fingerprint: true } as const;
+
+function entryOf({ vintage, status, createdAt, ...rest }: Omit<Quarantine, keyof typeof omit>): HeldEntry {
+  return { ...rest, vintage: formatDay(dayAt(vintage)), status: status as Status, createdAt: createdAt.toISOString() };
+}
+
+function fingerprintOf({ series: { periods, values, releases }, vintage, restate }: HeldContent): string {
+  const hash = createHash('sha256').update(JSON.stringify([vintage, restate]));
+  for (const column of [periods, values, releases]) if (column) hash.update(column);
+  return hash.digest('hex');
+}
+
+export class QuarantineRepository {
+  constructor(private readonly connection: Connection) {}
+
+  async list({ feed, status, limit, cursor }: QuarantineQuery): Promise<HeldEntry[]> {
+    const where = { feed, status, id: before(cursor) };
+    return (await this.connection.quarantine.findMany({ where, omit, orderBy: { id: 'desc' }, take: limit })).map(
+      entryOf,
+    );
+  }
+
+  /** In the order in which they would have been loaded. */
+  async find(ids: number[]): Promise<HeldEntry[]> {
+    const orderBy = [{ vintage: 'asc' }, { id: 'asc' }] as const;
+    return (await this.connection.quarantine.findMany({ where: { id: { in: ids } }, omit, orderBy: [...orderBy] })).map(
+      entryOf,
+    );
+  }
+
+  async contentOf(id: number): Promise<HeldContent> {
+    const { content } = await this.connection.quarantine.findUniqueOrThrow({
+      where: { id },
+      select: { content: true },
+    });
+    return deserialize(content) as HeldContent;
+  }
+
+  /** Values that were dropped once stay dropped. */
+  async hold(entry: NewEntry, content: HeldContent): Promise<HeldEntry> {
+    const key = { feed: entry.feed, series: content.series.name, fingerprint: fingerprintOf(content) };
+    const where = { feed_series_fingerprint: key };
+    const known = await this.connection.quarantine.findUnique({ where, omit });
+    if (known?.status === 'dropped' || known?.status === 'held') return entryOf(known);
+    const data = { ...entry, ...key, status: 'held', vintage: instantOf(entry.vintage), content: serialize(content) };
+    return entryOf(await this.connection.quarantine.upsert({ where, create: data, update: data, omit }));
+  }
+
+  async update(ids: number[], data: { status: Status } | { checks: string; reason: string }): Promise<void> {
+    if (ids.length > 0) await this.connection.quarantine.updateMany({ where: { id: { in: ids } }, data });
+  }
+}

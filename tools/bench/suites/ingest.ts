@@ -1,0 +1,77 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { startPostgres, startRedis, TestWorkspace } from '@leadline/testing';
+import type { Suite } from '../suite';
+import { DATES, writeTable, type Layout } from '../tables';
+
+/** Layout, days and series. */
+const CASES: [Layout, number, number][] = [
+  ['wide', 10_000, 100],
+  ['long', 10_000, 100],
+  ['wide', 200, 5000],
+  ['long', 200, 5000],
+  ['wide', 10_000, 1000],
+  ['long', 10_000, 1000],
+];
+const COLUMNS = 'series_id, period, released_on, batch_id, value, basis';
+const CLOCK_TICKS = 100;
+
+/** Seconds of CPU that a process has used, with its children, living or reaped. Linux only. */
+function cpuOf(pid: number): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+  const own = fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / CLOCK_TICKS;
+  return children.reduce((sum, child) => sum + cpuOf(Number(child)), own);
+}
+
+/** Every process that takes part descends from this one. */
+async function timed(work: () => unknown): Promise<{ wall: number; cpu: number }> {
+  const [startedAt, before] = [performance.now(), cpuOf(process.pid)];
+  await work();
+  return { wall: (performance.now() - startedAt) / 1000, cpu: cpuOf(process.pid) - before };
+}
+
+async function measure([layout, days, seriesCount]: (typeof CASES)[number]): Promise<string[]> {
+  const [postgres, redis] = await Promise.all([startPostgres(), startRedis()]);
+  const workspace = new TestWorkspace({ LEADLINE_DATABASE_URL: postgres.url, LEADLINE_REDIS_URL: redis.url });
+  const psql = (command: string): Buffer => execFileSync('psql', [postgres.url, '-qc', command]);
+  const ingest = (): ReturnType<typeof timed> => timed(() => workspace.json('ingest'));
+  try {
+    workspace.write({ 'feeds/big.yaml': 'source: file\npath: data' });
+    mkdirSync(join(workspace.folder, 'data'));
+    writeTable(join(workspace.folder, 'data/big.csv'), layout, DATES.slice(0, days), seriesCount);
+    const { pid = NaN } = await workspace.service('ingestion');
+    const load = await ingest();
+    const peak = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
+
+    const rows = join(workspace.folder, 'rows.tsv');
+    psql(`\\copy observation (${COLUMNS}) to '${rows}'`);
+    psql('create table twin (like observation including all)');
+    const copy = await timed(() => psql(`\\copy twin (${COLUMNS}) from '${rows}'`));
+    psql('drop table twin');
+
+    const unchanged = await ingest();
+    writeFileSync(join(workspace.folder, 'data/more.csv'), `date,S0\n${DATES[days]},500\n`);
+    const oneRow = await ingest();
+    const both = ({ wall, cpu }: typeof load): string => `${wall.toFixed(1)} (${cpu.toFixed(1)})`;
+    return [
+      `${layout}, ${seriesCount} × ${days}`,
+      ...[copy, load].map(both),
+      both({ wall: load.wall / copy.wall, cpu: load.cpu / copy.cpu }),
+      peak.toFixed(0),
+      ...[unchanged, oneRow].map(both),
+    ];
+  } finally {
+    await workspace.remove();
+    await Promise.all([postgres.stop(), redis.stop()]);
+  }
+}
+
+const ingest: Suite = async () => {
+  const rows: string[][] = [];
+  for (const each of CASES) rows.push(await measure(each));
+  const head = ['CSV, series × days', '`\\copy`', '`ingest`', 'Ratio', 'Peak MB', 'Unchanged', 'One more row'];
+  return { title: 'Loading into PostgreSQL: seconds elapsed (and of CPU)', head, rows };
+};
+export default ingest;
