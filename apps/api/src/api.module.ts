@@ -15,6 +15,7 @@ import { SignalsController } from './signals.controller';
 import { StrategiesController } from './strategies.controller';
 import { StreamController } from './stream/stream.controller';
 import { StreamService } from './stream/stream.service';
+import { UpkeepController } from './upkeep.controller';
 import { WebhooksController } from './webhooks.controller';
 
 @Module({
@@ -29,6 +30,7 @@ import { WebhooksController } from './webhooks.controller';
     KeysController,
     StreamController,
     WebhooksController,
+    UpkeepController,
   ],
   providers: [
     CatalogueService,

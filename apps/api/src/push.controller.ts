@@ -1,13 +1,14 @@
 import { setTimeout } from 'node:timers/promises';
-import { Refusal, type FeedReport, type KeyView, type RunView } from '@leadline/domain';
+import type { FeedReport, KeyView, RunView } from '@leadline/domain';
 import { StoreDesk } from '@leadline/pipeline';
-import { Controller, HttpStatus, Param, PayloadTooLargeException, Post, Query, Req, Res } from '@nestjs/common';
+import { Controller, HttpStatus, Param, Post, Query, Req, Res } from '@nestjs/common';
 import { UnprocessableEntityException } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiResponse } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { Replies } from './describe';
 import { Caller } from './key.guard';
+import { rawBody } from './raw-body';
 import { runReply } from './schemas';
 
 /** The JSON parser leaves these bodies alone, so none is read before its key has been checked. */
@@ -20,24 +21,6 @@ const POLL_MILLISECONDS = 50;
 const pushQuerySchema = z.strictObject({
   restate: z.stringbool().optional().describe("Start the feed's history anew from this file"),
 });
-
-async function bodyOf(request: Request): Promise<Buffer> {
-  if (request.is('multipart'))
-    throw new Refusal('Send the file itself as the body, as `curl --data-binary @FILE` does');
-  const refuseAbove = (bytes: number): void => {
-    if (bytes > LIMIT_MEGABYTES * 2 ** 20)
-      throw new PayloadTooLargeException(`A push may hold ${LIMIT_MEGABYTES} MB at most. Gzip it, or split it`);
-  };
-  refuseAbove(Number(request.headers['content-length']));
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    refuseAbove((size += chunk.length));
-    chunks.push(chunk);
-  }
-  if (size === 0) throw new Refusal('The body is empty');
-  return Buffer.concat(chunks);
-}
 
 @Controller('v1/feeds')
 export class PushController {
@@ -55,7 +38,13 @@ export class PushController {
     @Req() request: Request,
     @Res({ passthrough: true }) response: Response,
   ): Promise<RunView> {
-    const upload = await this.desk.ledger.upload(feed, () => bodyOf(request));
+    const upload = await this.desk.ledger.upload(feed, () =>
+      rawBody(
+        request,
+        LIMIT_MEGABYTES * 2 ** 20,
+        `A push may hold ${LIMIT_MEGABYTES} MB at most. Gzip it, or split it`,
+      ),
+    );
     let run = await this.desk.as(key).startRun({ kind: 'ingest', feed, restate, upload, publish: true });
     for (const end = Date.now() + WAIT_MILLISECONDS; run.status === 'running' && Date.now() < end;) {
       await setTimeout(POLL_MILLISECONDS);

@@ -91,7 +91,7 @@ describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('delivery in a cluster', () => 
         (await call(template.replace(/{\w+}/g, 'x'), key, { method: method.toUpperCase() })).status;
       const route = `${method} ${template}`;
       expect([await status(null), await status('ll_wrong'), await status(revoked.key)], route).toEqual([401, 401, 401]);
-      const isAdministration = /keys|webhooks|audit-log/.test(template);
+      const isAdministration = /keys|webhooks|audit-log|workspace|backup|prune/.test(template);
       if (method !== 'get' || isAdministration) expect(await status(readerKey), route).toBe(403);
       if (isAdministration) expect(await status(scoped.key), route).toBe(403);
     }

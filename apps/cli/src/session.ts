@@ -67,10 +67,8 @@ function clientFor(url: string): LeadlineClient {
 }
 
 function localLock({ workspace }: Settings): StoreLock {
-  if (new Workspace(workspace).exists) return new StoreLock(workspace);
-  throw new Refusal(
-    `${workspace} is not a workspace: it has no feeds or strategies folder. Choose one with -C, or make one with \`leadline init DIR\``,
-  );
+  new Workspace(workspace).assertExists();
+  return new StoreLock(workspace);
 }
 
 /** Waits for another command to finish. Gives the address of a server that holds the lock instead. */

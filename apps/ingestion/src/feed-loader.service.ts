@@ -3,6 +3,8 @@ import type { Amendment, FeedReport, RunRequest } from '@leadline/domain';
 import { fetchFeed, pushedDelivery, type Delivery, type FeedContext } from '@leadline/feeds';
 import { Platform } from '@leadline/pipeline';
 import { todayOf } from '@leadline/runtime';
+import { isOutage } from '@leadline/store';
+import type { Workspace } from '@leadline/workspace';
 import { Injectable } from '@nestjs/common';
 import { FeedLoad, hasNewSettings, misspeltSettings, type Source } from './feed-load';
 import { emptyOutcome, FeedRules, type LoadContext, type Outcome } from './load-context';
@@ -28,11 +30,14 @@ export class FeedLoaderService {
 
   /** A feed that cannot be read is reported and stores nothing. */
   async load(name: string, request: IngestRequest, signal: AbortSignal): Promise<FeedReport> {
-    const { store, logger } = this.platform;
+    const { store, logger, workspace } = this.platform;
     const { amend, upload, publish = amend !== undefined && amend.action !== 'drop' } = request;
-    const work = amend ? this.amend(name, amend) : this.fetchAndStore(name, request, signal);
+    const work = amend
+      ? this.amend(name, amend)
+      : workspace.withFiles((files) => this.fetchAndStore(files, name, request, signal));
     const report = await work.catch((error: unknown): FeedReport => {
       signal.throwIfAborted();
+      if (isOutage(error)) throw error;
       if (!isRefusal(error)) logger.error({ feed: name, err: error }, 'feed failed');
       return { ...emptyReport(name), error: messageOf(error) };
     });
@@ -46,17 +51,11 @@ export class FeedLoaderService {
     return report;
   }
 
-  /** The one place that decides whether a feed may read any file and variable, and load code. */
-  private isTrusted(): boolean {
-    return true;
-  }
-
   private async isPushFeed(name: string): Promise<boolean> {
     return (await this.platform.workspace.feed(name).catch(() => undefined))?.source === 'push';
   }
 
-  private async rulesOf(name: string): Promise<FeedRules> {
-    const { workspace } = this.platform;
+  private async rulesOf(name: string, workspace = this.platform.workspace): Promise<FeedRules> {
     return new FeedRules(name, await workspace.feed(name), await workspace.feedNames());
   }
 
@@ -84,9 +83,14 @@ export class FeedLoaderService {
     return outcome;
   }
 
-  private async fetchAndStore(name: string, request: IngestRequest, signal: AbortSignal): Promise<FeedReport> {
-    const { store, workspace, settings } = this.platform;
-    const rules = await this.rulesOf(name);
+  private async fetchAndStore(
+    workspace: Workspace,
+    name: string,
+    request: IngestRequest,
+    signal: AbortSignal,
+  ): Promise<FeedReport> {
+    const { store, settings } = this.platform;
+    const rules = await this.rulesOf(name, workspace);
     if (rules.feed.source === 'push' && request.restate && !request.upload)
       return { ...emptyReport(name), warnings: ['a push feed is restated by a push with ?restate=true'] };
     const stored = await store.series.settingsOfFeed(name);
@@ -101,7 +105,8 @@ export class FeedLoaderService {
         [...states].flatMap(([source, { cursor }]) => (cursor === null ? [] : [[source, cursor]])),
       ),
       frequencies: restate ? {} : Object.fromEntries(stored.map((series) => [series.name, series.frequency])),
-      trusted: this.isTrusted(),
+      trusted: workspace.trusted,
+      connectors: settings.connectors,
       signal,
     });
 

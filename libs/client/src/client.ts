@@ -19,20 +19,24 @@ import type {
   StrategyBoard,
   StrategyView,
   StreamEvent,
+  Upkeep,
 } from '@leadline/domain';
 import { AdminClient } from './admin-client';
 import { LedgerClient } from './ledger-client';
 import { streamEvents, type StreamOptions } from './stream';
 import { sleep, Transport, type ClientOptions } from './transport';
+import { UpkeepClient } from './upkeep-client';
 
 /** Leadline's HTTP API, for Node and for browsers. A reply other than 2xx is thrown as a `LeadlineError`. */
 export class LeadlineClient implements Desk {
   readonly admin: Admin;
   readonly ledger: LedgerDesk;
+  readonly upkeep: Upkeep;
   private readonly http: Transport;
 
   constructor(options: ClientOptions) {
     this.http = new Transport(options);
+    this.upkeep = new UpkeepClient(this.http);
     this.admin = new AdminClient(this.http);
     this.ledger = new LedgerClient(this.http);
   }

@@ -73,7 +73,7 @@ export class Transport {
     const response = await fetch(url, {
       method,
       headers: { authorization: `Bearer ${this.options.key}`, 'content-type': 'application/json', ...headers },
-      body: JSON.stringify(body),
+      body: body instanceof Uint8Array ? (body as Uint8Array<ArrayBuffer>) : JSON.stringify(body),
       signal,
     }).catch((error: unknown) => {
       const { cause = error } = error as Error;

@@ -5,6 +5,7 @@ import type { RunRequest, RunView } from './run';
 import type { SeriesSummary, SeriesView } from './series';
 import type { Signal } from './signal';
 import type { Strategy } from './strategy/strategy';
+import type { Upkeep } from './upkeep';
 
 /** A strategy's file: its definition, or what is wrong with it. */
 export type StrategyEntry = { name: string } & (
@@ -18,6 +19,7 @@ export type SignalPage = Page<'signals', Signal>;
 export interface Desk {
   readonly admin: Admin;
   readonly ledger: LedgerDesk;
+  readonly upkeep: Upkeep;
   strategies(): Promise<StrategyEntry[]>;
   startRun(request: RunRequest): Promise<RunView>;
   run(id: string): Promise<RunView>;

@@ -25,4 +25,5 @@ export * from './strategy/signal-rule';
 export * from './strategy/strategy';
 export * from './study';
 export * from './suggest';
+export * from './upkeep';
 export * from './webhook';

@@ -3,7 +3,8 @@ import type { Stage } from '@leadline/domain';
 import { JobQueue } from '@leadline/queue';
 import type { Logger, Settings } from '@leadline/runtime';
 import { Store } from '@leadline/store';
-import { StoreLock, Workspace } from '@leadline/workspace';
+import { StoreLock, Workspace, type WorkspaceSource } from '@leadline/workspace';
+import { AppliedWorkspace } from './applied-workspace';
 import { Cache } from './cache';
 import { Dispatcher } from './dispatcher';
 import { Numerics } from './numerics';
@@ -11,7 +12,7 @@ import { StageWorker, type Handler, type StageOptions } from './stage-worker';
 
 /** The connections that the services in one process share. Local and cluster mode differ only in how they are opened. */
 export class Platform {
-  readonly workspace: Workspace;
+  readonly workspace: WorkspaceSource;
   readonly cache: Cache;
   readonly dispatcher: Dispatcher;
   readonly numerics: Numerics;
@@ -23,7 +24,8 @@ export class Platform {
     readonly store: Store,
     readonly queue: JobQueue,
   ) {
-    this.workspace = new Workspace(settings.workspace);
+    const folder = new Workspace(settings.workspace);
+    this.workspace = settings.cluster && !folder.exists ? new AppliedWorkspace(store) : folder;
     this.cache = new Cache(store);
     this.dispatcher = new Dispatcher(queue, logger);
     this.numerics = new Numerics(settings.threads);
@@ -58,6 +60,7 @@ export class Platform {
 
   async close(): Promise<void> {
     await this.stopWork();
+    if (this.workspace instanceof AppliedWorkspace) await this.workspace.close();
     await this.queue.close();
     await this.store.close();
   }

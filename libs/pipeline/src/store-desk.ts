@@ -24,6 +24,7 @@ import type { Run } from '@leadline/store';
 import type { Platform } from './platform';
 import { StoreAdmin } from './store-admin';
 import { StoreLedger } from './store-ledger';
+import { StoreUpkeep } from './store-upkeep';
 
 const RECENT_RUNS = 50;
 /** How long a run may sit before the lack of a worker is worth saying. */
@@ -31,6 +32,7 @@ const PATIENCE_MILLISECONDS = 2000;
 
 /** The desk of a process that can reach the store. The API serves this one. */
 export class StoreDesk implements Desk {
+  readonly upkeep: StoreUpkeep;
   readonly admin: StoreAdmin;
   readonly ledger: StoreLedger;
 
@@ -41,6 +43,7 @@ export class StoreDesk implements Desk {
   ) {
     this.admin = new StoreAdmin(platform, actor);
     this.ledger = new StoreLedger(platform);
+    this.upkeep = new StoreUpkeep(platform, this.admin);
   }
 
   /** The same desk, in the hands of a key. */

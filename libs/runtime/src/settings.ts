@@ -18,6 +18,7 @@ const environmentSchema = z.object({
   LEADLINE_CLOCK: dateSchema.optional(),
   LEADLINE_CUDA: z.enum(['gpu', 'cpu']).optional(),
   LEADLINE_LOCK_SECONDS: z.coerce.number().min(0.5).default(30),
+  LEADLINE_CONNECTORS_DIR: z.string().optional(),
   LEADLINE_RATE_LIMIT: z.coerce.number().int().min(1).default(200),
   LEADLINE_CORS_ORIGINS: listOf(
     z.string().regex(/^https?:\/\/[^/]+$/, 'expected origins such as https://desk.example.com'),
@@ -39,6 +40,8 @@ export interface Settings {
   /** Serve the CUDA queue: on a GPU, or on a CPU because that is intended. */
   cuda?: 'gpu' | 'cpu';
   lockSeconds: number;
+  /** The absolute path of the connectors that an applied feed may name. */
+  connectors?: string;
   /** Requests a second, for each key. */
   rateLimit: number;
   /** Other sites whose pages may call the API. */
@@ -66,6 +69,7 @@ export function readSettings(workspace: string, env: NodeJS.ProcessEnv = process
     clock: values.LEADLINE_CLOCK === undefined ? undefined : parseDay(values.LEADLINE_CLOCK),
     cuda: values.LEADLINE_CUDA,
     lockSeconds: values.LEADLINE_LOCK_SECONDS,
+    connectors: values.LEADLINE_CONNECTORS_DIR && resolve(values.LEADLINE_CONNECTORS_DIR),
     rateLimit: values.LEADLINE_RATE_LIMIT,
     corsOrigins: values.LEADLINE_CORS_ORIGINS,
     webhookAllow: values.LEADLINE_WEBHOOK_ALLOW,

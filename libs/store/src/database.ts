@@ -4,7 +4,7 @@ export type Database = PrismaClient;
 /** A transaction, or the database itself. */
 export type Connection = Prisma.TransactionClient;
 
-const LOCKS = { ledger: 1, signals: 2, agenda: 20 };
+const LOCKS = { ledger: 1, signals: 2, agenda: 20, workspace: 4 };
 const LOCK_CLASS = 0x4c454144;
 const HOUR = 3_600_000;
 

@@ -6,5 +6,7 @@ export { Agenda, type FeedTiming } from './agenda';
 export type { Addition, LedgerWriter, NewBatch, SeriesSettingsRow, StoredSeries } from './ledger';
 export type { HeldContent, HeldEntry } from './quarantine.repository';
 export type { NewTask, OpenTask, Pin, Run, TaskRef, TaskResult } from './runs.repository';
+export { isOutage } from './outage';
 export { Store } from './store';
 export { HEARTBEAT_MILLISECONDS } from './workers.repository';
+export type { Manifest } from './workspaces.repository';

@@ -20,6 +20,7 @@ import { SeriesRepository } from './series.repository';
 import { SignalsRepository } from './signals.repository';
 import { WebhooksRepository } from './webhooks.repository';
 import { WorkersRepository } from './workers.repository';
+import { WorkspacesRepository } from './workspaces.repository';
 
 const CONNECT_MILLISECONDS = 10_000;
 
@@ -36,6 +37,7 @@ export class Store {
   readonly webhooks: WebhooksRepository;
   readonly deliveries: DeliveriesRepository;
   readonly audit: AuditRepository;
+  readonly workspaces: WorkspacesRepository;
   readonly changes: Changes;
 
   private constructor(
@@ -55,6 +57,7 @@ export class Store {
     this.webhooks = new WebhooksRepository(database, this.changes);
     this.deliveries = new DeliveriesRepository(database);
     this.audit = new AuditRepository(database);
+    this.workspaces = new WorkspacesRepository(database);
   }
 
   /** The caller must hold the folder's lock, which PGlite does not take. Without a folder, the store is in memory. */

@@ -65,7 +65,7 @@ export class StoreLock {
   }
 }
 
-function isAlive({ pid, host }: Holder): boolean {
+export function isAlive({ pid, host }: Holder): boolean {
   // Another machine's processes cannot be seen from here.
   if (host !== hostname()) return true;
   // A restarted container gives out the same process id again.

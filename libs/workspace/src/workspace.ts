@@ -18,12 +18,34 @@ import { readYaml } from './yaml-file';
 
 type Kind = 'feeds' | 'strategies';
 
+/** Where feeds and strategies come from: a folder, or the latest version that was applied. */
+export type WorkspaceSource = Pick<
+  Workspace,
+  'trusted' | 'feedNames' | 'feed' | 'strategy' | 'strategies' | 'withFiles'
+>;
+
 /** A folder of `feeds/*.yaml`, `strategies/*.yaml` and `data/`. Files are read afresh each time. */
 export class Workspace {
-  constructor(readonly folder: string) {}
+  /** One that came through the API is not trusted with other files, variables or code. */
+  constructor(
+    readonly folder: string,
+    readonly trusted = true,
+  ) {}
 
   get exists(): boolean {
     return existsSync(join(this.folder, 'feeds')) || existsSync(join(this.folder, 'strategies'));
+  }
+
+  assertExists(): void {
+    if (!this.exists)
+      throw new Refusal(
+        `${this.folder} is not a workspace: it has no feeds or strategies folder. Choose one with -C, or make one with \`leadline init DIR\``,
+      );
+  }
+
+  /** For work that reads the data files, or needs one version throughout. */
+  withFiles<Result>(work: (workspace: Workspace) => Promise<Result>): Promise<Result> {
+    return work(this);
   }
 
   async feedNames(): Promise<string[]> {
@@ -54,6 +76,10 @@ export class Workspace {
     return Promise.all([...(await this.files('strategies')).keys()].map(entryOf));
   }
 
+  private get emptiness(): string {
+    return this.trusted ? 'none' : 'none. `leadline apply` sends a workspace to the cluster';
+  }
+
   private async files(kind: Kind): Promise<Map<string, string[]>> {
     const folder = join(this.folder, kind);
     const files = new Map<string, string[]>();
@@ -70,7 +96,7 @@ export class Workspace {
     const found = files.get(name);
     if (!found)
       throw new NotFound(
-        `There is no ${kind}/${name}.yaml.${didYouMean(name, files.keys()) || ` The workspace has: ${[...files.keys()].join(', ') || 'none'}`}`,
+        `There is no ${kind}/${name}.yaml.${didYouMean(name, files.keys()) || ` The workspace has: ${[...files.keys()].join(', ') || this.emptiness}`}`,
       );
     if (found.length > 1) throw new Refusal(`${found.join(' and ')} have the same name. Remove one`);
     return found[0];

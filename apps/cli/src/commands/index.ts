@@ -1,3 +1,4 @@
+import { apply } from './apply.command';
 import { audit } from './audit.command';
 import { auditLog } from './audit-log.command';
 import { backtest } from './backtest.command';
@@ -53,6 +54,7 @@ export const COMMANDS = [
 
   // Operation
   serve,
+  apply,
   keys,
   webhooks,
   auditLog,

@@ -13,6 +13,8 @@ export interface FeedContext {
   frequencies?: Record<string, Frequency>;
   /** False for a feed sent through the API. */
   trusted: boolean;
+  /** The folder of installed connectors, which even such a feed may name. */
+  connectors?: string;
   signal?: AbortSignal;
 }
 

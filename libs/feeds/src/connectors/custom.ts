@@ -4,6 +4,7 @@ import { messageOf, Refusal, type FeedOf } from '@leadline/domain';
 import { createJiti } from 'jiti';
 import { z } from 'zod';
 import type { OwnConnector } from './built-in';
+import { installedConnector } from './confinement';
 import type { Connector } from './connector';
 
 const downloadsSchema = z.array(
@@ -16,8 +17,7 @@ const downloadsSchema = z.array(
   }),
 );
 
-async function load(module: string, workspace: string): Promise<Connector> {
-  const path = resolve(workspace, module);
+async function load(module: string, path: string): Promise<Connector> {
   if (!existsSync(path)) throw new Refusal(`${module}: there is no such file`);
   // Without caches, an edit counts from the next fetch and nothing is written beside the file.
   const jiti = createJiti(path, { moduleCache: false, fsCache: false });
@@ -32,8 +32,9 @@ async function load(module: string, workspace: string): Promise<Connector> {
 }
 
 export const fetchCustom: OwnConnector<FeedOf<'custom'>> = async (feed, kit) => {
-  if (!kit.context.trusted) throw new Refusal('A feed sent through the API may not load code');
-  const connector = await load(feed.module, kit.context.workspace);
+  const { trusted, workspace, connectors } = kit.context;
+  const path = trusted ? resolve(workspace, feed.module) : installedConnector(feed.module, connectors);
+  const connector = await load(feed.module, path);
   const result = downloadsSchema.safeParse(await connector.fetch(feed.options ?? {}, kit));
   if (!result.success)
     throw new Refusal(`${feed.module} must return a list of downloads: ${z.prettifyError(result.error)}`);

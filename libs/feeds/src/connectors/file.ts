@@ -1,12 +1,13 @@
 import type { Stats } from 'node:fs';
 import { open, realpath, stat } from 'node:fs/promises';
-import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, join, relative, resolve, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Refusal, type FeedOf } from '@leadline/domain';
+import type { FeedOf } from '@leadline/domain';
 import { glob } from 'tinyglobby';
 import { fileInput, type Input } from '../formats/input';
 import { stemOf, within } from '../read-series';
 import { SourceFault, type FeedContext, type OwnConnector } from './built-in';
+import { confinePattern, isInside, outsideData } from './confinement';
 
 const DATA_FILE = /\.(?:csv|tsv|txt|xlsx|xlsm|xls|json|jsonl|ndjson|parquet)(?:\.gz)?$/i;
 /** Office lock files, hidden files, READMEs, and the names that browsers and transfer tools give to unfinished ones. */
@@ -17,11 +18,6 @@ const LONG_QUIET_MILLISECONDS = 2000;
 
 const statOf = (path: string): Promise<Stats | undefined> => stat(path).catch(() => undefined);
 const versionOf = (stats: Stats | undefined): string => `${stats?.size ?? 0} ${stats?.mtimeMs ?? 0}`;
-
-function isInside(folder: string, path: string): boolean {
-  const route = relative(folder, path);
-  return route.split(sep)[0] !== '..' && !isAbsolute(route);
-}
 
 async function matches(pattern: string, workspace: string): Promise<string[]> {
   const literal = resolve(workspace, pattern);
@@ -36,11 +32,10 @@ async function matches(pattern: string, workspace: string): Promise<string[]> {
 }
 
 async function confinedMatches(pattern: string, { workspace }: FeedContext): Promise<string[]> {
-  const refusal = new Refusal('A feed sent through the API may only read files inside data/');
-  if (!/^(?:\.\/)?data(?:\/|$)/.test(pattern) || /\.\.|\\/.test(pattern)) throw refusal;
+  confinePattern(pattern);
   const paths = await matches(pattern, workspace);
   for (const path of paths) {
-    if (!isInside(await realpath(join(workspace, 'data')), await realpath(path))) throw refusal;
+    if (!isInside(await realpath(join(workspace, 'data')), await realpath(path))) throw outsideData();
   }
   return paths;
 }

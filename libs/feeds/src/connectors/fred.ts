@@ -92,7 +92,7 @@ class FredSeries {
 
   private async ask(path: string, query: Record<string, string>): Promise<unknown> {
     const { feed, kit, id } = this;
-    const key = kit.expand(feed.apiKey ?? '${FRED_API_KEY}');
+    const key = kit.expand(feed.apiKey ?? (kit.context.trusted ? '${FRED_API_KEY}' : '${LEADLINE_FEED_FRED_API_KEY}'));
     const search = new URLSearchParams({ series_id: id, file_type: 'json', ...query, api_key: key });
     const root = kit.expand(feed.url ?? ROOT).replace(/\/$/, '');
     const reply = await kit.get(`${root}/${path}?${search.toString()}`, {}, awaitTurn);

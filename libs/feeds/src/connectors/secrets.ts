@@ -1,8 +1,7 @@
 import { isRefusal, messageOf, Refusal } from '@leadline/domain';
 import { SourceFault, type FeedContext } from './built-in';
+import { confineVariable } from './confinement';
 
-/** The only variables that a feed sent through the API may name. */
-const UNTRUSTED_PREFIX = 'LEADLINE_FEED_';
 export const SECRET_PARAMETER = /key|token|secret|passw|pwd|signature|^sig$|auth|credential/i;
 
 /** Without a password or keys, even those typed into the URL itself. A `${NAME}` stays, since it gives nothing away. */
@@ -22,11 +21,7 @@ export class Secrets {
 
   read(name: string): string {
     const { env, trusted } = this.context;
-    if (!trusted && !name.startsWith(UNTRUSTED_PREFIX)) {
-      throw new Refusal(
-        `A feed sent through the API may only use variables that start with ${UNTRUSTED_PREFIX}, not ${name}`,
-      );
-    }
+    if (!trusted) confineVariable(name);
     const value = Object.hasOwn(env, name) ? env[name]?.trim() : undefined;
     if (!value) throw new Refusal(`The environment variable ${name} is not set`);
     this.hide(value);
