@@ -14,6 +14,7 @@ const depConstraints = [
   { sourceTag: 'layer:peeking', onlyDependOnLibsWithTags: ['layer:domain', 'layer:numeric'] },
   { sourceTag: 'publishes', notDependOnLibsWithTags: ['layer:peeking'] },
   { sourceTag: 'layer:cli', onlyDependOnLibsWithTags: [...layers, 'layer:service'] },
+  { sourceTag: 'layer:browser', onlyDependOnLibsWithTags: ['layer:domain', 'client'] },
   { sourceTag: 'layer:testing', onlyDependOnLibsWithTags: [] },
   { sourceTag: 'layer:tooling', onlyDependOnLibsWithTags: ['*'] },
 ];

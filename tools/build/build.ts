@@ -1,4 +1,5 @@
 import { bundle } from './bundle';
+import { buildDashboard } from './dashboard';
 import { compileKernels } from './kernels';
 import { generatePrismaClient } from './prisma';
 import { emitTypes } from './types';
@@ -7,6 +8,7 @@ const steps: Record<string, () => Promise<void>> = {
   kernels: compileKernels,
   prisma: generatePrismaClient,
   bundle,
+  dashboard: buildDashboard,
   types: emitTypes,
 };
 

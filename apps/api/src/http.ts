@@ -5,6 +5,7 @@ import { ExpressAdapter, type NestExpressApplication } from '@nestjs/platform-ex
 import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swagger';
 import type { NextFunction, Request, Response } from 'express';
 import helmet from 'helmet';
+import { serveDashboard } from './dashboard';
 import { PUSH_PATH } from './push.controller';
 
 const BODY_LIMIT = '100kb';
@@ -58,6 +59,8 @@ export async function createHttpApp(root: DynamicModule, logger: LoggerService):
     limit: BODY_LIMIT,
     type: (request) => !PUSH_PATH.test(request.url ?? '') && Boolean((request as Request).is('json')),
   });
+
+  serveDashboard(app);
 
   const about = new DocumentBuilder()
     .setTitle('Leadline')

@@ -5,16 +5,22 @@ import {
   runRequestSchema,
   type KeyView,
   type Page,
-  type PageQuery,
+  type RunQuery,
   type RunRequest,
   type RunView,
 } from '@leadline/domain';
 import { StoreDesk } from '@leadline/pipeline';
 import { Body, Controller, Get, HttpCode, HttpStatus, Param, Post, Query } from '@nestjs/common';
+import { z } from 'zod';
 import { Replies } from './describe';
 import { Allow, Caller, requireScope } from './key.guard';
 import { pageSchema, runPageQuerySchema } from './paging';
 import { runReply } from './schemas';
+
+const runQuerySchema = runPageQuerySchema.extend({
+  strategy: z.string().max(200).optional(),
+  kind: z.enum(runRequestSchema.options.map(({ shape }) => shape.kind.value)).optional(),
+});
 
 /** Every operator may load the feeds, since `leadline run` begins with that. */
 const isPlainIngest = (request: RunRequest): boolean =>
@@ -30,9 +36,10 @@ export class RunsController {
   @Replies('Runs, newest first', pageSchema('runs', runReply))
   list(
     @Caller() key: KeyView,
-    @Query({ schema: runPageQuerySchema }) query: PageQuery,
+    @Query({ schema: runQuerySchema }) { strategy, ...query }: RunQuery,
   ): Promise<Page<'runs', RunView>> {
-    return this.desk.runPage(query, key.strategies);
+    requireScope(key, strategy);
+    return this.desk.runPage(query, strategy === undefined ? key.strategies : [strategy]);
   }
 
   @Post()

@@ -8,6 +8,7 @@ import type {
   LedgerDesk,
   Page,
   PageQuery,
+  RunQuery,
   RunRequest,
   RunView,
   SeriesSummary,
@@ -109,7 +110,7 @@ export class LeadlineClient implements Desk {
     return this.http.get(['runs', id]);
   }
 
-  runPage(query?: PageQuery): Promise<Page<'runs', RunView>> {
+  runPage(query?: RunQuery): Promise<Page<'runs', RunView>> {
     return this.http.get(['runs'], query);
   }
 

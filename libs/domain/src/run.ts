@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Backtest } from './backtest';
+import type { PageQuery } from './page';
 import { dateSchema, lineSchema } from './scalars';
 import { amendmentSchema } from './ledger';
 import type { Decision, Signal } from './signal';
@@ -37,6 +38,8 @@ export const runRequestSchema = z.discriminatedUnion('kind', [
 ]);
 export type RunRequest = z.infer<typeof runRequestSchema>;
 export type RunKind = RunRequest['kind'];
+
+export type RunQuery = PageQuery & { strategy?: string; kind?: RunKind };
 
 export interface FeedReport {
   feed: string;

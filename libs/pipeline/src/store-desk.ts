@@ -6,7 +6,7 @@ import {
   Refusal,
   type Desk,
   type Page,
-  type PageQuery,
+  type RunQuery,
   type RunRequest,
   type RunView,
   type Scope,
@@ -74,9 +74,12 @@ export class StoreDesk implements Desk {
     return (await this.runPage({})).runs;
   }
 
-  async runPage({ limit = RECENT_RUNS, cursor }: PageQuery, scope: Scope = null): Promise<Page<'runs', RunView>> {
+  async runPage(
+    { limit = RECENT_RUNS, cursor, kind }: Omit<RunQuery, 'strategy'>,
+    scope: Scope = null,
+  ): Promise<Page<'runs', RunView>> {
     const { rows, next } = cutPage(
-      await this.platform.store.runs.recent(limit + 1, cursor, scope),
+      await this.platform.store.runs.recent(limit + 1, cursor, scope, kind),
       limit,
       ({ id }) => id,
     );

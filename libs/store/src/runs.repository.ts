@@ -98,9 +98,9 @@ export class RunsRepository {
   }
 
   /** Newest first, after the run whose id is the cursor. */
-  async recent(limit: number, cursor?: string, scope: Scope = null): Promise<Run[]> {
+  async recent(limit: number, cursor?: string, scope: Scope = null, kind?: string): Promise<Run[]> {
     const rows = await this.database.run.findMany({
-      where: { strategy: scope ? { in: scope } : undefined },
+      where: { strategy: scope ? { in: scope } : undefined, kind },
       orderBy: [{ createdAt: 'desc' }, { id: 'desc' }],
       take: limit,
       ...(cursor === undefined ? {} : { cursor: { id: cursor }, skip: 1 }),

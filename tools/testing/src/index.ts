@@ -1,3 +1,4 @@
+export * from './browser';
 export * from './cli';
 export * from './environments';
 export * from './python';

@@ -9,6 +9,7 @@ interface Options {
   to?: string;
   search?: boolean;
   decisions?: boolean;
+  report?: string;
 }
 
 export function backtest(program: Command): void {
@@ -20,11 +21,13 @@ export function backtest(program: Command): void {
     .option('--to <date>', 'the last decision date (default: where the data ends)', date)
     .option('--search', "run the strategy's search block even if it is not enabled")
     .option('--decisions', 'list every decision')
-    .action((strategy: string, { from, to, search, decisions }: Options, command: Command) =>
+    .option('--report <file.html>', "write the dashboard's charts as one offline page")
+    .action((strategy: string, { from, to, search, decisions, report }: Options, command: Command) =>
       withRunner(command, async (runner) => {
         await runner.ingest();
         const result = await runner.result({ kind: 'backtest', strategy, from, to, search });
         print(command, result, () => describeBacktest(result, decisions ?? false));
+        if (report !== undefined) await (await import('../report')).writeReport(report, result, runner.desk);
       }),
     );
 }

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseDay, type Desk, type StrategyEntry } from '@leadline/domain';
+import { parseDay, type Desk, type Signal, type StrategyEntry } from '@leadline/domain';
 import type { Command } from 'commander';
+import { openBrowser } from '../browser';
 import { workspaceOf } from '../options';
 import { print, say } from '../output';
 import { publishAll } from '../publish';
@@ -12,7 +13,7 @@ import { addressOptions, serveUntilStopped, type AddressOptions } from './serve.
 
 export function demo(program: Command): void {
   addressOptions(program.command('demo'))
-    .description('run the example in ./leadline-demo, or in the folder given by -C, then serve it')
+    .description('run the example in ./leadline-demo, or in the folder given by -C, then open its dashboard')
     .option('--no-serve', 'exit after the run')
     .action(async (options: AddressOptions & { serve: boolean }, command: Command) => {
       const workspace = workspaceOf(command, 'leadline-demo');
@@ -32,14 +33,23 @@ export function demo(program: Command): void {
             say(
               `The example is in ${workspace}. Its clock is set to ${clock ?? 'today'}, the last release of its real series. Freight and market prices are simulated.\n`,
             );
-            return publishAll(command, runner, entries, clock);
+            const published = await publishAll(command, runner, entries, clock);
+            if (!process.exitCode) await backtestAll(runner, published.signals);
+            return published;
           });
           print(command, publication);
-          if (options.serve && !process.exitCode) await serveUntilStopped(session, options);
+          if (options.serve && !process.exitCode) await serveUntilStopped(session, options, openBrowser);
         },
         { workspace },
       );
     });
+}
+
+/** The dashboard's charts come from these. They reuse the refits behind the signals. */
+async function backtestAll(runner: Runner, signals: Signal[]): Promise<void> {
+  const runs = await Promise.all(signals.map(({ strategy }) => runner.finish({ kind: 'backtest', strategy })));
+  for (const { strategy, error } of runs)
+    if (error !== null) say(`warning: no backtest of ${strategy ?? ''}: ${error}`);
 }
 
 async function lastRealRelease(desk: Desk, entries: StrategyEntry[]): Promise<string | undefined> {

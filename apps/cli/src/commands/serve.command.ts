@@ -16,13 +16,18 @@ export function addressOptions(command: Command): Command {
     .option('--host <address>', 'the address to listen on', '127.0.0.1');
 }
 
-export async function serveUntilStopped(session: Session, address: Address): Promise<void> {
+export async function serveUntilStopped(
+  session: Session,
+  address: Address,
+  onReady?: (link: string) => Promise<void>,
+): Promise<void> {
   const stopped = untilStopped();
   const { platformOf, startApi } = await import('../host');
   const url = await startApi(session, address);
   // A browser keeps the fragment to itself, so the key reaches no log.
   const link = `${url}/#key=${await platformOf(session).store.keys.renew('sign-in')}`;
   say(`\nLeadline is serving ${url}. Ctrl-C stops it.\nSign in, as a reader until the next start: ${link}`);
+  await onReady?.(link);
   await stopped;
 }
 

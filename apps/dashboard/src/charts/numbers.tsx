@@ -1,0 +1,36 @@
+import { useState, type ReactNode } from 'react';
+import { NOTHING } from '../format';
+import { numbers, Table } from '../ui/table';
+import { formatOn, labelOf, type PlotSpec, type Point } from './plot-option';
+
+const MOST_ROWS = 500;
+
+/** A chart's values as a table, for keyboards and screen readers. It is drawn only when opened. */
+export function Numbers(spec: PlotSpec): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details className="numbers" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary>Values</summary>
+      {isOpen && <Values {...spec} />}
+    </details>
+  );
+}
+
+function Values({ traces, x = { type: 'time' }, y = {} }: PlotSpec): ReactNode {
+  const rows = [...new Set(traces.flatMap(({ points }) => points.map(([at]) => at)))];
+  if (x.type === 'time') rows.sort().reverse();
+  const columns = traces.map((trace) => {
+    const points = new Map(trace.points.map((point) => [point[0], point]));
+    return numbers(labelOf(trace), (at: Point[0]) => {
+      const point = points.get(at);
+      return point ? `${point[2] ?? ''} ${formatOn(y, point[1])}` : NOTHING;
+    });
+  });
+  const head = x.name ?? (x.type === 'time' ? 'Date' : 'Name');
+  return (
+    <>
+      <Table rows={rows.slice(0, MOST_ROWS)} columns={[{ head, cell: (at) => formatOn(x, at) }, ...columns]} />
+      {rows.length > MOST_ROWS && <p className="quiet">The first {MOST_ROWS} rows.</p>}
+    </>
+  );
+}

@@ -1,0 +1,117 @@
+import type { EChartsCoreOption } from 'echarts/core';
+import { exact, figure, percent } from '../format';
+import type { Palette } from './palette';
+import type { Shading } from './shading';
+import { TOOLTIP, tooltipOf } from './tooltip';
+
+export type Point = [x: string | number, y: number | null, label?: string];
+
+export interface Trace {
+  /** Traces of one name share a colour and an entry in the legend. */
+  name: string;
+  /** Tells apart the traces of one name. */
+  member?: string;
+  points: Point[];
+  style?: 'line' | 'thin' | 'dashed' | 'step' | 'stack' | 'bar' | 'dots';
+  /** Grey, for what is only there to compare with. */
+  neutral?: boolean;
+}
+
+export interface Axis {
+  type?: 'time' | 'category' | 'value';
+  name?: string;
+  format?: 'percent' | 'exact';
+  min?: number;
+  max?: number;
+}
+
+export interface PlotSpec {
+  traces: Trace[];
+  /** By default, time. */
+  x?: Axis;
+  y?: Axis;
+  shading?: Shading;
+}
+
+export type ColouredTrace = Trace & { colour: string };
+
+export function labelOf({ name, member }: Trace): string {
+  return member === undefined ? name : `${name}, ${member}`;
+}
+
+export function formatOn({ format }: Axis, value: Point[0 | 1]): string {
+  if (typeof value !== 'number' || !format) return figure(value);
+  return format === 'percent' ? percent(value) : exact(value);
+}
+
+export function axisOf({ type = 'value', name, format, min, max }: Axis, palette: Palette): object {
+  const formatter = (value: number): string => (format === 'percent' ? `${exact(value * 100)}%` : exact(value));
+  return {
+    type,
+    name,
+    min,
+    max,
+    nameLocation: 'middle',
+    nameGap: 24,
+    nameTextStyle: { color: palette.text, fontSize: 11 },
+    axisLine: { show: type !== 'value', lineStyle: { color: palette.neutral } },
+    axisTick: { show: false },
+    axisLabel: { color: palette.text, fontSize: 11, hideOverlap: true, ...(type === 'value' && { formatter }) },
+    splitLine: { show: type === 'value', lineStyle: { color: palette.grid } },
+  };
+}
+
+function seriesOf({ points, style = 'line', colour }: ColouredTrace, palette: Palette): object {
+  const common = { data: points, color: colour, emphasis: { disabled: true } };
+  if (style === 'bar') return { ...common, type: 'bar', barGap: '10%', barMaxWidth: 22 };
+  if (style === 'dots') {
+    const formatter = ({ data }: { data: Point }): string => data[2] ?? '';
+    const label = { show: true, position: 'right', color: palette.text, fontSize: 11, formatter };
+    const symbolSize = points.length > 30 ? 4 : 9;
+    return { ...common, type: 'scatter', symbolSize, label, labelLayout: { hideOverlap: true } };
+  }
+  const width = { line: 1.8, step: 1.8, thin: 1, dashed: 1.2, stack: 0 }[style];
+  return {
+    ...common,
+    type: 'line',
+    z: width > 1.5 ? 4 : 3,
+    showSymbol: points.length === 1,
+    lineStyle: { width, type: style === 'dashed' ? 'dashed' : 'solid' },
+    step: (style === 'step' || style === 'stack') && 'end',
+    ...(style === 'stack' && { stack: 'all', areaStyle: { opacity: 0.85 } }),
+  };
+}
+
+function bandsOf({ spans }: Shading, palette: Palette): object {
+  const data = spans.map((span) => span.map((xAxis) => ({ xAxis })));
+  return { type: 'line', data: [], markArea: { silent: true, itemStyle: { color: palette.band }, data } };
+}
+
+export function plotOption(
+  { traces, x = { type: 'time' }, y = {}, shading }: PlotSpec & { traces: ColouredTrace[] },
+  palette: Palette,
+): EChartsCoreOption {
+  const shown: ColouredTrace[] = traces;
+  interface Hit {
+    seriesIndex: number;
+    data: Point;
+  }
+  const formatter = (found: Hit | Hit[]): HTMLElement => {
+    const hits = [found].flat();
+    const rows = hits.map(({ seriesIndex, data }) => ({
+      name: data[2] ?? labelOf(shown[seriesIndex]),
+      value: formatOn(y, data[1]),
+      colour: shown[seriesIndex].colour,
+    }));
+    return tooltipOf(`${x.name ?? ''} ${formatOn(x, hits[0].data[0])}`, rows);
+  };
+  const isScatter = x.type !== 'time' && shown.some(({ style }) => style === 'dots');
+  const needsZero = shown.some(({ style }) => style === 'bar' || style === 'stack');
+  return {
+    grid: { left: 4, right: 14, top: 12, bottom: 4, outerBoundsMode: 'same', outerBoundsContain: 'all' },
+    tooltip: { ...TOOLTIP, trigger: isScatter ? 'item' : 'axis', formatter },
+    xAxis: axisOf(x, palette),
+    yAxis: { ...axisOf(y, palette), scale: !needsZero },
+    series: [...shown.map((trace) => seriesOf(trace, palette)), ...(shading ? [bandsOf(shading, palette)] : [])],
+  };
+}

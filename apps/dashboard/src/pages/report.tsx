@@ -1,0 +1,28 @@
+import type { Backtest, Strategy } from '@leadline/domain';
+import type { ReactNode } from 'react';
+import { instant } from '../format';
+import { BacktestPanels } from '../record/record';
+import { Page } from '../ui/page';
+
+interface Contents {
+  backtest: Backtest;
+  definition?: Strategy;
+  writtenAt: string;
+}
+
+export function Report({ json }: { json: string }): ReactNode {
+  const { backtest, definition, writtenAt } = JSON.parse(json) as Contents;
+  return (
+    <main>
+      <Page title={backtest.strategy} about={definition?.description}>
+        <div className="panels">
+          <BacktestPanels
+            backtest={backtest}
+            definition={definition}
+            source={`Leadline's walk-forward backtest, ${instant(writtenAt)}`}
+          />
+        </div>
+      </Page>
+    </main>
+  );
+}

@@ -1,0 +1,82 @@
+import type { SeriesSummary } from '@leadline/domain';
+import { useState, type ReactNode } from 'react';
+import { figure, relativeDay } from '../format';
+import { useBoard, useSeriesList } from '../queries';
+import { linkTo } from '../route';
+import { Badge } from '../ui/badge';
+import { Loaded } from '../ui/loaded';
+import { Notice } from '../ui/notice';
+import { Page } from '../ui/page';
+import { Panel } from '../ui/panel';
+import { StartRun } from '../ui/start-run';
+import { numbers, Table, type Column } from '../ui/table';
+import { SeriesAsOf } from './series-as-of';
+
+const MOST_ROWS = 300;
+
+function columnsOn(today: string): Column<SeriesSummary>[] {
+  return [
+    { head: 'Series', cell: ({ name }) => <a href={linkTo('series', name)}>{name}</a> },
+    {
+      head: 'State',
+      cell: ({ stale, simulated }) => (
+        <>
+          <Badge label={stale ? 'stale' : 'fresh'} />
+          {simulated && <Badge label="simulated" />}
+        </>
+      ),
+    },
+    { head: 'Description', cell: ({ description }) => description, kind: 'prose' },
+    { head: 'Feed', cell: ({ feed }) => feed },
+    { head: 'Frequency', cell: ({ frequency }) => frequency },
+    { head: 'Last period', cell: ({ last }) => last },
+    numbers('Last release', ({ lastRelease }) => <span title={lastRelease}>{relativeDay(lastRelease, today)}</span>),
+    { head: 'Release dates', cell: ({ trueVintages }) => (trueVintages ? 'true vintages' : 'estimated') },
+    numbers('Revisions', ({ revisions }) => figure(revisions)),
+  ];
+}
+
+function Catalogue({ all, name, today }: { all: SeriesSummary[]; name: string | null; today: string }): ReactNode {
+  const [filter, setFilter] = useState('');
+  if (all.length === 0)
+    return (
+      <Notice>
+        <span>No series is stored yet.</span>
+        <StartRun label="Load the feeds" request={{ kind: 'ingest' }} command={['ingest']} />
+      </Notice>
+    );
+  const chosen =
+    name === null ? all.reduce((a, b) => (b.revisions > a.revisions ? b : a)) : all.find((each) => each.name === name);
+  const rows = all.filter((each) =>
+    [each.name, each.description, each.feed].join(' ').toLowerCase().includes(filter.trim().toLowerCase()),
+  );
+  return (
+    <div className="panels">
+      {chosen ? (
+        <SeriesAsOf key={chosen.name} series={chosen} today={today} />
+      ) : (
+        <Notice>There is no series {name}.</Notice>
+      )}
+      <Panel title="All series" note={`Showing ${Math.min(MOST_ROWS, rows.length)} of ${all.length}.`}>
+        <label className="controls">
+          Filter <input type="search" value={filter} onChange={({ target }) => setFilter(target.value)} />
+        </label>
+        <div className="tall">
+          <Table rows={rows.slice(0, MOST_ROWS)} columns={columnsOn(today)} isMarked={(row) => row === chosen} />
+        </div>
+      </Panel>
+    </div>
+  );
+}
+
+export function SeriesPage({ name }: { name: string | null }): ReactNode {
+  const [query, board] = [useSeriesList(), useBoard()];
+  const stale = query.data?.filter((each) => each.stale).length;
+  return (
+    <Page title="Series" about={query.data && `${query.data.length} stored · ${figure(stale)} stale`}>
+      <Loaded query={board}>
+        {({ today }) => <Loaded query={query}>{(all) => <Catalogue all={all} name={name} today={today} />}</Loaded>}
+      </Loaded>
+    </Page>
+  );
+}

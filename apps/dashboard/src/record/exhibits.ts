@@ -1,0 +1,37 @@
+import type { Backtest, Decision, DecisionOf, Exhibit, Strategy } from '@leadline/domain';
+import type { Point, Trace } from '../charts/plot-option';
+import type { Shading } from '../charts/shading';
+
+export type Row = Exhibit[number];
+
+export interface RecordProps {
+  backtest: Backtest;
+  definition?: Strategy;
+  recessions?: Shading;
+}
+
+export function exhibitOf({ exhibits }: Pick<Backtest, 'exhibits'>, name: string): Exhibit {
+  return name in exhibits ? exhibits[name] : [];
+}
+
+export function decisionsOf<Type extends Decision['type']>({ decisions }: Backtest, type: Type): DecisionOf<Type>[] {
+  return decisions.filter((decision): decision is DecisionOf<Type> => decision.type === type);
+}
+
+export function pointsOf(rows: Exhibit, x: string, y: string): Point[] {
+  return rows.map((row) => [row[x] as Point[0], row[y] as Point[1]]);
+}
+
+/** The names of the columns, but for some. */
+export function columnsOf(rows: Exhibit, ...except: string[]): string[] {
+  return Object.keys(rows.at(0) ?? {}).filter((name) => !except.includes(name));
+}
+
+/** The strategy's column, and each baseline's in a lighter style. */
+export function contestOf(rows: Exhibit, x: string): Trace[] {
+  return columnsOf(rows, x).map((name) => ({
+    name,
+    points: pointsOf(rows, x, name),
+    style: name === 'strategy' ? 'line' : 'thin',
+  }));
+}

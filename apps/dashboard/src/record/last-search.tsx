@@ -1,0 +1,69 @@
+import type { Backtest, RunView, Strategy, Study } from '@leadline/domain';
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { commandLine, instant } from '../format';
+import { useClient } from '../session';
+import { Loaded } from '../ui/loaded';
+import { Panel, SourceContext } from '../ui/panel';
+import { StartRun } from '../ui/start-run';
+import { exhibitOf } from './exhibits';
+import { searchTitle, Trials } from './model';
+
+function searched({ status, request }: RunView): boolean {
+  return status === 'done' && (request.kind === 'study' || (request.kind === 'backtest' && request.search === true));
+}
+
+function HowToSearch({ definition }: { definition: Strategy }): ReactNode {
+  const { name: strategy, study } = definition;
+  const search = ['backtest', strategy, '--search'];
+  return (
+    <SourceContext value={null}>
+      <Panel title={searchTitle({ definition })} span={3}>
+        <div className="empty">
+          <p>
+            The search is off, so no candidates have been compared. <code>{commandLine(...search)}</code> compares them
+            at every refit, which can take minutes.
+          </p>
+          {study === undefined ? (
+            <StartRun label="Run the search" request={{ kind: 'backtest', strategy, search: true }} command={search} />
+          ) : (
+            <StartRun
+              label="Compare them once, as the study does"
+              request={{ kind: 'study', strategy }}
+              command={['replicate', strategy, '--study-only']}
+            />
+          )}
+        </div>
+      </Panel>
+    </SourceContext>
+  );
+}
+
+/** The candidates of the last `backtest --search`, or else of the last study. */
+export function LastSearch({ definition }: { definition: Strategy }): ReactNode {
+  const client = useClient();
+  const query = useQuery({
+    queryKey: ['search', definition.name],
+    queryFn: async () => {
+      const kinds = ['backtest', 'study'] as const;
+      const pages = await Promise.all(kinds.map((kind) => client.runPage({ strategy: definition.name, kind })));
+      const found = pages.flatMap(({ runs }) => runs).find(searched);
+      return found ? client.run(found.id) : null;
+    },
+  });
+  return (
+    <Loaded query={query}>
+      {(run) => {
+        const result = run?.result as Backtest | Study | undefined;
+        const rows = result ? exhibitOf(result, 'search') : [];
+        if (!run || !result || rows.length === 0) return <HowToSearch definition={definition} />;
+        const origin = 'peeks' in result ? "the study's protocol, which reads the future" : 'a backtest with --search';
+        return (
+          <SourceContext value={{ source: `${origin}, ${instant(run.createdAt)}`, simulated: result.simulated }}>
+            <Trials rows={rows} title={searchTitle({ definition })} />
+          </SourceContext>
+        );
+      }}
+    </Loaded>
+  );
+}

@@ -1,0 +1,41 @@
+import type { Decision } from '@leadline/domain';
+import type { ComponentType, ReactNode } from 'react';
+import { SourceContext } from '../ui/panel';
+import { exhibitOf, type RecordProps } from './exhibits';
+import { Calibration, Forecasts } from './forecast';
+import { LossCurves, searchTitle, Transitions, Trials } from './model';
+import { Equity, Frontier, Weights } from './portfolio';
+import { CumulativeProfit, Profits } from './position';
+import { AccuracyByAsset, Ranks } from './ranking';
+import { Episodes, RegimeHistory, Watch } from './regime';
+import { Caveats, ScorePanels } from './scores';
+
+/** The first panel of each is its main picture. */
+const PANELS: Record<Decision['type'], ComponentType<RecordProps>[]> = {
+  regime: [RegimeHistory, ScorePanels, Episodes, Calibration, Transitions, Watch, LossCurves],
+  forecast: [Forecasts, Calibration, ScorePanels, Transitions, LossCurves],
+  allocation: [Equity, ScorePanels, Weights, Frontier, Forecasts, Calibration, Transitions, LossCurves],
+  position: [Profits, ScorePanels, CumulativeProfit, Transitions, LossCurves],
+  ranking: [Ranks, ScorePanels, Equity, AccuracyByAsset, Transitions, LossCurves],
+};
+
+interface Props extends RecordProps {
+  source: string;
+  /** Stands in for the comparison of settings, when this backtest did not search. */
+  search?: ReactNode;
+}
+
+/** Every picture of a backtest. It asks nothing of the server, so that a report can show it offline. */
+export function BacktestPanels({ source, search, ...props }: Props): ReactNode {
+  const { backtest } = props;
+  const trials = exhibitOf(backtest, 'search');
+  return (
+    <SourceContext value={{ source, simulated: backtest.simulated }}>
+      {PANELS[backtest.decisions[0].type].map((Each, at) => (
+        <Each key={at} {...props} />
+      ))}
+      {trials.length > 0 ? <Trials rows={trials} title={searchTitle(props)} /> : search}
+      <Caveats backtest={backtest} />
+    </SourceContext>
+  );
+}

@@ -1,0 +1,83 @@
+import type { ReactNode } from 'react';
+import { Plot } from '../charts/plot';
+import { shadingOf } from '../charts/shading';
+import { figure, percent, type Cell } from '../format';
+import { Badge } from '../ui/badge';
+import { Panel } from '../ui/panel';
+import { numbers, Table } from '../ui/table';
+import { exhibitOf, pointsOf, type RecordProps, type Row } from './exhibits';
+
+const month = (date: Cell): string => figure(date).slice(0, 7);
+
+export function RegimeHistory({ backtest, definition, recessions }: RecordProps): ReactNode {
+  const rows = exhibitOf(backtest, 'history');
+  const state = definition?.signal.type === 'regime' ? definition.signal.state : 'the regime';
+  const reference = definition?.evaluate.reference;
+  const periods = rows.map((row) => ({ period: String(row.period), value: row.reference }));
+  return (
+    <Panel
+      title={`Probability of ${state}`}
+      units="percent, by period"
+      note="Real time is what the strategy said then. Smoothed uses hindsight, so nobody could have traded it."
+    >
+      <Plot
+        height={280}
+        traces={[
+          { name: 'real time', points: pointsOf(rows, 'period', 'asCalled') },
+          { name: 'smoothed', points: pointsOf(rows, 'period', 'smoothed'), style: 'thin' },
+        ]}
+        y={{ format: 'percent', min: 0, max: 1 }}
+        shading={reference === undefined ? recessions : shadingOf(reference, periods)}
+      />
+    </Panel>
+  );
+}
+
+export function Episodes({ backtest }: RecordProps): ReactNode {
+  if (!('episodes' in backtest.exhibits)) return null;
+  const episodes = exhibitOf(backtest, 'episodes');
+  const alarms = exhibitOf(backtest, 'falseAlarms').map(
+    ({ calledOn, endedOn }) => `${figure(calledOn)} to ${figure(endedOn ?? 'now')}`,
+  );
+  return (
+    <Panel title="Episodes" units="delays in periods, release lags included" span={4}>
+      {episodes.length === 0 ? (
+        <p className="empty">The reference has no episode in these years.</p>
+      ) : (
+        <Table
+          rows={episodes}
+          columns={[
+            { head: 'Peak', cell: ({ peak }) => month(peak) },
+            { head: 'Trough', cell: ({ trough }) => month(trough) },
+            { head: 'Result', cell: ({ status }) => <Badge label={String(status)} /> },
+            { head: 'Peak called', cell: ({ peakCalledOn }) => figure(peakCalledOn) },
+            numbers<Row>('Peak delay', ({ peakDelay }) => figure(peakDelay)),
+            { head: 'Trough called', cell: ({ troughCalledOn }) => figure(troughCalledOn) },
+            numbers<Row>('Trough delay', ({ troughDelay }) => figure(troughDelay)),
+          ]}
+        />
+      )}
+      <p>
+        <b>False alarms:</b> {alarms.join('; ') || 'none'}.
+      </p>
+    </Panel>
+  );
+}
+
+export function Watch({ backtest }: RecordProps): ReactNode {
+  const rows = exhibitOf(backtest, 'watch');
+  if (rows.length === 0) return null;
+  return (
+    <Panel title={`${figure(rows[0].series)} around episodes`} units="mean change in each period">
+      <Table
+        rows={rows}
+        columns={[
+          { head: 'Episodes as', cell: ({ episodes }) => figure(episodes) },
+          { head: 'When', cell: ({ when }) => figure(when) },
+          numbers<Row>('Mean change', ({ meanChange }) => percent(meanChange, 2)),
+          numbers<Row>('Periods', ({ periods }) => figure(periods)),
+        ]}
+      />
+    </Panel>
+  );
+}

@@ -1,0 +1,103 @@
+import type { Signal, StrategyView } from '@leadline/domain';
+import type { ReactNode } from 'react';
+import { commandLine, figure, relativeDay } from '../format';
+import { linkTo } from '../route';
+import { Badge } from '../ui/badge';
+import { Bar } from '../ui/bar';
+import { callOf } from './call';
+import { Holdings } from './holdings';
+import { metricHead } from './metrics';
+
+interface Props {
+  strategy: StrategyView;
+  today: string;
+}
+
+/** Every state that applies. A paused strategy's signal may have expired too. */
+function statesOf({ state, signal, expired }: StrategyView): string[] {
+  const others = [signal?.retraction && 'retracted', expired && 'expired', signal?.simulated && 'simulated'];
+  return [...new Set([state, ...others])].filter((each) => typeof each === 'string');
+}
+
+function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  return (
+    <div>
+      <dt>{name}</dt>
+      {children}
+    </div>
+  );
+}
+
+function Facts({ strategy: { definition, previous }, signal, today }: Props & { signal: Signal }): ReactNode {
+  const { headline, detail, probability } = callOf(signal, definition?.signal);
+  const before = previous && callOf(previous, definition?.signal);
+  const { record } = signal;
+  return (
+    <dl>
+      <Fact name="Signal">
+        <dd className="call">
+          <strong>{headline}</strong>
+          {probability !== undefined && <Bar share={probability} />}
+        </dd>
+        <dd>{detail}</dd>
+      </Fact>
+      <Fact name="Change">
+        <dd>{signal.changed ? <Badge label="changed" /> : 'Same call'}</dd>
+        <dd>
+          {before
+            ? `was ${signal.changed ? before.headline : before.detail} on ${previous.asOf}`
+            : 'since the last decision'}
+          {signal.corrects !== null && '; corrected'}
+        </dd>
+      </Fact>
+      <Fact name="As of">
+        <dd>{signal.asOf}</dd>
+        <dd>{relativeDay(signal.asOf, today)}</dd>
+      </Fact>
+      <Fact name="Valid until">
+        <dd>{signal.validUntil}</dd>
+        <dd>{relativeDay(signal.validUntil, today)}</dd>
+      </Fact>
+      <Fact name="Edge">
+        <dd>
+          <Badge label={signal.edge} /> {record && `${metricHead(record.metric)} ${figure(record.value)}`}
+        </dd>
+        <dd>{record ? `against ${figure(record.baselineValue)}, ${record.baseline}` : 'no scored record yet'}</dd>
+      </Fact>
+    </dl>
+  );
+}
+
+/** A strategy's answer, with its age and its record. On its own page, it gives the whole sentence too. */
+export function SignalRow({ strategy, today, alone = false }: Props & { alone?: boolean }): ReactNode {
+  const { name, definition, state, reason, signal, expired } = strategy;
+  const isVoid = expired || signal?.retraction !== undefined;
+  return (
+    <article className={`signal ${isVoid ? 'void' : state} ${signal?.simulated ? 'unreal' : ''}`} aria-label={name}>
+      <header>
+        {!alone && (
+          <h2>
+            <a href={linkTo('strategy', name)}>{name}</a>
+          </h2>
+        )}
+        {statesOf(strategy).map((each) => (
+          <Badge key={each} label={each} />
+        ))}
+        {!alone && <p>{definition?.description}</p>}
+      </header>
+      {signal && <Facts strategy={strategy} signal={signal} today={today} />}
+      <div className="remarks">
+        {signal?.retraction && <p className="trouble">Retracted, do not act on it: {signal.retraction.reason}</p>}
+        {reason !== null && state !== 'retracted' && <p className="reason">{reason}</p>}
+        {state === 'new' && (
+          <p className="quiet">
+            No signal yet. <code>{commandLine('run', name)}</code> publishes one.
+          </p>
+        )}
+        {signal?.type === 'allocation' && signal.note !== undefined && <p className="reason">{signal.note}</p>}
+        {alone && signal && !isVoid && <p>{signal.summary}</p>}
+        {alone && signal && !isVoid && <Holdings signal={signal} />}
+      </div>
+    </article>
+  );
+}

@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+
+const TONES = {
+  current: 'good',
+  proven: 'good',
+  done: 'good',
+  called: 'good',
+  fresh: 'good',
+  changed: 'info',
+  running: 'info',
+  chosen: 'info',
+  waiting: 'warn',
+  paused: 'warn',
+  stale: 'warn',
+  quarantined: 'warn',
+  expired: 'bad',
+  retracted: 'bad',
+  broken: 'bad',
+  failed: 'bad',
+  missed: 'bad',
+  simulated: 'simulated',
+} as Partial<Record<string, string>>;
+
+export function Badge({ label }: { label: string }): ReactNode {
+  return <span className={`badge ${TONES[label] ?? ''}`}>{label}</span>;
+}
