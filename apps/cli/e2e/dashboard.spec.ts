@@ -59,6 +59,12 @@ describe.skipIf(lacks(chromiumPath()))('the dashboard', () => {
       .edit('strategies/capesize-ffa.yaml', 'evaluate:', `evaluate:\n  baselines: { "${MARKUP}": basis }`)
       .edit('strategies/capesize-ffa.yaml', /description: .*/, `description: "${MARKUP}"`);
 
+    workspace.write({
+      'feeds/revised.yaml': 'source: file\npath: data/revised.csv\nchecks: { range: { max: 200 } }\n',
+      'data/revised.csv':
+        'date,released,TONNES\n2020-03-01,2020-04-10,100\n2020-04-01,2020-05-10,101\n2020-05-01,2020-06-10,102\n2020-05-01,2020-07-10,104\n',
+    });
+
     server = workspace.spawn(['demo', '-C', workspace.folder, '--port', '0']);
     const [link, origin] = await printed(server, /(http:\S+)\/#key=\S+(?=\n)/);
     url = origin;
@@ -125,21 +131,26 @@ describe.skipIf(lacks(chromiumPath()))('the dashboard', () => {
     expect(await page.locator('img').count()).toBe(0);
   });
 
-  it('hears of a pause and a retraction as they happen', async () => {
+  it('hears of a pause, a retraction and an expired signal as they happen', async () => {
     await visit('Today');
     await operator.admin.pause('gdp-nowcast', 'under review');
     await row('gdp-nowcast').getByText('under review').waitFor({ timeout: 20_000 });
     await operator.admin.retract((await operator.latestSignals('gdp-allocation'))[0].id, 'a bad print');
     await row('gdp-allocation').getByText('do not act on it: a bad print').waitFor({ timeout: 20_000 });
+    workspace
+      .edit('strategies/freight-recession.yaml', 'IPMANSICS', 'INDPRO')
+      .edit('strategies/freight-recession.yaml', 'HTRUCKSSAAR', 'HOUST');
+    await operator.startRun({ kind: 'live', strategy: 'freight-recession', asOf: '1980-03-31' });
+    await row('freight-recession').getByText('expired', { exact: true }).waitFor();
     await button('Use the dark theme').click();
     await expectAccessible();
   });
 
   it('shows a series as it was known, with its revisions', async () => {
     await visit('Series');
-    await visit('PAYEMS');
-    await panel('PAYEMS').getByLabel('As of', { exact: true }).fill('2020-06-30');
-    await panel('Revisions').getByRole('rowheader', { name: '2020-05-01' }).waitFor();
+    await visit('TONNES');
+    await panel('TONNES').getByLabel('As of', { exact: true }).fill('2020-06-30');
+    await panel('Revisions').getByRole('row', { name: '2020-05-01 102 104 +2' }).waitFor();
     await page.getByRole('slider').press('ArrowLeft');
     await button('as known on 2020-06-29').waitFor();
     await expectAccessible();
@@ -157,19 +168,25 @@ describe.skipIf(lacks(chromiumPath()))('the dashboard', () => {
     expect(trouble.splice(0).filter((line) => !line.includes('401'))).toEqual([]);
   });
 
-  it('loads the feeds, and retries and cancels runs', async () => {
+  it('loads the feeds, and releases a vintage from quarantine', async () => {
+    workspace.edit('data/revised.csv', /$/, '2020-06-01,2020-08-10,999\n');
     await visit('Feeds');
     await button('Load the feeds').click();
-    await page.getByText('Done', { exact: true }).waitFor();
-    await page.getByRole('rowheader', { name: 'macro' }).first().waitFor();
+    await panel('Quarantine').getByRole('link', { name: 'TONNES' }).waitFor();
     await expectAccessible();
+    await button('Release').click();
+    await page.getByText('Nothing is in quarantine').waitFor();
+    expect((await operator.series('TONNES')).observations.at(-1).value).toBe(999);
+  });
 
+  it('cancels and retries runs', async () => {
     workspace.edit('strategies/index-ranking.yaml', 'epochs: 2', 'epochs: 500');
     const { id } = await operator.startRun({ kind: 'backtest', strategy: 'index-ranking' });
     await visit('Runs');
     await button('Cancel').click();
     await page.getByText('cancelled', { exact: true }).waitFor();
     expect((await operator.run(id)).status).toBe('cancelled');
+    workspace.edit('strategies/freight-recession.yaml', 'HOUST', 'HTRUCKSSAAR');
     const waiting = page.getByRole('row', { name: /waiting.*freight-recession/ });
     await waiting.getByRole('button', { name: 'Retry' }).click();
     await waiting.nth(1).waitFor();

@@ -7,6 +7,11 @@ export const NOTHING = '–';
 const withDigits = (digits: number): Intl.NumberFormat =>
   new Intl.NumberFormat('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits });
 const [whole, hundredths, thousandths] = [0, 2, 3].map(withDigits);
+const small = new Intl.NumberFormat('en-US', {
+  minimumFractionDigits: 3,
+  maximumFractionDigits: 5,
+  signDisplay: 'negative',
+});
 const unrounded = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 10 });
 
 /** Four significant digits or so. */
@@ -16,7 +21,8 @@ export function figure(cell: Cell): string {
   if (typeof cell === 'string') return cell;
   const size = Math.abs(cell);
   if (Number.isInteger(cell) || size >= 1000) return whole.format(cell);
-  return size < 0.0005 ? cell.toExponential(1) : (size >= 10 ? hundredths : thousandths).format(cell);
+  if (size < 0.01) return small.format(cell);
+  return (size >= 10 ? hundredths : thousandths).format(cell);
 }
 
 export const exact = (value: number): string => unrounded.format(value);

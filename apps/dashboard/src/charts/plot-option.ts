@@ -12,7 +12,7 @@ export interface Trace {
   /** Tells apart the traces of one name. */
   member?: string;
   points: Point[];
-  style?: 'line' | 'thin' | 'dashed' | 'step' | 'stack' | 'bar' | 'dots';
+  style?: 'line' | 'thin' | 'dashed' | 'stack' | 'bar' | 'dots';
   /** Grey, for what is only there to compare with. */
   neutral?: boolean;
 }
@@ -21,6 +21,8 @@ export interface Axis {
   type?: 'time' | 'category' | 'value';
   name?: string;
   format?: 'percent' | 'exact';
+  /** Slants the labels, so that none is left out. */
+  labelsAll?: boolean;
   min?: number;
   max?: number;
 }
@@ -44,7 +46,7 @@ export function formatOn({ format }: Axis, value: Point[0 | 1]): string {
   return format === 'percent' ? percent(value) : exact(value);
 }
 
-export function axisOf({ type = 'value', name, format, min, max }: Axis, palette: Palette): object {
+export function axisOf({ type = 'value', name, format, labelsAll, min, max }: Axis, palette: Palette): object {
   const formatter = (value: number): string => (format === 'percent' ? `${exact(value * 100)}%` : exact(value));
   return {
     type,
@@ -56,7 +58,13 @@ export function axisOf({ type = 'value', name, format, min, max }: Axis, palette
     nameTextStyle: { color: palette.text, fontSize: 11 },
     axisLine: { show: type !== 'value', lineStyle: { color: palette.neutral } },
     axisTick: { show: false },
-    axisLabel: { color: palette.text, fontSize: 11, hideOverlap: true, ...(type === 'value' && { formatter }) },
+    axisLabel: {
+      color: palette.text,
+      fontSize: 11,
+      hideOverlap: true,
+      ...(type === 'value' && { formatter }),
+      ...(labelsAll && { interval: 0, rotate: 30, hideOverlap: false }),
+    },
     splitLine: { show: type === 'value', lineStyle: { color: palette.grid } },
   };
 }
@@ -66,18 +74,18 @@ function seriesOf({ points, style = 'line', colour }: ColouredTrace, palette: Pa
   if (style === 'bar') return { ...common, type: 'bar', barGap: '10%', barMaxWidth: 22 };
   if (style === 'dots') {
     const formatter = ({ data }: { data: Point }): string => data[2] ?? '';
-    const label = { show: true, position: 'right', color: palette.text, fontSize: 11, formatter };
+    const label = { show: true, position: 'top', color: palette.text, fontSize: 10, formatter };
     const symbolSize = points.length > 30 ? 4 : 9;
     return { ...common, type: 'scatter', symbolSize, label, labelLayout: { hideOverlap: true } };
   }
-  const width = { line: 1.8, step: 1.8, thin: 1, dashed: 1.2, stack: 0 }[style];
+  const width = { line: 1.8, thin: 1, dashed: 1.2, stack: 0 }[style];
   return {
     ...common,
     type: 'line',
     z: width > 1.5 ? 4 : 3,
     showSymbol: points.length === 1,
     lineStyle: { width, type: style === 'dashed' ? 'dashed' : 'solid' },
-    step: (style === 'step' || style === 'stack') && 'end',
+    step: style === 'stack' && 'end',
     ...(style === 'stack' && { stack: 'all', areaStyle: { opacity: 0.85 } }),
   };
 }
@@ -88,10 +96,10 @@ function bandsOf({ spans }: Shading, palette: Palette): object {
 }
 
 export function plotOption(
-  { traces, x = { type: 'time' }, y = {}, shading }: PlotSpec & { traces: ColouredTrace[] },
+  { x = { type: 'time' }, y = {}, shading }: PlotSpec,
+  shown: ColouredTrace[],
   palette: Palette,
 ): EChartsCoreOption {
-  const shown: ColouredTrace[] = traces;
   interface Hit {
     seriesIndex: number;
     data: Point;
@@ -108,7 +116,7 @@ export function plotOption(
   const isScatter = x.type !== 'time' && shown.some(({ style }) => style === 'dots');
   const needsZero = shown.some(({ style }) => style === 'bar' || style === 'stack');
   return {
-    grid: { left: 4, right: 14, top: 12, bottom: 4, outerBoundsMode: 'same', outerBoundsContain: 'all' },
+    grid: { left: 4, right: 24, top: 16, bottom: 4, outerBoundsMode: 'same', outerBoundsContain: 'all' },
     tooltip: { ...TOOLTIP, trigger: isScatter ? 'item' : 'axis', formatter },
     xAxis: axisOf(x, palette),
     yAxis: { ...axisOf(y, palette), scale: !needsZero },

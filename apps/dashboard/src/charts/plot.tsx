@@ -37,7 +37,11 @@ export function Plot({ height = 240, ...whole }: PlotSpec & { height?: number })
   }));
   const toggle = (name: string): void =>
     setHidden(hidden.includes(name) ? hidden.filter((other) => other !== name) : [...hidden, name]);
-  const option = plotOption({ ...spec, traces: traces.filter(({ name }) => !hidden.includes(name)) }, palette);
+  const option = plotOption(
+    spec,
+    traces.filter(({ name }) => !hidden.includes(name)),
+    palette,
+  );
 
   return (
     <div className="plot">

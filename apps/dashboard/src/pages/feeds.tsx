@@ -2,14 +2,16 @@ import type { FeedView } from '@leadline/domain';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { figure } from '../format';
-import { REFRESH_MILLISECONDS } from '../queries';
+import { REFRESH_MILLISECONDS, useKey } from '../queries';
 import { useClient } from '../session';
 import { Badge } from '../ui/badge';
 import { Loaded } from '../ui/loaded';
+import { Notice } from '../ui/notice';
 import { Page } from '../ui/page';
 import { Panel } from '../ui/panel';
 import { StartRun } from '../ui/start-run';
 import { numbers, Table, type Column } from '../ui/table';
+import { Fetches, Quarantine } from './quarantine';
 
 function stateOf({ error, series, staleSeries }: FeedView): string {
   if (error !== null) return 'broken';
@@ -40,7 +42,8 @@ const COLUMNS: Column<FeedView>[] = [
 ];
 
 export function Feeds(): ReactNode {
-  const client = useClient();
+  const [client, key] = [useClient(), useKey()];
+  const seesLedger = key?.role === 'operator' && key.strategies === null;
   const query = useQuery({ queryKey: ['feeds'], queryFn: () => client.feeds(), refetchInterval: REFRESH_MILLISECONDS });
   return (
     <Page title="Feeds" actions={<StartRun label="Load the feeds" request={{ kind: 'ingest' }} command={['ingest']} />}>
@@ -58,6 +61,11 @@ export function Feeds(): ReactNode {
             }
           </Loaded>
         </Panel>
+        {seesLedger && <Fetches />}
+        {seesLedger && <Quarantine />}
+        {key && !seesLedger && (
+          <Notice>Fetches and the quarantine need an operator key that covers every strategy.</Notice>
+        )}
       </div>
     </Page>
   );

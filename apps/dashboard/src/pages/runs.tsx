@@ -47,7 +47,13 @@ function Detail({ run: { status, stage, progress, note, error, request } }: { ru
   if (error !== null)
     return <span className={status === 'failed' ? 'trouble' : undefined}>{`${stage}: ${error}`}</span>;
   const options = Object.entries(request).filter(([name]) => name !== 'kind' && name !== 'strategy');
-  return <span className="quiet">{options.map((option) => option.join(' ')).join(', ')}</span>;
+  return (
+    <span className="quiet">
+      {options
+        .map(([name, value]) => `${name} ${typeof value === 'string' ? value : JSON.stringify(value)}`)
+        .join(', ')}
+    </span>
+  );
 }
 
 function durationOf({ createdAt, finishedAt }: RunView): string {

@@ -3,7 +3,7 @@ import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react
 import { useEffect, useState, type ReactNode } from 'react';
 import { Plot } from '../charts/plot';
 import type { Point, Trace } from '../charts/plot-option';
-import { exact, signed } from '../format';
+import { count, exact, signed } from '../format';
 import { useRecessions } from '../queries';
 import { useClient } from '../session';
 import { Loaded } from '../ui/loaded';
@@ -83,7 +83,7 @@ export function SeriesAsOf({ series, today }: Props): ReactNode {
         title={name}
         units={[description, frequency].filter(Boolean).join(', ')}
         span={4}
-        note={!trueVintages && `Release dates are estimated as ${lag} days after each period ends.`}
+        note={!trueVintages && `Release dates are estimated as ${count(lag, 'day')} after each period ends.`}
       >
         <div className="controls">
           <label>
@@ -113,7 +113,11 @@ export function SeriesAsOf({ series, today }: Props): ReactNode {
         </Loaded>
       </Panel>
       <Panel title="Revisions" span={2}>
-        <Loaded query={now}>{(view) => <Revisions then={then.data ?? view} now={view} />}</Loaded>
+        {series.revisions === 0 ? (
+          <p className="empty">This series holds no revisions, so an earlier date only hides what came out later.</p>
+        ) : (
+          <Loaded query={now}>{(view) => <Revisions then={then.data ?? view} now={view} />}</Loaded>
+        )}
       </Panel>
     </SourceContext>
   );

@@ -30,10 +30,16 @@ function columnsOn(today: string): Column<SeriesSummary>[] {
     { head: 'Feed', cell: ({ feed }) => feed },
     { head: 'Frequency', cell: ({ frequency }) => frequency },
     { head: 'Last period', cell: ({ last }) => last },
-    numbers('Last release', ({ lastRelease }) => <span title={lastRelease}>{relativeDay(lastRelease, today)}</span>),
-    { head: 'Release dates', cell: ({ trueVintages }) => (trueVintages ? 'true vintages' : 'estimated') },
+    numbers('Its release', ({ lastRelease }) => <span title={lastRelease}>{relativeDay(lastRelease, today)}</span>),
+    { head: 'Fresh until', cell: ({ freshUntil }) => freshUntil },
+    { head: 'Dating', cell: ({ trueVintages }) => (trueVintages ? 'true vintages' : 'estimated') },
     numbers('Revisions', ({ revisions }) => figure(revisions)),
   ];
+}
+
+/** The most revised, and real before simulated. */
+function mostTelling(all: SeriesSummary[]): SeriesSummary {
+  return all.toSorted((a, b) => b.revisions - a.revisions || Number(a.simulated) - Number(b.simulated))[0];
 }
 
 function Catalogue({ all, name, today }: { all: SeriesSummary[]; name: string | null; today: string }): ReactNode {
@@ -45,8 +51,7 @@ function Catalogue({ all, name, today }: { all: SeriesSummary[]; name: string | 
         <StartRun label="Load the feeds" request={{ kind: 'ingest' }} command={['ingest']} />
       </Notice>
     );
-  const chosen =
-    name === null ? all.reduce((a, b) => (b.revisions > a.revisions ? b : a)) : all.find((each) => each.name === name);
+  const chosen = name === null ? mostTelling(all) : all.find((each) => each.name === name);
   const rows = all.filter((each) =>
     [each.name, each.description, each.feed].join(' ').toLowerCase().includes(filter.trim().toLowerCase()),
   );

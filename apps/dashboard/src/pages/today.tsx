@@ -1,4 +1,4 @@
-import { STRATEGY_STATES, type StrategyBoard } from '@leadline/domain';
+import { STRATEGY_STATES, type StrategyBoard, type StrategyView } from '@leadline/domain';
 import type { ReactNode } from 'react';
 import { useBoard } from '../queries';
 import { SignalRow } from '../signal/signal-row';
@@ -7,6 +7,9 @@ import { Notice } from '../ui/notice';
 import { Page } from '../ui/page';
 
 const HEADS = ['Strategy', 'Signal', 'Change', 'As of', 'Valid until', 'Edge over its best baseline'];
+
+/** Real signals, then simulated ones, then strategies with none. */
+const placeOf = ({ signal }: StrategyView): number => (signal ? Number(signal.simulated) : 2);
 
 function tallyOf({ strategies }: StrategyBoard): string {
   return STRATEGY_STATES.toReversed()
@@ -25,7 +28,7 @@ function Board({ board: { strategies, today } }: { board: StrategyBoard }): Reac
         </span>
       </Notice>
     );
-  const signalsFirst = strategies.toSorted((a, b) => Number(a.signal === null) - Number(b.signal === null));
+  const ordered = strategies.toSorted((a, b) => placeOf(a) - placeOf(b));
   return (
     <div className="board">
       <div className="heads" aria-hidden>
@@ -33,7 +36,7 @@ function Board({ board: { strategies, today } }: { board: StrategyBoard }): Reac
           <span key={head}>{head}</span>
         ))}
       </div>
-      {signalsFirst.map((strategy) => (
+      {ordered.map((strategy) => (
         <SignalRow key={strategy.name} strategy={strategy} today={today} />
       ))}
     </div>

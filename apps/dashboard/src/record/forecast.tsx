@@ -31,7 +31,7 @@ export function Calibration({ backtest }: RecordProps): ReactNode {
   const points = bins.map<Point>((bin) => [
     Number(bin.meanProbability),
     Number(bin.frequency),
-    `n ${figure(bin.count)}`,
+    `n=${figure(bin.count)}`,
   ]);
   return (
     <Panel title="Calibration" units="how often it happened" span={2}>

@@ -21,14 +21,14 @@ function HowToSearch({ definition }: { definition: Strategy }): ReactNode {
       <Panel title={searchTitle({ definition })} span={3}>
         <div className="empty">
           <p>
-            The search is off, so no candidates have been compared. <code>{commandLine(...search)}</code> compares them
-            at every refit, which can take minutes.
+            No candidates have been compared yet. <code>{commandLine(...search)}</code> does so at every refit, which
+            can take minutes.{study !== undefined && " The study's protocol does so once."}
           </p>
           {study === undefined ? (
             <StartRun label="Run the search" request={{ kind: 'backtest', strategy, search: true }} command={search} />
           ) : (
             <StartRun
-              label="Compare them once, as the study does"
+              label="Run the study"
               request={{ kind: 'study', strategy }}
               command={['replicate', strategy, '--study-only']}
             />

@@ -41,6 +41,7 @@ export function Frontier({ backtest }: RecordProps): ReactNode {
   return (
     <Panel title="Efficient frontier" units="expected return a year, at the last decision" span={3}>
       <Plot
+        height={290}
         traces={[
           { name: 'frontier', points: pointsFor('frontier') },
           { name: 'portfolios', points: pointsFor('stance'), style: 'dots' },

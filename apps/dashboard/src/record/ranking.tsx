@@ -28,7 +28,8 @@ export function AccuracyByAsset({ backtest }: RecordProps): ReactNode {
     <Panel title="Accuracy by index" units="percent of rank thresholds called right">
       <Plot
         traces={traces.map((trace) => ({ ...trace, style: 'bar' }))}
-        x={{ type: 'category' }}
+        x={{ type: 'category', labelsAll: true }}
+        height={280}
         y={{ format: 'percent' }}
       />
     </Panel>

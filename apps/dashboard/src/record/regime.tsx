@@ -18,7 +18,7 @@ export function RegimeHistory({ backtest, definition, recessions }: RecordProps)
     <Panel
       title={`Probability of ${state}`}
       units="percent, by period"
-      note="Real time is what the strategy said then. Smoothed uses hindsight, so nobody could have traded it."
+      note="Real time uses only what had been released by each decision. Smoothed uses hindsight, so nobody could have traded it."
     >
       <Plot
         height={280}

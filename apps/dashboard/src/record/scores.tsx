@@ -17,8 +17,8 @@ function Card({ card: { scores, baselines, edge, edgeTest } }: { card: Scorecard
     <>
       <p>
         <Badge label={edge} /> Its advantage in {metricName(metric)} over “{baseline}” is <b>{signed(advantage)}</b> (
-        {range}, p {figure(pValue)}). {count(outcomes, 'outcome')}, about {Math.round(independentOutcomes)} of them
-        independent; allows for {count(variants, 'variant')} tried.
+        {range}, p {figure(pValue)}). {count(outcomes, 'outcome')}, about {figure(Math.round(independentOutcomes))} of
+        them independent; allows for {count(variants, 'variant')} tried.
       </p>
       <Table
         rows={[ours, ...Object.entries(baselines)]}
@@ -42,7 +42,7 @@ export function ScorePanels({ backtest }: { backtest: Backtest }): ReactNode {
       <Panel
         title="Scores beside baselines"
         units={`${count(decisions.length, 'decision')} from ${decisions[0].asOf} to ${decisions[decisions.length - 1].asOf}, ${count(refits, 'refit')}`}
-        note={`↓ Lower is better. ${seeds}Inputs with true vintages: ${percent(trueVintageShare, 0)}.`}
+        note={`↓ Lower is better. These use every stored outcome; a signal's edge uses those released by its date. ${seeds}Inputs with true vintages: ${percent(trueVintageShare, 0)}.`}
       >
         <Card card={backtest} />
       </Panel>

@@ -25,7 +25,11 @@ export function callOf(decision: Decision, rule?: Strategy['signal']): Call {
     }
     case 'allocation': {
       const { stance, probability, weights } = decision;
-      return { headline: stance, detail: `${percent(1 - weights.cash, 0)} invested`, probability };
+      return {
+        headline: stance,
+        detail: `${percent(probability, 0)} probability, ${percent(weights.cash, 0)} in cash`,
+        probability,
+      };
     }
     case 'position': {
       const { side, contract, price, expectedProfit } = decision;

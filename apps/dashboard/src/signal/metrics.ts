@@ -22,6 +22,8 @@ export const metricName = (metric: string): string => NAMES[metric] ?? metric;
 
 export const metricHead = (metric: string): string => `${metricName(metric)}${LOSSES.includes(metric) ? ' ↓' : ''}`;
 
+export const metricHint = (metric: string): string => `${LOSSES.includes(metric) ? 'Lower' : 'Higher'} is better`;
+
 export function metricValue(metric: string, value: Cell): string {
   return SHARES.includes(metric) ? percent(value) : figure(value);
 }

@@ -6,7 +6,7 @@ import { Badge } from '../ui/badge';
 import { Bar } from '../ui/bar';
 import { callOf } from './call';
 import { Holdings } from './holdings';
-import { metricHead } from './metrics';
+import { metricHint, metricName } from './metrics';
 
 interface Props {
   strategy: StrategyView;
@@ -60,7 +60,12 @@ function Facts({ strategy: { definition, previous }, signal, today }: Props & { 
       </Fact>
       <Fact name="Edge">
         <dd>
-          <Badge label={signal.edge} /> {record && `${metricHead(record.metric)} ${figure(record.value)}`}
+          <Badge label={signal.edge} />{' '}
+          {record && (
+            <span className="whole" title={metricHint(record.metric)}>
+              {metricName(record.metric)} {figure(record.value)}
+            </span>
+          )}
         </dd>
         <dd>{record ? `against ${figure(record.baselineValue)}, ${record.baseline}` : 'no scored record yet'}</dd>
       </Fact>

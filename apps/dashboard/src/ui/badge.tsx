@@ -12,7 +12,7 @@ const TONES = {
   waiting: 'warn',
   paused: 'warn',
   stale: 'warn',
-  quarantined: 'warn',
+
   expired: 'bad',
   retracted: 'bad',
   broken: 'bad',

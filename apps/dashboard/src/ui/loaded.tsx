@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Boundary } from './boundary';
 import { Notice } from './notice';
 
 interface Props<Data> {
@@ -21,7 +22,7 @@ export function Loaded<Data>({ query: { data, error, refetch }, children }: Prop
           Loading…
         </p>
       )}
-      {data !== undefined && children(data)}
+      {data !== undefined && <Boundary>{children(data)}</Boundary>}
     </>
   );
 }
