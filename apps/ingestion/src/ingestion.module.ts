@@ -19,7 +19,7 @@ export class IngestionModule implements OnApplicationBootstrap {
           ? { output: await this.loader.load((payload as { feed: string }).feed, run.request, signal) }
           : { plan: await this.planner.plan(run) },
       // Feeds mostly wait on other servers, and a slow one should hold up no other.
-      { concurrency: 64 },
+      { concurrency: 64, seldomComputes: true },
     );
   }
 }

@@ -28,7 +28,10 @@ export async function readApart(
   if (input.size < LARGE_BYTES) return readInput(input, name, options);
   const content = input.file?.path ?? (await wholeOf(input, LIMITS.bytes, 'the file'));
   const workerData: ReadJob = { content, name, options };
-  const worker = new Worker(packagePath('dist/read.worker.js'), { workerData });
+  const worker = new Worker(packagePath('dist/read.worker.js'), {
+    workerData,
+    resourceLimits: { maxYoungGenerationSizeMb: 16 },
+  });
   try {
     const [reply] = (await once(worker, 'message', { signal })) as [ReadReply];
     await input.file?.assertUnchanged();

@@ -13,12 +13,12 @@ export class Numerics {
   constructor(readonly threads: number) {}
 
   /** Threads take a moment to load, so a service starts them before its first job. */
-  start(): Piscina {
+  start(minThreads = Math.min(this.threads, 2)): Piscina {
     if (this.closed) throw new Error('the pool is closed');
     const filename = packagePath('dist/numerics.worker.js');
     return (this.pool ??= new Piscina({
       filename,
-      minThreads: Math.min(this.threads, 2),
+      minThreads,
       maxThreads: this.threads,
       idleTimeout: 60_000,
       recordTiming: false,
@@ -30,7 +30,7 @@ export class Numerics {
     ...args: Parameters<Operations[Name]>
   ): Promise<Awaited<ReturnType<Operations[Name]>>> {
     const transferList = (args as unknown[]).filter((arg) => arg instanceof MessagePort);
-    return this.start().run({ name, args }, { transferList: transferList as never }) as Promise<
+    return this.start(0).run({ name, args }, { transferList: transferList as never }) as Promise<
       Awaited<ReturnType<Operations[Name]>>
     >;
   }
@@ -41,7 +41,7 @@ export class Numerics {
     name: string,
     args: Parameters<Call>[0],
   ): Promise<Awaited<ReturnType<Call>>> {
-    return this.start().run(args, { filename: packagePath(`dist/${file}.worker.js`), name }) as Promise<
+    return this.start(0).run(args, { filename: packagePath(`dist/${file}.worker.js`), name }) as Promise<
       Awaited<ReturnType<Call>>
     >;
   }

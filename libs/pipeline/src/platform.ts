@@ -49,7 +49,7 @@ export class Platform {
   }
 
   serve(stage: Stage, handle: Handler, options: StageOptions = { concurrency: this.settings.threads }): void {
-    this.numerics.start();
+    if (!options.seldomComputes) this.numerics.start();
     this.workers.push(new StageWorker(this, stage, handle, options));
   }
 

@@ -20,6 +20,8 @@ export type Handler = (task: Task) => Promise<TaskResult>;
 export interface StageOptions {
   concurrency: number;
   device?: string;
+  /** Threads for the numerics start when they are needed, and end when idle. */
+  seldomComputes?: boolean;
 }
 
 interface Connections {

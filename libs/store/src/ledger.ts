@@ -3,7 +3,7 @@ import { infoOf, summarise, withLoad } from '@leadline/series';
 import type { Delivered, History, LoadPlan, StoredLoad } from '@leadline/series';
 import type { Connection } from './database';
 import type { Series } from './generated/client';
-import { insertRows, readRows, type Stretch } from './observations';
+import { copyRows, insertRows, readRows, type Stretch } from './observations';
 import { QuarantineRepository } from './quarantine.repository';
 
 const NEWEST = 2 ** 31 - 1;
@@ -59,7 +59,10 @@ function seriesRowOf({ settings, stored, plan }: Addition): object {
 export class LedgerWriter {
   readonly quarantine: QuarantineRepository;
 
-  constructor(private readonly transaction: Connection) {
+  constructor(
+    private readonly transaction: Connection,
+    private readonly canCopy: boolean,
+  ) {
     this.quarantine = new QuarantineRepository(transaction);
   }
 
@@ -122,7 +125,7 @@ export class LedgerWriter {
       select name, id from series join added on id = series_id`;
     const idOf = new Map(ids.map(({ name, id }) => [name, id]));
     const rows = changes.map(({ settings, plan }) => ({ seriesId: idOf.get(settings.name) ?? NaN, rows: plan.rows }));
-    await insertRows(this.transaction, batchId, rows);
+    await (this.canCopy ? copyRows : insertRows)(this.transaction, batchId, rows);
   }
 
   /** The series that a batch changed. */

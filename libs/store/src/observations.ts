@@ -81,3 +81,50 @@ export async function insertRows(connection: Connection, batchId: number, all: N
         nullif(unnest(${values}::text::float8[]), 'NaN'), unnest(${bases}::text::smallint[])`;
   }
 }
+
+const COPY_HEADER = Buffer.from('PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0', 'latin1');
+const COPY_TRAILER = Buffer.from([0xff, 0xff]);
+const COPY_CHUNK_BYTES = 2 ** 16;
+const COPY_ROW_BYTES = 52;
+/** PostgreSQL counts days from 2000-01-01. */
+const POSTGRES_EPOCH = 10_957;
+
+/** PostgreSQL's binary COPY format: each row is its count of fields, then each field's length and bytes. */
+function* binaryChunksOf(batchId: number, all: NewRows[]): Generator<Uint8Array> {
+  yield COPY_HEADER;
+  let view = new DataView(new ArrayBuffer(COPY_CHUNK_BYTES));
+  let at = 0;
+  const integer = (value: number): void => {
+    view.setInt32(at, 4);
+    view.setInt32(at + 4, value);
+    at += 8;
+  };
+  for (const { seriesId, rows } of all) {
+    for (let row = 0; row < rows.periods.length; row++) {
+      if (at + COPY_ROW_BYTES > COPY_CHUNK_BYTES) {
+        yield new Uint8Array(view.buffer, 0, at);
+        [view, at] = [new DataView(new ArrayBuffer(COPY_CHUNK_BYTES)), 0];
+      }
+      view.setInt16(at, 6);
+      at += 2;
+      integer(seriesId);
+      integer(batchId);
+      integer(rows.periods[row] - POSTGRES_EPOCH);
+      integer(rows.releases[row] - POSTGRES_EPOCH);
+      view.setInt32(at, 2);
+      view.setInt16(at + 4, rows.bases[row]);
+      const isNull = Number.isNaN(rows.values[row]);
+      view.setInt32(at + 6, isNull ? -1 : 8);
+      view.setFloat64(at + 10, rows.values[row]);
+      at += isNull ? 10 : 18;
+    }
+  }
+  yield Buffer.concat([new Uint8Array(view.buffer, 0, at), COPY_TRAILER]);
+}
+
+/** Twice as fast as `insertRows`, but not for PGlite. */
+export async function copyRows(connection: Connection, batchId: number, all: NewRows[]): Promise<void> {
+  const { copyIn } = await import('./copy');
+  const statement = 'copy observation (series_id, batch_id, period, released_on, basis, value) from stdin binary';
+  await copyIn(connection, statement, binaryChunksOf(batchId, all));
+}

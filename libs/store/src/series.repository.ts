@@ -23,13 +23,16 @@ export class SeriesRepository {
 
   private lastWrite: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly canCopy: boolean,
+  ) {}
 
   /** Everything that the work appends is stored, or nothing is. */
   write<Result>(work: (ledger: LedgerWriter) => Promise<Result>): Promise<Result> {
     // Writers wait here, where they hold none of the pool's connections.
     const write = this.lastWrite.then(() =>
-      exclusively(this.database, 'ledger', (transaction) => work(new LedgerWriter(transaction))),
+      exclusively(this.database, 'ledger', (transaction) => work(new LedgerWriter(transaction, this.canCopy))),
     );
     this.lastWrite = write.then(
       () => undefined,

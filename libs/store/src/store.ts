@@ -46,7 +46,7 @@ export class Store {
     newListener?: () => Client,
   ) {
     this.changes = new Changes(database, newListener);
-    this.series = new SeriesRepository(database);
+    this.series = new SeriesRepository(database, !pglite);
     this.feeds = new FeedsRepository(database);
     this.runs = new RunsRepository(database);
     this.workers = new WorkersRepository(database);
@@ -88,7 +88,11 @@ export class Store {
   }
 
   static async cluster(connectionString: string): Promise<Store> {
-    const [{ Client }, { PrismaPg }] = await Promise.all([import('pg'), import('@prisma/adapter-pg')]);
+    const [{ Client }, { PrismaPg }, { CopyingClient }] = await Promise.all([
+      import('pg'),
+      import('@prisma/adapter-pg'),
+      import('./copy'),
+    ]);
     const newClient = (): Client =>
       new Client({ connectionString, connectionTimeoutMillis: CONNECT_MILLISECONDS, keepAlive: true });
     const client = newClient();
@@ -103,7 +107,10 @@ export class Store {
       await client.end();
     }
     return new Store(
-      new PrismaClient({ adapter: new PrismaPg({ connectionString }), transactionOptions: TRANSACTION_OPTIONS }),
+      new PrismaClient({
+        adapter: new PrismaPg({ connectionString, Client: CopyingClient }),
+        transactionOptions: TRANSACTION_OPTIONS,
+      }),
       undefined,
       newClient,
     );

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startPostgres, startRedis, TestWorkspace } from '@leadline/testing';
 import type { Suite } from '../suite';
@@ -25,6 +25,11 @@ function cpuOf(pid: number): number {
   return children.reduce((sum, child) => sum + cpuOf(Number(child)), own);
 }
 
+function peakOf(pid: number): string {
+  const kilobytes = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1];
+  return (Number(kilobytes) / 1024).toFixed(0);
+}
+
 /** Every process that takes part descends from this one. */
 async function timed(work: () => unknown): Promise<{ wall: number; cpu: number }> {
   const [startedAt, before] = [performance.now(), cpuOf(process.pid)];
@@ -43,7 +48,7 @@ async function measure([layout, days, seriesCount]: (typeof CASES)[number]): Pro
     writeTable(join(workspace.folder, 'data/big.csv'), layout, DATES.slice(0, days), seriesCount);
     const { pid = NaN } = await workspace.service('ingestion');
     const load = await ingest();
-    const peak = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
+    const peak = peakOf(pid);
 
     const rows = join(workspace.folder, 'rows.tsv');
     psql(`\\copy observation (${COLUMNS}) to '${rows}'`);
@@ -54,13 +59,17 @@ async function measure([layout, days, seriesCount]: (typeof CASES)[number]): Pro
     const unchanged = await ingest();
     writeFileSync(join(workspace.folder, 'data/more.csv'), `date,S0\n${DATES[days]},500\n`);
     const oneRow = await ingest();
+    const line = layout === 'wide' ? `${DATES[days]}${',500'.repeat(seriesCount)}` : `S1,${DATES[days]},500`;
+    appendFileSync(join(workspace.folder, 'data/big.csv'), `${line}\n`);
+    const appended = await ingest();
     const both = ({ wall, cpu }: typeof load): string => `${wall.toFixed(1)} (${cpu.toFixed(1)})`;
     return [
       `${layout}, ${seriesCount} × ${days}`,
       ...[copy, load].map(both),
       both({ wall: load.wall / copy.wall, cpu: load.cpu / copy.cpu }),
-      peak.toFixed(0),
-      ...[unchanged, oneRow].map(both),
+      peak,
+      ...[unchanged, oneRow, appended].map(both),
+      peakOf(pid),
     ];
   } finally {
     await workspace.remove();
@@ -70,8 +79,21 @@ async function measure([layout, days, seriesCount]: (typeof CASES)[number]): Pro
 
 const ingest: Suite = async () => {
   const rows: string[][] = [];
-  for (const each of CASES) rows.push(await measure(each));
-  const head = ['CSV, series × days', '`\\copy`', '`ingest`', 'Ratio', 'Peak MB', 'Unchanged', 'One more row'];
+  for (const each of CASES) {
+    rows.push(await measure(each));
+    console.error(rows.at(-1)?.join(' | '));
+  }
+  const head = [
+    'CSV, series × days',
+    '`\\copy`',
+    '`ingest`',
+    'Ratio',
+    'Peak MB',
+    'Unchanged',
+    'One-row file',
+    'Row appended',
+    'Peak MB by then',
+  ];
   return { title: 'Loading into PostgreSQL: seconds elapsed (and of CPU)', head, rows };
 };
 export default ingest;

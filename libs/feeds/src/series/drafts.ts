@@ -82,7 +82,9 @@ function realTimeOf({ store, settings, hints }: BlockReading): { starts: Int32Ar
 }
 
 function gather(values: Float64Array, positions: Int32Array): Float64Array {
-  if (positions.length === values.length) return values;
+  // Positions ascend, so these are one unbroken run.
+  if (positions[positions.length - 1] - positions[0] === positions.length - 1)
+    return values.subarray(positions[0], positions[0] + positions.length);
   const gathered = new Float64Array(positions.length);
   for (let at = 0; at < positions.length; at++) gathered[at] = values[positions[at]];
   return gathered;
@@ -105,6 +107,12 @@ export function* draftsOf(reading: BlockReading): Generator<DatedDraft> {
   const mixed = new Set(ranks).size > 1;
   const vintages = vintageColumns(store, dates.days, settings);
   const realTime = realTimeOf(reading);
+  // Most series of a table have the same days, and can share them.
+  let lastDays: Int32Array = new Int32Array(0);
+  const daysAt = (positions: Int32Array): Int32Array =>
+    positions.length === lastDays.length && positions.every((position, at) => dayAt(position) === lastDays[at])
+      ? lastDays
+      : (lastDays = positions.map(dayAt));
   for (const [key, group] of groupRows(store.length, keys).entries()) {
     const rows = mixed ? finestRows(reading, group, ranks) : group;
     const precision =
@@ -126,7 +134,7 @@ export function* draftsOf(reading: BlockReading): Generator<DatedDraft> {
     for (const { column, values } of vintages ? [] : store.values) {
       const positions = realTime ? rows : withValues(values.view(), rows);
       const name = nameOf(reading, key, column.name, column.index, store.values.length === 1);
-      const draft = { name, locate, days: positions.map(dayAt), values: gather(values.view(), positions) };
+      const draft = { name, locate, days: daysAt(positions), values: gather(values.view(), positions) };
       const [releases, ends] = [realTime?.starts, realTime?.ends].map(
         (days) => days && positions.map((at) => days[at]),
       );
