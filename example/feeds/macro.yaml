@@ -2,6 +2,7 @@
 description: US macro and trucking series, by FRED id
 source: file
 path: data/macro/*.csv
+# schedule: { cron: '30 12 * * 1-5', timeZone: America/New_York } # for `leadline serve` to fetch by itself
 whenMissing: >-
   Download each from https://fred.stlouisfed.org/series/ID as CSV into data/macro,
   or set FRED_API_KEY and change the source in feeds/macro.yaml to fred.

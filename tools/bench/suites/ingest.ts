@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startPostgres, startRedis, TestWorkspace } from '@leadline/testing';
+import { printed, startPostgres, startRedis, TestWorkspace } from '@leadline/testing';
 import type { Suite } from '../suite';
 import { DATES, writeTable, type Layout } from '../tables';
 
@@ -37,7 +37,14 @@ async function timed(work: () => unknown): Promise<{ wall: number; cpu: number }
   return { wall: (performance.now() - startedAt) / 1000, cpu: cpuOf(process.pid) - before };
 }
 
-async function measure([layout, days, seriesCount]: (typeof CASES)[number]): Promise<string[]> {
+/** Sends the workspace's later commands through an API, so that they open no store of their own. */
+async function goThroughApi(workspace: TestWorkspace): Promise<void> {
+  const { key } = (await workspace.json('keys', 'create', '--role', 'operator')) as { key: string };
+  const [url] = await printed(workspace.spawn(['service', 'api', '--port', '0']), /http:\/\/127\.0\.0\.1:\d+(?=\D)/);
+  Object.assign(workspace.env, { LEADLINE_SERVER: url, LEADLINE_KEY: key });
+}
+
+async function measure([layout, days, seriesCount]: (typeof CASES)[number], hasApi: boolean): Promise<string[]> {
   const [postgres, redis] = await Promise.all([startPostgres(), startRedis()]);
   const workspace = new TestWorkspace({ LEADLINE_DATABASE_URL: postgres.url, LEADLINE_REDIS_URL: redis.url });
   const psql = (command: string): Buffer => execFileSync('psql', [postgres.url, '-qc', command]);
@@ -47,6 +54,7 @@ async function measure([layout, days, seriesCount]: (typeof CASES)[number]): Pro
     mkdirSync(join(workspace.folder, 'data'));
     writeTable(join(workspace.folder, 'data/big.csv'), layout, DATES.slice(0, days), seriesCount);
     const { pid = NaN } = await workspace.service('ingestion');
+    if (hasApi) await goThroughApi(workspace);
     const load = await ingest();
     const peak = peakOf(pid);
 
@@ -64,7 +72,7 @@ async function measure([layout, days, seriesCount]: (typeof CASES)[number]): Pro
     const appended = await ingest();
     const both = ({ wall, cpu }: typeof load): string => `${wall.toFixed(1)} (${cpu.toFixed(1)})`;
     return [
-      `${layout}, ${seriesCount} × ${days}`,
+      `${layout}, ${seriesCount} × ${days}${hasApi ? ', `--server`' : ''}`,
       ...[copy, load].map(both),
       both({ wall: load.wall / copy.wall, cpu: load.cpu / copy.cpu }),
       peak,
@@ -79,10 +87,9 @@ async function measure([layout, days, seriesCount]: (typeof CASES)[number]): Pro
 
 const ingest: Suite = async () => {
   const rows: string[][] = [];
-  for (const each of CASES) {
-    rows.push(await measure(each));
-    console.error(rows.at(-1)?.join(' | '));
-  }
+  for (const each of CASES.filter(([, days, seriesCount]) => days * seriesCount <= 1e6))
+    rows.push(await measure(each, true));
+  for (const each of CASES) rows.push(await measure(each, false));
   const head = [
     'CSV, series × days',
     '`\\copy`',
