@@ -123,9 +123,11 @@ describe.skipIf(lacks(chromiumPath()))('the dashboard', () => {
     await panel('Probability of recession').getByRole('rowheader', { name: '2020-04-01' }).waitFor();
   });
 
-  it("keeps a user's text as text in a tooltip, and tells a reader how to compare topologies", async () => {
+  it("keeps a user's text as text in a tooltip, and shows a comparison of settings or how to get one", async () => {
+    await visit('index-ranking');
+    expect(await panel('Settings compared').textContent()).toContain('leadline backtest index-ranking --search');
     await visit('capesize-ffa');
-    expect(await panel('Topology comparison').textContent()).toContain('leadline backtest capesize-ffa --search');
+    await panel('Topology comparison').getByText('topology: 4').waitFor();
     await panel('Equity against the baselines').getByRole('img').hover();
     await page.locator('.tooltip').getByText(MARKUP).waitFor();
     expect(await page.locator('img').count()).toBe(0);
@@ -193,13 +195,14 @@ describe.skipIf(lacks(chromiumPath()))('the dashboard', () => {
     await expectAccessible();
   });
 
-  it('replaces an outdated backtest, and compares topologies', async () => {
+  it('replaces an outdated backtest, and runs a search', async () => {
     workspace.edit('strategies/capesize-ffa.yaml', 'costBasisPoints: 10', 'costBasisPoints: 20');
     await visit('capesize-ffa');
     await button('Run the backtest').click();
     await page.getByText('has changed since this backtest').waitFor({ state: 'detached' });
-    await panel('Topology comparison').getByRole('button').click();
-    await panel('Topology comparison').getByText('topology: 4').waitFor();
+    await visit('gdp-allocation');
+    await button('Run the search').click();
+    await panel('Settings compared').getByText('hidden: [15]').waitFor();
   });
 
   it('fits a phone', async () => {

@@ -12,6 +12,7 @@ const small = new Intl.NumberFormat('en-US', {
   maximumFractionDigits: 5,
   signDisplay: 'negative',
 });
+const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 4 });
 const unrounded = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 10 });
 
 /** Four significant digits or so. */
@@ -20,6 +21,7 @@ export function figure(cell: Cell): string {
   if (typeof cell === 'boolean') return cell ? 'yes' : 'no';
   if (typeof cell === 'string') return cell;
   const size = Math.abs(cell);
+  if (size >= 1e8) return compact.format(cell);
   if (Number.isInteger(cell) || size >= 1000) return whole.format(cell);
   if (size < 0.01) return small.format(cell);
   return (size >= 10 ? hundredths : thousandths).format(cell);

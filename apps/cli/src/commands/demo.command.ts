@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseDay, type Desk, type Signal, type StrategyEntry } from '@leadline/domain';
+import { parseDay, type Desk, type RunRequest, type Signal, type StrategyEntry } from '@leadline/domain';
 import type { Command } from 'commander';
 import { openBrowser } from '../browser';
 import { workspaceOf } from '../options';
@@ -28,13 +28,13 @@ export function demo(program: Command): void {
           const publication = await Runner.using(session.desk, async (runner) => {
             await runner.ingest();
             const entries = await session.desk.strategies();
-            const clock = await lastRealRelease(session.desk, entries);
+            const clock = await endOfData(session.desk, entries);
             if (clock) settings.clock ??= parseDay(clock);
             say(
-              `The example is in ${workspace}. Its clock is set to ${clock ?? 'today'}, the last release of its real series. Freight and market prices are simulated.\n`,
+              `The example is in ${workspace}. Its clock is set to ${clock ?? 'today'}, where its data ends. Freight and market prices are simulated.\n`,
             );
             const published = await publishAll(command, runner, entries, clock);
-            if (!process.exitCode) await backtestAll(runner, published.signals);
+            if (options.serve && !process.exitCode) await fillDashboard(runner, entries, published.signals);
             return published;
           });
           print(command, publication);
@@ -45,21 +45,27 @@ export function demo(program: Command): void {
     });
 }
 
-/** The dashboard's charts come from these. They reuse the refits behind the signals. */
-async function backtestAll(runner: Runner, signals: Signal[]): Promise<void> {
-  const runs = await Promise.all(signals.map(({ strategy }) => runner.finish({ kind: 'backtest', strategy })));
-  for (const { strategy, error } of runs)
-    if (error !== null) say(`warning: no backtest of ${strategy ?? ''}: ${error}`);
+/** The dashboard's charts come from these runs. The backtests reuse the refits behind the signals. */
+async function fillDashboard(runner: Runner, entries: StrategyEntry[], signals: Signal[]): Promise<void> {
+  const requests = entries
+    .filter(({ name }) => signals.some(({ strategy }) => strategy === name))
+    .flatMap(({ name: strategy, definition }): RunRequest[] => [
+      { kind: 'backtest', strategy },
+      // This study alone compares topologies, and it takes seconds.
+      ...(definition?.study === 'ffa' ? [{ kind: 'study' as const, strategy }] : []),
+    ]);
+  for (const { strategy, request, error } of await Promise.all(requests.map((each) => runner.finish(each))))
+    if (error !== null) say(`warning: no ${request.kind} of ${strategy ?? ''}: ${error}`);
 }
 
-async function lastRealRelease(desk: Desk, entries: StrategyEntry[]): Promise<string | undefined> {
+/** The last release of a real input, but no later than the last day on which every input is fresh. */
+async function endOfData(desk: Desk, entries: StrategyEntry[]): Promise<string | undefined> {
   const { Program } = await import('@leadline/strategy');
-  const inputs = new Set(
+  const names = new Set(
     entries.flatMap(({ definition }) => (definition ? new Program(definition).requiredSeries : [])),
   );
-  const series = (await desk.listSeries()).filter(({ name, simulated }) => inputs.has(name) && !simulated);
-  return series
-    .map(({ lastRelease }) => lastRelease)
-    .sort()
-    .at(-1);
+  const inputs = (await desk.listSeries()).filter(({ name }) => names.has(name));
+  const releases = inputs.filter(({ simulated }) => !simulated).map(({ lastRelease }) => lastRelease);
+  const last = releases.sort().at(-1);
+  return last && [last, ...inputs.map(({ freshUntil }) => freshUntil)].sort()[0];
 }

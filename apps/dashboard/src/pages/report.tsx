@@ -1,4 +1,4 @@
-import type { Backtest, Strategy } from '@leadline/domain';
+import type { Backtest, SeriesSummary, Strategy } from '@leadline/domain';
 import type { ReactNode } from 'react';
 import { instant } from '../format';
 import { BacktestPanels } from '../record/record';
@@ -7,11 +7,12 @@ import { Page } from '../ui/page';
 interface Contents {
   backtest: Backtest;
   definition?: Strategy;
+  series: SeriesSummary[];
   writtenAt: string;
 }
 
 export function Report({ json }: { json: string }): ReactNode {
-  const { backtest, definition, writtenAt } = JSON.parse(json) as Contents;
+  const { backtest, definition, series, writtenAt } = JSON.parse(json) as Contents;
   return (
     <main>
       <Page title={backtest.strategy} about={definition?.description}>
@@ -19,6 +20,7 @@ export function Report({ json }: { json: string }): ReactNode {
           <BacktestPanels
             backtest={backtest}
             definition={definition}
+            series={series}
             source={`Leadline's walk-forward backtest, ${instant(writtenAt)}`}
           />
         </div>

@@ -35,7 +35,8 @@ function shortfallOf(backtest: StoredBacktest | null, { signal }: StrategyView):
 
 function Backtested({ strategy, backtest }: { strategy: StrategyView; backtest: StoredBacktest | null }): ReactNode {
   const { name, definition } = strategy;
-  const source = sourceOf(definition, useSeriesList().data);
+  const series = useSeriesList().data;
+  const source = sourceOf(definition, series);
   const recessions = useRecessions(backtest?.simulated ?? true);
   const shortfall = shortfallOf(backtest, strategy);
   const canSearch = definition && definition.search.regime.length + definition.search.network.length > 0;
@@ -53,7 +54,7 @@ function Backtested({ strategy, backtest }: { strategy: StrategyView; backtest: 
       )}
       {backtest && (
         <BacktestPanels
-          {...{ backtest, definition, source, recessions }}
+          {...{ backtest, definition, source, recessions, series }}
           search={canSearch && <LastSearch definition={definition} />}
         />
       )}

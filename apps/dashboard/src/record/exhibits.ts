@@ -1,4 +1,4 @@
-import type { Backtest, Decision, DecisionOf, Exhibit, Strategy } from '@leadline/domain';
+import type { Backtest, Decision, DecisionOf, Exhibit, SeriesSummary, Strategy } from '@leadline/domain';
 import type { Point, Trace } from '../charts/plot-option';
 import type { Shading } from '../charts/shading';
 
@@ -8,6 +8,8 @@ export interface RecordProps {
   backtest: Backtest;
   definition?: Strategy;
   recessions?: Shading;
+  /** The stored series, for their descriptions. */
+  series?: SeriesSummary[];
 }
 
 export function exhibitOf({ exhibits }: Pick<Backtest, 'exhibits'>, name: string): Exhibit {

@@ -14,7 +14,9 @@ function searched({ status, request }: RunView): boolean {
 }
 
 function HowToSearch({ definition }: { definition: Strategy }): ReactNode {
-  const { name: strategy, study } = definition;
+  const strategy = definition.name;
+  // The other studies keep no table of candidates.
+  const studyCompares = definition.study === 'ffa';
   const search = ['backtest', strategy, '--search'];
   return (
     <SourceContext value={null}>
@@ -22,9 +24,9 @@ function HowToSearch({ definition }: { definition: Strategy }): ReactNode {
         <div className="empty">
           <p>
             No candidates have been compared yet. <code>{commandLine(...search)}</code> does so at every refit, which
-            can take minutes.{study !== undefined && " The study's protocol does so once."}
+            can take minutes.{studyCompares && " The study's protocol does so once."}
           </p>
-          {study === undefined ? (
+          {!studyCompares ? (
             <StartRun label="Run the search" request={{ kind: 'backtest', strategy, search: true }} command={search} />
           ) : (
             <StartRun

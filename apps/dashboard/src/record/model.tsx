@@ -67,7 +67,7 @@ export function Trials({ rows, title }: { rows: Exhibit; title: string }): React
   const largest = Math.max(...rows.map(({ loss }) => Math.abs(Number(loss))));
   const hasHitRate = rows.some(({ hitRate }) => typeof hitRate === 'number');
   const columns: Column<Row>[] = [
-    { head: 'Step', cell: ({ model, step }) => `${figure(model ?? '')} ${figure(step)}` },
+    { head: 'Step', cell: ({ model, step }) => `${figure(model ?? '')} ${Number(step) + 1}` },
     {
       head: 'Candidate',
       kind: 'prose',

@@ -9,10 +9,11 @@ import { exhibitOf, pointsOf, type RecordProps, type Row } from './exhibits';
 
 const month = (date: Cell): string => figure(date).slice(0, 7);
 
-export function RegimeHistory({ backtest, definition, recessions }: RecordProps): ReactNode {
+export function RegimeHistory({ backtest, definition, recessions, series }: RecordProps): ReactNode {
   const rows = exhibitOf(backtest, 'history');
   const state = definition?.signal.type === 'regime' ? definition.signal.state : 'the regime';
   const reference = definition?.evaluate.reference;
+  const about = series?.find(({ name }) => name === reference)?.description;
   const periods = rows.map((row) => ({ period: String(row.period), value: row.reference }));
   return (
     <Panel
@@ -27,7 +28,9 @@ export function RegimeHistory({ backtest, definition, recessions }: RecordProps)
           { name: 'smoothed', points: pointsOf(rows, 'period', 'smoothed'), style: 'thin' },
         ]}
         y={{ format: 'percent', min: 0, max: 1 }}
-        shading={reference === undefined ? recessions : shadingOf(reference, periods)}
+        shading={
+          reference === undefined ? recessions : shadingOf(about ? `${reference}: ${about}` : reference, periods)
+        }
       />
     </Panel>
   );
@@ -68,7 +71,7 @@ export function Watch({ backtest }: RecordProps): ReactNode {
   const rows = exhibitOf(backtest, 'watch');
   if (rows.length === 0) return null;
   return (
-    <Panel title={`${figure(rows[0].series)} around episodes`} units="mean change in each period">
+    <Panel title={`${figure(rows[0].series)} around episodes`} units="mean change in each period" span={3}>
       <Table
         rows={rows}
         columns={[

@@ -42,3 +42,9 @@ export function callOf(decision: Decision, rule?: Strategy['signal']): Call {
     }
   }
 }
+
+/** Enough of an earlier decision to see what has moved. */
+export function briefOf(decision: Decision, rule?: Strategy['signal']): string {
+  const { headline, probability } = callOf(decision, rule);
+  return probability === undefined || decision.type === 'forecast' ? headline : `${headline} (${percent(probability)})`;
+}

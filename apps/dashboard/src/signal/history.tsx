@@ -43,7 +43,7 @@ export function History({ latest, rule }: { latest: Signal; rule?: Strategy['sig
         const { headline, detail } = callOf(signal, rule);
         return (
           <>
-            <b>{headline}</b>, {detail} {remarksOn(signal)}
+            <b>{headline}</b> · {detail} {remarksOn(signal)}
           </>
         );
       },

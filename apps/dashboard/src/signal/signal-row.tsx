@@ -4,7 +4,7 @@ import { commandLine, figure, relativeDay } from '../format';
 import { linkTo } from '../route';
 import { Badge } from '../ui/badge';
 import { Bar } from '../ui/bar';
-import { callOf } from './call';
+import { briefOf, callOf } from './call';
 import { Holdings } from './holdings';
 import { metricHint, metricName } from './metrics';
 
@@ -30,7 +30,6 @@ function Fact({ name, children }: { name: string; children: ReactNode }): ReactN
 
 function Facts({ strategy: { definition, previous }, signal, today }: Props & { signal: Signal }): ReactNode {
   const { headline, detail, probability } = callOf(signal, definition?.signal);
-  const before = previous && callOf(previous, definition?.signal);
   const { record } = signal;
   return (
     <dl>
@@ -44,9 +43,13 @@ function Facts({ strategy: { definition, previous }, signal, today }: Props & { 
       <Fact name="Change">
         <dd>{signal.changed ? <Badge label="changed" /> : 'Same call'}</dd>
         <dd>
-          {before
-            ? `was ${signal.changed ? before.headline : before.detail} on ${previous.asOf}`
-            : 'since the last decision'}
+          {previous ? (
+            <>
+              was {briefOf(previous, definition?.signal)} on <span className="whole">{previous.asOf}</span>
+            </>
+          ) : (
+            'since the last decision'
+          )}
           {signal.corrects !== null && '; corrected'}
         </dd>
       </Fact>
