@@ -24,7 +24,7 @@ import { Replies } from './describe';
 import { Allow, Caller, requireScope } from './key.guard';
 import { pageOf, pageQuerySchema, pageSchema, runPageQuerySchema } from './paging';
 import { backtestReply, backtestSummaryReply, boardReply } from './schemas';
-import { strategyViewOf } from './strategy-view';
+import { strategyViews } from './strategy-view';
 
 const backtestsQuerySchema = runPageQuerySchema.extend({ strategy: z.string().max(200).optional() });
 
@@ -43,18 +43,8 @@ export class StrategiesController {
     const today = formatDay(todayOf(settings));
     const entries = (await this.desk.strategies()).filter(({ name }) => inScope(key.strategies, name));
     const { rows, next } = pageOf(entries, query, ({ name }) => name);
-    const [signals, pauses] = await Promise.all([store.signals.newest(), store.signals.pauses()]);
-    const strategies = rows.map(async (entry) => {
-      const signal = signals.find(({ strategy }) => strategy === entry.name) ?? null;
-      const facts = {
-        signal,
-        previous: (signal && (await store.signals.previous(signal))) ?? null,
-        pause: pauses.find(({ strategy }) => strategy === entry.name) ?? null,
-        lastRun: await store.runHistory.lastLive(entry.name),
-      };
-      return strategyViewOf(entry, facts, today);
-    });
-    return { today, clockSet: settings.clock !== undefined, strategies: await Promise.all(strategies), next };
+    const strategies = await strategyViews(store, rows, today);
+    return { today, clockSet: settings.clock !== undefined, strategies, next };
   }
 
   @Get('strategies/:name/backtest')

@@ -1,4 +1,5 @@
 import type { Pause, Signal, StrategyEntry, StrategyView } from '@leadline/domain';
+import type { Store } from '@leadline/store';
 
 interface Facts {
   signal: Signal | null;
@@ -20,8 +21,23 @@ function stateOf(
   return [expired ? 'expired' : 'current', null];
 }
 
-export function strategyViewOf(entry: StrategyEntry, facts: Facts, today: string): StrategyView {
+function strategyViewOf(entry: StrategyEntry, facts: Facts, today: string): StrategyView {
   const expired = facts.signal !== null && today > facts.signal.validUntil;
   const [state, reason] = stateOf(entry.error, facts, expired);
   return { ...entry, state, reason, expired, ...facts };
+}
+
+export async function strategyViews(store: Store, entries: StrategyEntry[], today: string): Promise<StrategyView[]> {
+  const [signals, pauses] = await Promise.all([store.signals.newest(), store.signals.pauses()]);
+  const views = entries.map(async (entry) => {
+    const signal = signals.find(({ strategy }) => strategy === entry.name) ?? null;
+    const facts = {
+      signal,
+      previous: (signal && (await store.signals.previous(signal))) ?? null,
+      pause: pauses.find(({ strategy }) => strategy === entry.name) ?? null,
+      lastRun: await store.runHistory.lastLive(entry.name),
+    };
+    return strategyViewOf(entry, facts, today);
+  });
+  return Promise.all(views);
 }

@@ -4,6 +4,7 @@ import type {
   Desk,
   Explanation,
   FeedView,
+  HealthDesk,
   KeyView,
   LedgerDesk,
   Page,
@@ -23,6 +24,7 @@ import type {
   Upkeep,
 } from '@leadline/domain';
 import { AdminClient } from './admin-client';
+import { HealthClient } from './health-client';
 import { LedgerClient } from './ledger-client';
 import { streamEvents, type StreamOptions } from './stream';
 import { sleep, Transport, type ClientOptions } from './transport';
@@ -30,6 +32,7 @@ import { UpkeepClient } from './upkeep-client';
 
 /** Leadline's HTTP API, for Node and for browsers. A reply other than 2xx is thrown as a `LeadlineError`. */
 export class LeadlineClient implements Desk {
+  readonly health: HealthDesk;
   readonly admin: Admin;
   readonly ledger: LedgerDesk;
   readonly upkeep: Upkeep;
@@ -38,6 +41,7 @@ export class LeadlineClient implements Desk {
   constructor(options: ClientOptions) {
     this.http = new Transport(options);
     this.upkeep = new UpkeepClient(this.http);
+    this.health = new HealthClient(this.http);
     this.admin = new AdminClient(this.http);
     this.ledger = new LedgerClient(this.http);
   }

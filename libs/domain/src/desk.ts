@@ -1,4 +1,5 @@
 import type { Admin } from './admin';
+import type { HealthDesk } from './health';
 import type { Page, PageQuery } from './page';
 import type { LedgerDesk } from './ledger';
 import type { RunRequest, RunView } from './run';
@@ -20,6 +21,7 @@ export interface Desk {
   readonly admin: Admin;
   readonly ledger: LedgerDesk;
   readonly upkeep: Upkeep;
+  readonly health: HealthDesk;
   strategies(): Promise<StrategyEntry[]>;
   startRun(request: RunRequest): Promise<RunView>;
   run(id: string): Promise<RunView>;

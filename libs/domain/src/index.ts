@@ -8,6 +8,7 @@ export * from './ledger';
 export * from './desk';
 export * from './event';
 export * from './feed';
+export * from './health';
 export * from './overview';
 export * from './page';
 export * from './random';

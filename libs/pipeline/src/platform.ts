@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import type { Stage } from '@leadline/domain';
 import { JobQueue } from '@leadline/queue';
@@ -8,6 +9,7 @@ import { AppliedWorkspace } from './applied-workspace';
 import { Cache } from './cache';
 import { Dispatcher } from './dispatcher';
 import { Numerics } from './numerics';
+import { observed, type TaskEnd } from './observed';
 import { StageWorker, type Handler, type StageOptions } from './stage-worker';
 
 /** The connections that the services in one process share. Local and cluster mode differ only in how they are opened. */
@@ -16,6 +18,7 @@ export class Platform {
   readonly cache: Cache;
   readonly dispatcher: Dispatcher;
   readonly numerics: Numerics;
+  readonly tasks = new EventEmitter<{ end: [TaskEnd] }>();
   private readonly workers: StageWorker[] = [];
 
   private constructor(
@@ -50,7 +53,7 @@ export class Platform {
 
   serve(stage: Stage, handle: Handler, options: StageOptions = { concurrency: this.settings.threads }): void {
     if (!options.seldomComputes) this.numerics.start();
-    this.workers.push(new StageWorker(this, stage, handle, options));
+    this.workers.push(new StageWorker(this, stage, observed(this, stage, handle), options));
   }
 
   async stopWork(): Promise<void> {

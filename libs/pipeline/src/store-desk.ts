@@ -23,6 +23,7 @@ import { viewOf } from '@leadline/series';
 import type { Run } from '@leadline/store';
 import type { Platform } from './platform';
 import { StoreAdmin } from './store-admin';
+import { StoreHealth } from './store-health';
 import { StoreLedger } from './store-ledger';
 import { StoreUpkeep } from './store-upkeep';
 
@@ -33,6 +34,7 @@ const PATIENCE_MILLISECONDS = 2000;
 /** The desk of a process that can reach the store. The API serves this one. */
 export class StoreDesk implements Desk {
   readonly upkeep: StoreUpkeep;
+  readonly health: StoreHealth;
   readonly admin: StoreAdmin;
   readonly ledger: StoreLedger;
 
@@ -41,6 +43,7 @@ export class StoreDesk implements Desk {
     private readonly platform: Platform,
     actor = `${process.env.USER ?? process.env.USERNAME ?? 'leadline'}@${hostname()}`,
   ) {
+    this.health = new StoreHealth(platform);
     this.admin = new StoreAdmin(platform, actor);
     this.ledger = new StoreLedger(platform);
     this.upkeep = new StoreUpkeep(platform, this.admin);
@@ -62,6 +65,7 @@ export class StoreDesk implements Desk {
         ? await store.runs.create(request, null, await this.feedsOf(request))
         : await store.runs.create(request, await this.strategyOf(request), [{}]);
     if (request.kind === 'live' || request.kind === 'ingest') await this.admin.record('run.start', run.id, request);
+    this.platform.logger.info({ runId: run.id, kind: request.kind, strategy: run.strategy?.name }, 'run started');
     await dispatcher.dispatch(await store.runs.openTasks({ runId: run.id }));
     return this.describe(run, true);
   }

@@ -1,1 +1,2 @@
 export { JobQueue } from './job-queue';
+export { redisInfo } from './redis-facts';

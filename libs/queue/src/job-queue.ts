@@ -1,5 +1,4 @@
 import type { PGlite } from '@electric-sql/pglite';
-import { messageOf, Refusal } from '@leadline/domain';
 import type { Logger } from '@leadline/runtime';
 import {
   createPostgresBackend,
@@ -13,6 +12,7 @@ import {
 } from 'bullmq';
 import { Redis } from 'ioredis';
 import { PGlitePool } from './pglite-pool';
+import { connectRedis } from './redis-facts';
 
 export interface Job<Data> {
   /** Adding an id that is still queued or running does nothing. It may not be an integer or hold a colon. */
@@ -37,6 +37,7 @@ interface Backend {
     handle: (job: { data: unknown }) => Promise<void>,
     options: Omit<WorkerOptions, 'connection'>,
   ): Connected;
+  ping(): Promise<unknown>;
   close(): void;
 }
 
@@ -64,6 +65,7 @@ export class JobQueue {
       queue: (name, options) => new Queue(name, { ...options, connection }, createPostgresBackend),
       worker: (name, handle, options) =>
         new Worker(name, handle, { ...options, ...workerOptions }, createPostgresBackend),
+      ping: () => Promise.resolve(),
       close: () => undefined,
     };
     return new JobQueue(backend, logger);
@@ -73,19 +75,15 @@ export class JobQueue {
     // Producers fail fast, since tasks are queued again from the database. Workers wait for Redis to come back.
     const producer = new Redis(url, { lazyConnect: true, enableOfflineQueue: false });
     const consumer = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null });
-    let cause: unknown;
-    for (const client of [producer, consumer]) client.on('error', (error) => (cause = error));
-    await producer.connect().catch((error: unknown) => {
-      producer.disconnect();
-      throw new Refusal(
-        `Cannot reach Redis at ${new URL(url).host} (LEADLINE_REDIS_URL): ${messageOf(cause ?? error)}`,
-      );
-    });
+    // Each worker logs its own connection's errors.
+    consumer.on('error', () => undefined);
+    await connectRedis(producer);
     const timing = { lockDuration: lockSeconds * 1000, stalledInterval: lockSeconds * 500 };
     const backend: Backend = {
       queue: (name, options) => new Queue(name, { ...options, connection: producer, prefix: 'leadline' }),
       worker: (name, handle, options) =>
         new Worker(name, handle, { ...options, ...timing, connection: consumer, prefix: 'leadline' }),
+      ping: () => producer.ping(),
       close: () => [producer, consumer].forEach((client) => client.disconnect()),
     };
     return new JobQueue(backend, logger);
@@ -102,6 +100,10 @@ export class JobQueue {
     const worker = this.backend.worker(name, ({ data }) => handle(data), { concurrency });
     worker.on('error', (error) => this.logger.warn({ queue: name, err: error }, 'queue error'));
     return () => worker.close();
+  }
+
+  async ping(): Promise<void> {
+    await this.backend.ping();
   }
 
   async close(): Promise<void> {

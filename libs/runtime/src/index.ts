@@ -3,3 +3,4 @@ export * from './logger';
 export * from './package-path';
 export * from './repeat';
 export * from './settings';
+export { isOnThisMachine } from './transport-security';

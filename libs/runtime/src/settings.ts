@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { dateSchema, dayAt, instantOf, parseDay, Refusal, type Day } from '@leadline/domain';
 import { z } from 'zod';
+import { requireTls } from './transport-security';
 
 const listOf = (item: z.ZodType<string, string>): z.ZodType<string[]> =>
   z
@@ -13,6 +14,7 @@ const listOf = (item: z.ZodType<string, string>): z.ZodType<string[]> =>
 const environmentSchema = z.object({
   LEADLINE_DATABASE_URL: z.url({ protocol: /^postgres(ql)?$/, error: 'expected a postgresql:// URL' }).optional(),
   LEADLINE_REDIS_URL: z.url({ protocol: /^rediss?$/, error: 'expected a redis:// or rediss:// URL' }).optional(),
+  LEADLINE_ALLOW_PLAINTEXT: z.stringbool().default(false),
   LEADLINE_THREADS: z.coerce.number().int().min(1).max(1024).default(availableParallelism()),
   LEADLINE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).optional(),
   LEADLINE_CLOCK: dateSchema.optional(),
@@ -61,6 +63,7 @@ export function readSettings(workspace: string, env: NodeJS.ProcessEnv = process
     throw new Refusal(
       'A cluster needs both LEADLINE_DATABASE_URL and LEADLINE_REDIS_URL. Set both, or neither for local mode',
     );
+  if (databaseUrl && redisUrl && !values.LEADLINE_ALLOW_PLAINTEXT) requireTls(databaseUrl, redisUrl, env);
   return {
     workspace: resolve(workspace),
     cluster: databaseUrl && redisUrl ? { databaseUrl, redisUrl } : undefined,

@@ -7,6 +7,8 @@ export type { Addition, LedgerWriter, NewBatch, SeriesSettingsRow, StoredSeries 
 export type { HeldContent, HeldEntry } from './quarantine.repository';
 export type { NewTask, OpenTask, Pin, Run, TaskRef, TaskResult } from './runs.repository';
 export { isOutage } from './outage';
+export { migrate, pendingMigrations } from './migrations';
+export type { ServerFacts } from './monitoring.repository';
 export { Store } from './store';
 export { HEARTBEAT_MILLISECONDS } from './workers.repository';
 export type { Manifest } from './workspaces.repository';

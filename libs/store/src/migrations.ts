@@ -30,31 +30,40 @@ export function readMigrations(): Migration[] {
   return names.map((name) => ({ name, sql: readFileSync(`${folder}/${name}/migration.sql`, 'utf8') }));
 }
 
-/** Applies what is missing, all or nothing. Services that start together take turns. */
-export async function migrate(session: Session, migrations = readMigrations()): Promise<void> {
+const checksumOf = (sql: string): string => createHash('sha256').update(sql).digest('hex');
+
+/** Changes nothing. Refuses a history that is not the start of these migrations. */
+export async function pendingMigrations(session: Session, migrations = readMigrations()): Promise<Migration[]> {
+  const history = await session.query("select 1 where to_regclass('_prisma_migrations') is not null");
+  if (history.rows.length === 0) return migrations;
+  const { rows } = await session.query(
+    'select migration_name as name, checksum from _prisma_migrations where finished_at is not null',
+  );
+  const applied = rows as { name: string; checksum: string }[];
+  for (const { name, checksum } of applied) {
+    const ours = migrations.find((migration) => migration.name === name);
+    if (!ours)
+      throw new Refusal(`The database was written by a newer Leadline (migration ${name}). Upgrade to open it`);
+    if (checksumOf(ours.sql) !== checksum)
+      throw new Refusal(`Migration ${name} differs from the one that this database applied`);
+  }
+  return migrations.filter(({ name }) => !applied.some((row) => row.name === name));
+}
+
+/** Applies what is missing, all or nothing, and gives its names. Services that start together take turns. */
+export async function migrate(session: Session, migrations = readMigrations()): Promise<string[]> {
   await session.script(`begin; select pg_advisory_xact_lock(${MIGRATION_LOCK}); ${HISTORY_TABLE}`);
   try {
-    const { rows } = await session.query(
-      'select migration_name, checksum from _prisma_migrations where finished_at is not null',
-    );
-    const applied = new Map(
-      (rows as { migration_name: string; checksum: string }[]).map((row) => [row.migration_name, row.checksum]),
-    );
-    const unknown = [...applied.keys()].find((name) => !migrations.some((migration) => migration.name === name));
-    if (unknown)
-      throw new Refusal(`The database was written by a newer Leadline (migration ${unknown}). Upgrade to open it`);
-
-    for (const { name, sql } of migrations) {
-      const checksum = createHash('sha256').update(sql).digest('hex');
-      if (applied.get(name) === checksum) continue;
-      if (applied.has(name)) throw new Refusal(`Migration ${name} differs from the one that this database applied`);
+    const pending = await pendingMigrations(session, migrations);
+    for (const { name, sql } of pending) {
       await session.script(sql);
       await session.query(
         'insert into _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count) values ($1, $2, $3, now(), 1)',
-        [randomUUID(), checksum, name],
+        [randomUUID(), checksumOf(sql), name],
       );
     }
     await session.script('commit');
+    return pending.map(({ name }) => name);
   } catch (error) {
     await session.script('rollback');
     throw error;

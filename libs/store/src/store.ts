@@ -13,7 +13,8 @@ import { EventsRepository } from './events.repository';
 import { FeedsRepository } from './feeds.repository';
 import { PrismaClient } from './generated/client';
 import { KeysRepository } from './keys.repository';
-import { migrate } from './migrations';
+import { migrate, type Session } from './migrations';
+import { MonitoringRepository } from './monitoring.repository';
 import { RunHistoryRepository } from './run-history.repository';
 import { RunsRepository } from './runs.repository';
 import { SeriesRepository } from './series.repository';
@@ -30,6 +31,7 @@ export class Store {
   readonly feeds: FeedsRepository;
   readonly runs: RunsRepository;
   readonly workers: WorkersRepository;
+  readonly monitoring: MonitoringRepository;
   readonly signals: SignalsRepository;
   readonly keys: KeysRepository;
   readonly runHistory: RunHistoryRepository;
@@ -50,6 +52,7 @@ export class Store {
     this.feeds = new FeedsRepository(database);
     this.runs = new RunsRepository(database);
     this.workers = new WorkersRepository(database);
+    this.monitoring = new MonitoringRepository(database, this.workers);
     this.signals = new SignalsRepository(database, this.changes);
     this.keys = new KeysRepository(database, this.changes);
     this.runHistory = new RunHistoryRepository(database);
@@ -87,7 +90,10 @@ export class Store {
     );
   }
 
-  static async cluster(connectionString: string): Promise<Store> {
+  static async cluster(
+    connectionString: string,
+    prepare: (session: Session) => Promise<unknown> = migrate,
+  ): Promise<Store> {
     const [{ Client }, { PrismaPg }, { CopyingClient }] = await Promise.all([
       import('pg'),
       import('@prisma/adapter-pg'),
@@ -102,7 +108,7 @@ export class Store {
       );
     });
     try {
-      await migrate({ script: (sql) => client.query(sql), query: (sql, values) => client.query(sql, values) });
+      await prepare({ script: (sql) => client.query(sql), query: (sql, values) => client.query(sql, values) });
     } finally {
       await client.end();
     }

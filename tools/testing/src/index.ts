@@ -6,3 +6,4 @@ export * from './receiver';
 export * from './requirements';
 export * from './servers';
 export * from './tensorflow';
+export * from './tls';

@@ -14,9 +14,9 @@ export interface TestServer {
   stop(): Promise<void>;
 }
 
-const NOBODY = 65534;
+export const NOBODY = 65534;
 
-function find(program: string): string {
+export function find(program: string): string {
   const folders = [
     ...(process.env.PATH ?? '').split(delimiter),
     '/usr/lib/postgresql/*/bin',
@@ -76,7 +76,7 @@ async function serve(url: string, folder: string, ready: RegExp, launch: () => C
 }
 
 /** A throw-away PostgreSQL on a free loopback port. */
-export async function startPostgres(): Promise<TestServer> {
+export async function startPostgres(...settings: string[]): Promise<TestServer> {
   const folder = mkdtempSync(join(tmpdir(), 'leadline-postgres-'));
   const options: SpawnOptions = { cwd: folder };
   // PostgreSQL refuses to run as root.
@@ -87,7 +87,7 @@ export async function startPostgres(): Promise<TestServer> {
   const init = ['-D', folder, '--username=leadline', '--auth=trust', '--no-sync', '--encoding=UTF8', '--locale=C'];
   execFileSync(join(POSTGRES, '..', 'initdb'), init, options);
   const port = await freePort();
-  const flags = ['-D', folder, '-p', String(port), '-h', '127.0.0.1', '-k', '', '-F', '-N', '300'];
+  const flags = ['-D', folder, '-p', String(port), '-h', '127.0.0.1', '-k', '', '-F', '-N', '300', ...settings];
   const url = `postgresql://leadline@127.0.0.1:${port}/postgres`;
   return serve(url, folder, /ready to accept connections/, () => spawn(POSTGRES, flags, options));
 }

@@ -5,15 +5,18 @@ import { backtest } from './backtest.command';
 import { batches } from './batches.command';
 import { cudaTest } from './cuda-test.command';
 import { demo } from './demo.command';
+import { doctor } from './doctor.command';
 import { explain } from './explain.command';
 import { exportModel } from './export.command';
 import { feed } from './feed.command';
 import { ingest } from './ingest.command';
 import { init } from './init.command';
 import { keys } from './keys.command';
+import { migrate } from './migrate.command';
 import { pause } from './pause.command';
 import { preview } from './preview.command';
 import { quarantine } from './quarantine.command';
+import { queues } from './queues.command';
 import { regimes } from './regimes.command';
 import { replay } from './replay.command';
 import { replicate } from './replicate.command';
@@ -59,5 +62,8 @@ export const COMMANDS = [
   webhooks,
   auditLog,
   runs,
+  queues,
+  doctor,
+  migrate,
   cudaTest,
 ];

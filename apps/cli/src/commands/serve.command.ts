@@ -16,6 +16,21 @@ export function addressOptions(command: Command): Command {
     .option('--host <address>', 'the address to listen on', '127.0.0.1');
 }
 
+type ServerOptions = Address & { monitorPort?: number };
+
+function serverOptions(command: Command, monitorDefault: string): Command {
+  return addressOptions(command).option(
+    '--monitor-port <n>',
+    `the port for /livez, /readyz and /metrics (default: ${monitorDefault})`,
+    integer(0, 65_535),
+  );
+}
+
+/** Started last, so that an answer means that the process is up. */
+async function monitor(session: Session, { host, monitorPort = 0 }: ServerOptions, hasApi: boolean): Promise<number> {
+  return (await import('../monitor/monitor')).startMonitor(session, { host, port: monitorPort }, hasApi);
+}
+
 export async function serveUntilStopped(
   session: Session,
   address: Address,
@@ -32,23 +47,26 @@ export async function serveUntilStopped(
 }
 
 export function serve(program: Command): void {
-  addressOptions(program.command('serve'))
+  serverOptions(program.command('serve'), 'none')
     .description('run all the services and the API in one process')
-    .action((options: Address, command: Command) =>
+    .action((options: ServerOptions, command: Command) =>
       withSession(
         command,
         async (session) => {
-          await (await import('../host')).startServices(session, [...STAGE_SERVICES, 'scheduler']);
+          const { platformOf, startServices } = await import('../host');
+          await (await import('@leadline/pipeline')).refuseUnsafeServers(platformOf(session));
+          await startServices(session, [...STAGE_SERVICES, 'scheduler']);
+          if (options.monitorPort !== undefined) await monitor(session, options, true);
           await serveUntilStopped(session, options);
         },
         { logLevel: 'warn' },
       ),
     );
 
-  addressOptions(program.command('service'))
+  serverOptions(program.command('service'), 'a free one, which the log gives')
     .description('run one service of a cluster')
     .addArgument(new Argument('<name>').choices(SERVICES))
-    .action(async (name: Service, options: Address, command: Command) => {
+    .action(async (name: Service, options: ServerOptions, command: Command) => {
       if (!process.env.LEADLINE_DATABASE_URL)
         throw new Refusal(
           'One service alone needs LEADLINE_DATABASE_URL and LEADLINE_REDIS_URL. Locally, use `leadline serve`',
@@ -58,9 +76,12 @@ export function serve(program: Command): void {
         command,
         async (session) => {
           const stopped = untilStopped();
+          const platform = platformOf(session);
+          platform.logger.setBindings({ service: name });
+          await (await import('@leadline/pipeline')).refuseUnsafeServers(platform);
           if (name !== 'api') await startServices(session, name === 'ingestion' ? [name, 'scheduler'] : [name]);
           const url = name === 'api' ? await startApi(session, options) : undefined;
-          platformOf(session).logger.info({ service: name, url }, 'ready');
+          platform.logger.info({ url, monitorPort: await monitor(session, options, name === 'api') }, 'ready');
           await stopped;
         },
         { logLevel: 'info' },

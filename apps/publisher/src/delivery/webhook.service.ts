@@ -71,7 +71,9 @@ export class WebhookService implements OnApplicationBootstrap, OnModuleDestroy {
       await store.deliveries.hurry(delivery.webhook);
       return undefined;
     }
-    logger.warn({ webhook: delivery.webhook, event: delivery.event.id, ...attempt }, 'a webhook was not delivered');
+    const { webhook, event } = delivery;
+    const runId = event.type === 'signal' ? event.data.lineage.run : undefined;
+    logger.warn({ runId, webhook, event: event.id, ...attempt }, 'a webhook was not delivered');
     const now = Date.now();
     if (attempt.status === GONE) {
       await store.deliveries.record(delivery, attempt, { status: 'pending', dueAt: new Date(now) });

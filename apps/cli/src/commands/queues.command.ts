@@ -1,0 +1,26 @@
+import type { QueueBoard } from '@leadline/domain';
+import type { Command } from 'commander';
+import { print, tableOf } from '../output';
+import { withDesk } from '../with-desk';
+
+export function queues(program: Command): void {
+  program
+    .command('queues')
+    .description("show each stage's queue, its workers and the open tasks")
+    .action((_: object, command: Command) =>
+      withDesk(command, async (desk) => {
+        const board = await desk.health.queues();
+        print(command, board, () => describe(board));
+      }),
+    );
+}
+
+function describe(board: QueueBoard): string {
+  const rows = board.queues.map((queue) => ({
+    ...queue,
+    waitSeconds: Math.round(queue.waitSeconds),
+    workers: queue.workers.map(({ id }) => id).join(' ') || 'none',
+  }));
+  const tasks = board.tasks.map((task) => ({ ...task, progress: `${Math.round(task.progress * 100)}%` }));
+  return `${tableOf(rows)}\n\n${tasks.length > 0 ? tableOf(tasks) : 'No task is open.'}`;
+}
