@@ -30,11 +30,20 @@ function peakOf(pid: number): string {
   return (Number(kilobytes) / 1024).toFixed(0);
 }
 
-/** Every process that takes part descends from this one. */
+/** Every process that takes part descends from this one. If one ends during the count, the count starts again. */
+function totalCpu(attemptsLeft = 5): number {
+  try {
+    return cpuOf(process.pid);
+  } catch (error) {
+    if (attemptsLeft === 0) throw error;
+    return totalCpu(attemptsLeft - 1);
+  }
+}
+
 async function timed(work: () => unknown): Promise<{ wall: number; cpu: number }> {
-  const [startedAt, before] = [performance.now(), cpuOf(process.pid)];
+  const [startedAt, before] = [performance.now(), totalCpu()];
   await work();
-  return { wall: (performance.now() - startedAt) / 1000, cpu: cpuOf(process.pid) - before };
+  return { wall: (performance.now() - startedAt) / 1000, cpu: totalCpu() - before };
 }
 
 /** Sends the workspace's later commands through an API, so that they open no store of their own. */
