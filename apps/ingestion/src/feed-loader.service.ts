@@ -18,7 +18,9 @@ const emptyReport = (feed: string): FeedReport => ({ feed, sources: 0, unchanged
 function inWords({ error, sources, loads, quarantined }: FeedReport): string {
   const rows = loads.reduce((count, load) => count + load.rows, 0);
   const news = [
-    ...(loads.length > 0 ? [`${rows} rows in ${new Set(loads.map(({ series }) => series)).size} series`] : []),
+    ...(loads.length > 0
+      ? [`${rows} ${rows === 1 ? 'row' : 'rows'} in ${new Set(loads.map(({ series }) => series)).size} series`]
+      : []),
     ...(quarantined.length > 0 ? [`${quarantined.length} quarantined`] : []),
   ];
   return error ?? (news.join(', ') || (sources === 0 ? 'found nothing to read' : 'nothing new'));
