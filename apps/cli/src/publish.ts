@@ -27,7 +27,10 @@ export async function publishAll(
   const publish = async ({ name }: Runnable): Promise<void> => {
     try {
       const { result, status, error } = await runner.finish({ kind: 'live', strategy: name, asOf });
-      if (!result) return skip(name, status, error ?? '');
+      if (!result) {
+        skip(name, status, error ?? '');
+        return;
+      }
       publication.signals.push(result.signal);
       show(command, describeSignal(result.signal, result.isNew));
     } catch (error) {
