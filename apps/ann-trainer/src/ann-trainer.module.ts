@@ -1,4 +1,4 @@
-import { Numerics, planOf, Platform, predictChunk, type Chunk, type Task } from '@leadline/pipeline';
+import { featuresOf, Numerics, planOf, Platform, predictChunk, type Chunk, type Task } from '@leadline/pipeline';
 import { fitNetworks } from '@leadline/strategy';
 import { Module, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { PopulationTrainer } from './population-trainer';
@@ -37,7 +37,7 @@ export class AnnTrainerModule implements OnApplicationBootstrap, OnApplicationSh
     const { strategy } = setup;
     if (!strategy.network) return {};
 
-    const [features] = await cache.features.require([chunk.features]);
+    const features = await featuresOf(this.platform, task.run, chunk);
     const refits = await cache.fitsOf(chunk.segments);
     const unfitted = refits.filter((refit) => !refit.network);
     const trainer = new PopulationTrainer(pool, strategy.network.device, cache.members, chunk.features, task);

@@ -14,9 +14,8 @@ export class FeaturesModule implements OnApplicationBootstrap {
     const { features, segments } = payload as Chunk;
     const { setup, pin } = planOf(run);
     const dates = segments.flatMap((segment) => segment.dates);
-    await cache.features.put([
-      [features, await numerics.run('computeFeatures', setup, await pinnedHistories(store, pin), dates)],
-    ]);
+    const { frames, blocked } = await numerics.run('computeFeatures', setup, await pinnedHistories(store, pin), dates);
+    await cache.features.put([[features, { frames, blocked }]]);
     return {};
   }
 }

@@ -1,4 +1,4 @@
-import { planOf, Platform, predictChunk, type Chunk, type Task } from '@leadline/pipeline';
+import { featuresOf, planOf, Platform, predictChunk, type Chunk, type Task } from '@leadline/pipeline';
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
 
 @Module({})
@@ -16,7 +16,7 @@ export class HmmTrainerModule implements OnApplicationBootstrap {
     const { regime, network } = setup.strategy;
     if (!regime) return {};
 
-    const [features] = await cache.features.require([chunk.features]);
+    const features = await featuresOf(this.platform, run, chunk);
     const refits = await cache.fitsOf(chunk.segments);
     const unfitted = refits.filter((refit) => !refit.regime);
     const fits = await numerics.run(

@@ -1,6 +1,6 @@
 import type { TrainedMember } from '@leadline/neural';
 import type { Artifacts, Store } from '@leadline/store';
-import type { FeatureSet, Fits, NetworkFit, Predictions, RegimeFit, Segment, Unfit } from '@leadline/strategy';
+import type { FeatureTables, Fits, NetworkFit, Predictions, RegimeFit, Segment, Unfit } from '@leadline/strategy';
 
 /** The work of one job in the features stage and in each training stage. */
 export interface Chunk {
@@ -11,7 +11,7 @@ export interface Chunk {
 
 /** What each stage leaves for the next, and for later runs. */
 export class Cache {
-  readonly features: Artifacts<FeatureSet>;
+  readonly features: Artifacts<FeatureTables>;
   /** By `modelKey`. */
   readonly regimes: Artifacts<RegimeFit | Unfit>;
   /** By `modelKey`. */

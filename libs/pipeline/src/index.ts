@@ -1,4 +1,5 @@
 export type { Cache, Chunk } from './cache';
+export { featuresOf } from './chunk-features';
 export { Numerics } from './numerics';
 export { TASK_OUTCOMES } from './observed';
 export { pinnedHistories, planOf } from './pinned';

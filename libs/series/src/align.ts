@@ -1,5 +1,5 @@
 import { FREQUENCIES, lastDayOf } from '@leadline/domain';
-import { cellOn, EMPTY_COLUMN, type Column, type ColumnTraits } from './column';
+import { cellOn, EMPTY_COLUMN, stableFromOf, type Column, type ColumnTraits } from './column';
 
 /** Several columns on one grid of periods. NaN is missing. */
 export interface Table extends ColumnTraits {
@@ -10,15 +10,15 @@ export interface Table extends ColumnTraits {
 
 function gridOf(columns: Column[], rows: 'complete' | 'any'): Int32Array {
   if (columns.length === 1) return columns[0].periods;
-  const all = new Int32Array(columns.reduce((sum, { periods }) => sum + periods.length, 0));
-  let offset = 0;
-  for (const { periods } of columns) {
-    all.set(periods, offset);
-    offset += periods.length;
-  }
-  all.sort();
+  const first = Math.min(...columns.map(({ periods }) => periods[0]));
+  const last = Math.max(...columns.map(({ periods }) => periods[periods.length - 1]));
+  const holders = new Int32Array(Math.max(0, last - first + 1));
+  for (const { periods } of columns) for (let cell = 0; cell < periods.length; cell++) holders[periods[cell] - first]++;
   const needed = rows === 'complete' ? columns.length : 1;
-  return all.filter((period, at) => period !== all[at - 1] && period === all[at + needed - 1]);
+  const grid = new Int32Array(holders.length);
+  let count = 0;
+  for (let at = 0; at < holders.length; at++) if (holders[at] >= needed) grid[count++] = first + at;
+  return grid.slice(0, count);
 }
 
 /**
@@ -31,7 +31,7 @@ export function align(columns: Column[], rows: 'complete' | 'any'): Table {
   const fastest = present.filter((column) => column.frequency === frequency);
   const periods = rows === 'complete' && present.length < columns.length ? EMPTY_COLUMN.periods : gridOf(fastest, rows);
   const known = new Int32Array(periods.length).fill(-(2 ** 31));
-  let stableFrom = Math.max(...columns.map((column) => column.stableFrom));
+  let stableFrom = stableFromOf(columns);
   // Before a column began, the grid and its traits were those of the others.
   if (rows === 'any') stableFrom = Math.max(stableFrom, ...present.map((column) => column.known[0]));
 
@@ -40,7 +40,8 @@ export function align(columns: Column[], rows: 'complete' | 'any'): Table {
     for (let row = 0, cell = 0; row < periods.length; row++) {
       while (column.periods[cell] < periods[row]) cell++;
       if (column.periods[cell] !== periods[row]) continue;
-      const [before, now] = [known[row], column.known[cell]];
+      const before = known[row];
+      const now = column.known[cell];
       // A row that fills up over several days changes in between.
       if (rows === 'any' && before > -(2 ** 31) && before !== now) stableFrom = Math.max(stableFrom, before, now);
       values[row] = column.values[cell];
@@ -49,7 +50,7 @@ export function align(columns: Column[], rows: 'complete' | 'any'): Table {
     return values;
   };
   const carry = (column: Column): Float64Array =>
-    Float64Array.from(periods, (period) => column.values[cellOn(column, lastDayOf(period, frequency))] ?? NaN);
+    new Float64Array(periods).map((period) => column.values[cellOn(column, lastDayOf(period, frequency))] ?? NaN);
 
   const aligned = columns.map((column) => (column.frequency === frequency ? place(column) : carry(column)));
   for (let row = 0; row < known.length; row++) {

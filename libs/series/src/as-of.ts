@@ -1,6 +1,18 @@
 import { lastDayOf, periodIndex, type Day } from '@leadline/domain';
-import type { Column } from './column';
+import { countUpTo, type Column } from './column';
 import type { History, Rows } from './history';
+
+const boundsByPeriods = new WeakMap<Int32Array, number[]>();
+
+/** Each period's first row, and then the number of rows. */
+function boundsOf(periods: Int32Array): number[] {
+  const cached = boundsByPeriods.get(periods);
+  if (cached) return cached;
+  const bounds = [0];
+  for (let row = 1; row <= periods.length; row++) if (periods[row] !== periods[row - 1]) bounds.push(row);
+  boundsByPeriods.set(periods, bounds);
+  return bounds;
+}
 
 /** Calls back once for each period that had a value on the day, with the row in force and the period's first row. */
 export function forEachInForce(
@@ -8,18 +20,19 @@ export function forEachInForce(
   day: Day,
   visit: (row: number, first: number) => void,
 ): void {
-  for (let first = 0, next = 0; first < periods.length; first = next) {
-    let row = -1;
-    for (; periods[next] === periods[first]; next++) if (releases[next] <= day) row = next;
-    if (row >= 0 && !Number.isNaN(values[row])) visit(row, first);
+  const bounds = boundsOf(periods);
+  for (let next = 1; next < bounds.length; next++) {
+    const first = bounds[next - 1];
+    const row = countUpTo(releases, day, first, bounds[next]) - 1;
+    if (row >= first && !Number.isNaN(values[row])) visit(row, first);
   }
 }
 
 interface Layout {
   /** Each row's period number. */
   indices: Int32Array;
-  /** Whether each row does more than add an ended period to the end of the series. */
-  disturbs: Uint8Array;
+  /** The days, ascending, of the releases that did more than add an ended period to the end of the series. */
+  disturbances: Int32Array;
 }
 const layouts = new WeakMap<History, Layout>();
 
@@ -27,27 +40,27 @@ function layoutOf(history: History): Layout {
   const cached = layouts.get(history);
   if (cached) return cached;
   const { periods, releases, values, frequency } = history;
-  const layout = { indices: new Int32Array(periods.length), disturbs: new Uint8Array(periods.length) };
+  const indices = new Int32Array(periods.length);
+  const disturbances = new Set<Day>();
   let earliestOfLaterPeriods = Infinity;
   for (let row = periods.length - 1; row >= 0; row--) {
-    const index = periods[row] === periods[row + 1] ? layout.indices[row + 1] : periodIndex(periods[row], frequency);
-    layout.indices[row] = index;
+    indices[row] = periods[row] === periods[row + 1] ? indices[row + 1] : periodIndex(periods[row], frequency);
+    const release = releases[row];
     if (periods[row] === periods[row - 1]) {
-      layout.disturbs[row] = Number(values[row] !== values[row - 1]);
+      if (values[row] !== values[row - 1]) disturbances.add(release);
     } else {
-      layout.disturbs[row] = Number(
-        releases[row] > earliestOfLaterPeriods || releases[row] < lastDayOf(index, frequency),
-      );
-      earliestOfLaterPeriods = Math.min(earliestOfLaterPeriods, releases[row]);
+      if (release > earliestOfLaterPeriods || release < lastDayOf(indices[row], frequency)) disturbances.add(release);
+      earliestOfLaterPeriods = Math.min(earliestOfLaterPeriods, release);
     }
   }
+  const layout = { indices, disturbances: Int32Array.from(disturbances).sort() };
   layouts.set(history, layout);
   return layout;
 }
 
 /** The series as it was known on the day. Every feature, target and score reads observations through this. */
 export function asOf(history: History, day: Day): Column {
-  const { indices, disturbs } = layoutOf(history);
+  const { indices, disturbances } = layoutOf(history);
   const { releases, frequency, lag, staleAfter } = history;
   const capacity = Math.min(indices.length, (indices.at(-1) ?? 0) - (indices.at(0) ?? 0) + 1);
   const [periods, values, known] = [new Int32Array(capacity), new Float64Array(capacity), new Int32Array(capacity)];
@@ -60,15 +73,11 @@ export function asOf(history: History, day: Day): Column {
   // History that was filled in afterwards takes its place in time beside its neighbours.
   for (let cell = count - 2; cell >= 0; cell--) known[cell] = Math.min(known[cell], known[cell + 1]);
 
-  let stableFrom = -Infinity;
-  for (let row = 0; row < releases.length; row++) {
-    if (disturbs[row] && releases[row] <= day) stableFrom = Math.max(stableFrom, releases[row]);
-  }
   return {
     frequency,
     lag,
     shelfLife: lag + staleAfter,
-    stableFrom,
+    stableFrom: disturbances[countUpTo(disturbances, day) - 1] ?? -Infinity,
     periods: periods.subarray(0, count),
     values: values.subarray(0, count),
     known: known.subarray(0, count),

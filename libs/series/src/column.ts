@@ -18,9 +18,8 @@ export interface Column {
 
 export type ColumnTraits = Pick<Column, 'frequency' | 'lag' | 'shelfLife' | 'stableFrom'>;
 
-/** How many of the ascending numbers are at or below the limit. */
-export function countUpTo(ascending: ArrayLike<number>, limit: number): number {
-  let [low, high] = [0, ascending.length];
+/** How many of the ascending numbers are at or below the limit. Given a range, it looks only there, and gives a position. */
+export function countUpTo(ascending: ArrayLike<number>, limit: number, low = 0, high = ascending.length): number {
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (ascending[middle] <= limit) low = middle + 1;
@@ -29,8 +28,15 @@ export function countUpTo(ascending: ArrayLike<number>, limit: number): number {
   return low;
 }
 
+export function stableFromOf(columns: Column[]): Day {
+  return Math.max(...columns.map((column) => column.stableFrom));
+}
+
 export function cropTo(column: Column, day: Day): Column {
-  const count = countUpTo(column.known, day);
+  return firstCells(column, countUpTo(column.known, day));
+}
+
+function firstCells(column: Column, count: number): Column {
   if (count === column.known.length) return column;
   const { periods, values, known } = column;
   return {
@@ -75,17 +81,19 @@ export function cellOf(column: Pick<Column, 'periods'>, period: number): number 
 /** Makes a column of the finite values. */
 export function columnOf(traits: ColumnTraits, periods: Int32Array, values: Float64Array, known: Int32Array): Column {
   const { frequency, lag, shelfLife, stableFrom } = traits;
-  const finite = values.every(Number.isFinite);
-  const present = (_: number, cell: number): boolean => Number.isFinite(values[cell]);
-  return {
-    frequency,
-    lag,
-    shelfLife,
-    stableFrom,
-    periods: finite ? periods : periods.filter(present),
-    values: finite ? values : values.filter(present),
-    known: finite ? known : known.filter(present),
+  const cells = {
+    periods: new Int32Array(periods.length),
+    values: new Float64Array(periods.length),
+    known: new Int32Array(periods.length),
   };
+  let count = 0;
+  for (let cell = 0; cell < values.length; cell++) {
+    if (!Number.isFinite(values[cell])) continue;
+    cells.periods[count] = periods[cell];
+    cells.values[count] = values[cell];
+    cells.known[count++] = known[cell];
+  }
+  return firstCells({ frequency, lag, shelfLife, stableFrom, ...cells }, count);
 }
 
 export const EMPTY_COLUMN: Column = {

@@ -83,7 +83,7 @@ export function mergeRows(earlier: Rows, later: Rows): Rows {
 
 /** Row numbers by release, and by period within a release. */
 export function releaseOrder({ releases }: Rows): Uint32Array {
-  return Uint32Array.from(releases.keys()).sort((a, b) => releases[a] - releases[b] || a - b);
+  return new Uint32Array(releases.length).map((_, row) => row).sort((a, b) => releases[a] - releases[b] || a - b);
 }
 
 export function lastRelease({ releases }: Rows): Day {

@@ -5,23 +5,33 @@ import {
   isStale,
   shareAcrossDates,
   Snapshot,
+  stableFromOf,
   type Column,
   type Histories,
-  type Shared,
 } from '@leadline/series';
 import { programOf, type Program, type Setup } from './program';
 
-/** The columns that a strategy's models read, by `columnKey`. */
+/** The columns that a strategy's models read, by `columnKey`, and the ascending dates that they serve. */
 export interface Frame {
-  stableFrom: Day;
   columns: ReadonlyMap<string, Column>;
+  dates: Day[];
 }
 
-export interface FeatureSet {
-  frames: Shared<Frame>[];
+export interface FeatureTables {
+  /** Those of the latest dates, up to `KEPT_CELLS`. */
+  frames: Frame[];
   /** Dates on which a required input was absent or stale, with the reason. */
   blocked: Map<Day, string>;
 }
+
+/** The tables, and what they were made from. */
+export interface FeatureSet extends FeatureTables {
+  setup: Setup;
+  histories: Histories;
+}
+
+/** Data that is revised every day has a frame for every day. Past this size, making one again is cheaper than storing it. */
+const KEPT_CELLS = 500_000;
 
 export function columnKey(name: string, asset?: string): string {
   return asset === undefined ? name : `${name}[${asset}]`;
@@ -44,25 +54,28 @@ export function computeFeatures(setup: Setup, histories: Histories, dates: Day[]
   const program = programOf(setup);
   const watched = program.inputSeries.filter((series) => !setup.strategy.optional.includes(series));
   const blocked = new Map<Day, string>();
+  let cells = 0;
 
-  const frames = shareAcrossDates(dates, (date) => {
-    const snapshot = new Snapshot(histories, program, date);
-    const columns = modelColumns(program, snapshot);
-    const inputs = watched.map((name) => ({ name, column: snapshot.series(name) }));
-    const stableFrom = Math.max(
-      ...[...columns.values(), ...inputs.map(({ column }) => column)].map((column) => column.stableFrom),
-    );
-    return { stableFrom, columns, inputs };
-  }).map(({ dates: served, value: { inputs, ...frame } }) => {
-    for (const date of served) {
-      const reasons = inputs.flatMap(
-        ({ name, column }) => whyUnusable(name, cropTo(column, date), date, setup.assets) ?? [],
-      );
-      if (reasons.length > 0) blocked.set(date, reasons.join('; '));
-    }
-    return { dates: served, value: frame };
-  });
-  return { frames, blocked };
+  const frames = shareAcrossDates(
+    dates,
+    (date) => {
+      const snapshot = new Snapshot(histories, program, date);
+      const columns = cells < KEPT_CELLS ? modelColumns(program, snapshot) : undefined;
+      const inputs = watched.map((name) => snapshot.series(name));
+      return { columns, inputs, stableFrom: stableFromOf([...(columns?.values() ?? []), ...inputs]) };
+    },
+    ({ columns, inputs }, served) => {
+      for (const date of served) {
+        const reasons = watched.flatMap(
+          (name, at) => whyUnusable(name, cropTo(inputs[at], date), date, setup.assets) ?? [],
+        );
+        if (reasons.length > 0) blocked.set(date, reasons.join('; '));
+      }
+      for (const { periods } of columns?.values() ?? []) cells += periods.length;
+      return columns ? [{ columns, dates: served }] : [];
+    },
+  );
+  return { frames, blocked, setup, histories };
 }
 
 function modelColumns(program: Program, snapshot: Snapshot): Map<string, Column> {
@@ -82,12 +95,24 @@ function whyUnusable(name: string, column: Column, date: Day, assets: string[]):
   return `${name} is stale: its last period is ${formatDay(firstDayOf(column.periods[last], column.frequency))}`;
 }
 
-/** The frames that serve these dates, each with its share of them. */
-export function framesFor({ frames }: Pick<FeatureSet, 'frames'>, dates: Day[]): Shared<Frame>[] {
-  return frames
-    .map(({ dates: served, value }) => ({
-      value,
-      dates: dates.filter((date) => date >= served[0] && date <= served[served.length - 1]),
-    }))
-    .filter((frame) => frame.dates.length > 0);
+/** What `use` makes of the frames that serve these ascending dates, each with its share of them. */
+export function mapFrames<Result>(
+  { frames, setup, histories }: FeatureSet,
+  dates: Day[],
+  use: (frame: Frame) => Result[],
+): Result[] {
+  const program = programOf(setup);
+  const madeAgain = shareAcrossDates(
+    dates.filter((date) => date < frames[0].dates[0]),
+    (date) => {
+      const columns = modelColumns(program, new Snapshot(histories, program, date));
+      return { columns, stableFrom: stableFromOf([...columns.values()]) };
+    },
+    ({ columns }, served) => use({ columns, dates: served }),
+  );
+  const kept = frames.flatMap(({ columns, dates: served }) => {
+    const asked = dates.filter((date) => date >= served[0] && date <= served[served.length - 1]);
+    return asked.length > 0 ? use({ columns, dates: asked }) : [];
+  });
+  return [...madeAgain, ...kept];
 }

@@ -1,5 +1,5 @@
 export { checkStrategy } from './check';
-export { computeFeatures, type FeatureSet } from './features';
+export { computeFeatures, type FeatureSet, type FeatureTables } from './features';
 export { hashOf } from './hash';
 export type { NetworkFit } from './network/ensemble';
 export { exportNetwork } from './network/export';

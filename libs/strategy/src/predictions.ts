@@ -1,11 +1,11 @@
 import { firstDayOf, Refusal, type Day } from '@leadline/domain';
-import type { FeatureSet, View } from './features';
+import { mapFrames, type FeatureSet, type View } from './features';
 import { stepsOf } from './network/design';
 import { predictRows, type NetworkFit } from './network/ensemble';
 import { readInputs } from './network/training-set';
 import type { Setup } from './program';
 import type { RegimeFit } from './regime/fit';
-import { stateInput, viewsOn } from './regime/probabilities';
+import { mapViews, stateInput } from './regime/probabilities';
 import { targetKind } from './targets';
 import { isUnfit, orUnfit, type Unfit } from './unfit';
 
@@ -43,12 +43,14 @@ export function predictSegment(
     const reason = [regime, network].find(isUnfit)?.reason ?? '';
     return { ...predictions, missed: dates.map((date) => [date, features.blocked.get(date) ?? reason]) };
   }
-  for (const view of viewsOn(features, dates, regime)) {
+  const answer = (view: View): Prediction | Unfit => {
     const reason = features.blocked.get(view.date);
-    const prediction = reason === undefined ? orUnfit(() => predictOn(setup, view, regime, network)) : { reason };
-    if (isUnfit(prediction)) predictions.missed.push([view.date, prediction.reason]);
+    return reason === undefined ? orUnfit(() => predictOn(setup, view, regime, network)) : { reason };
+  };
+  mapFrames(features, dates, (frame) => mapViews(frame, regime, answer)).forEach((prediction, at) => {
+    if (isUnfit(prediction)) predictions.missed.push([dates[at], prediction.reason]);
     else predictions.made.push(prediction);
-  }
+  });
   predictions.warnings.push(...(regime?.hmm.warnings ?? []));
   if (regime?.hmm.status === 'out-of-iterations')
     predictions.warnings.push('the regime model ran out of iterations before it converged');

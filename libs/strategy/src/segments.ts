@@ -23,9 +23,13 @@ export interface Segment {
 /** Gives a hash of all that the series had released by a day. Days must be asked for in order. */
 function runningDigest(history: History): (day: Day) => string {
   const order = releaseOrder(history);
-  const releases = Int32Array.from(order, (row) => history.releases[row]);
+  const releases = new Int32Array(order.length);
   const packed = new Float64Array(order.length * 3);
-  order.forEach((row, at) => packed.set([history.periods[row], history.releases[row], history.values[row]], at * 3));
+  order.forEach((row, at) => {
+    packed[at * 3] = history.periods[row];
+    packed[at * 3 + 1] = releases[at] = history.releases[row];
+    packed[at * 3 + 2] = history.values[row];
+  });
   const hash = createHash('sha256').update(JSON.stringify(infoOf(history)));
   let hashed = 0;
   return (day) => {

@@ -45,8 +45,23 @@ const calendar = (term: (day: Day) => number): Signature =>
   });
 
 function meanOfPresent(cells: number[]): number {
+  let [sum, count] = [0, 0];
+  for (const cell of cells) {
+    if (Number.isNaN(cell)) continue;
+    sum += cell;
+    count++;
+  }
+  return sum / count;
+}
+
+/** From 0 to 1, with ties counting half. */
+function ranksOfPresent(cells: number[]): number[] {
   const present = cells.filter((cell) => !Number.isNaN(cell));
-  return present.reduce((sum, cell) => sum + cell, 0) / present.length;
+  return cells.map((own) => {
+    let below = 0;
+    for (const other of present) below += Number(other < own) + Number(other <= own);
+    return Number.isNaN(own) ? NaN : below / 2 / present.length;
+  });
 }
 
 const SLOWER: Frequency[] = ['weekly', 'monthly', 'quarterly', 'annual'];
@@ -99,10 +114,12 @@ export const FUNCTIONS = new Map<string, Signature>([
   ['day_of_year', calendar((day) => day - dayOf(instantOf(day).getUTCFullYear(), 1, 0))],
 ]);
 
-/** Functions of one period's values over all the assets that have one. */
-export const CROSS_FUNCTIONS = new Map<string, (own: number, all: number[]) => number>([
-  ['cross_mean', (_, all) => meanOfPresent(all)],
-  ['cross_rank', (own, all) => meanOfPresent(all.map((other) => (Math.sign(own - other) + 1) / 2))],
+/** From one period's value for each asset, NaN where it has none, to a result for each. */
+export type CrossFunction = (cells: number[]) => number[];
+
+export const CROSS_FUNCTIONS = new Map<string, CrossFunction>([
+  ['cross_mean', (cells) => new Array<number>(cells.length).fill(meanOfPresent(cells))],
+  ['cross_rank', ranksOfPresent],
 ]);
 
 export const OPERATORS = new Map<string, Signature>([

@@ -1,12 +1,19 @@
 import { didYouMean, messageOf, Refusal } from '@leadline/domain';
 import jsep from 'jsep';
-import { CROSS_FUNCTIONS, FUNCTIONS, OPERATORS, UNARY_OPERATORS, type Signature } from './functions';
+import {
+  CROSS_FUNCTIONS,
+  FUNCTIONS,
+  OPERATORS,
+  UNARY_OPERATORS,
+  type CrossFunction,
+  type Signature,
+} from './functions';
 
 export type Expression =
   | { kind: 'number'; value: number }
   | { kind: 'name'; name: string }
   | { kind: 'call'; signature: Signature; operands: Expression[]; count: number }
-  | { kind: 'cross'; reduce: (own: number, all: number[]) => number; operand: Expression };
+  | { kind: 'cross'; apply: CrossFunction; operand: Expression };
 
 const MAX_DEPTH = 100;
 const MAX_COUNT = 10_000;
@@ -73,10 +80,10 @@ function operation(operators: ReadonlyMap<string, Signature>, operator: string, 
 }
 
 function call(name: string, operands: Expression[]): Expression {
-  const reduce = CROSS_FUNCTIONS.get(name);
-  if (reduce) {
+  const apply = CROSS_FUNCTIONS.get(name);
+  if (apply) {
     if (operands.length !== 1) throw new Refusal(`write it as ${name}(x)`);
-    return { kind: 'cross', reduce, operand: operands[0] };
+    return { kind: 'cross', apply, operand: operands[0] };
   }
   const signature = FUNCTIONS.get(name);
   if (!signature) {

@@ -158,7 +158,12 @@ describe('dates that share one computation', () => {
         column.periods.length === 0
           ? ''
           : [column.frequency, column.shelfLife, column.periods, column.values, column.known].join('|');
-      for (const { dates: served, value } of shareAcrossDates(dates, (date) => columnOn(text, histories, date, 'A'))) {
+      const shared = shareAcrossDates(
+        dates,
+        (date) => columnOn(text, histories, date, 'A'),
+        (value, served) => [{ value, served }],
+      );
+      for (const { served, value } of shared) {
         for (const date of served)
           expect(visible(cropTo(value, date)), formatDay(date)).toBe(visible(columnOn(text, histories, date, 'A')));
       }
@@ -176,6 +181,12 @@ describe('dates that share one computation', () => {
       ),
       history('A', 'monthly', months('2020-01', [1, 2, 3, 4]), 45),
     ];
-    expect(shareAcrossDates(days, (date) => columnOn('expanding_mean(D) / A', histories, date))).toHaveLength(1);
+    expect(
+      shareAcrossDates(
+        days,
+        (date) => columnOn('expanding_mean(D) / A', histories, date),
+        (_, served) => [served],
+      ),
+    ).toEqual([days]);
   });
 });

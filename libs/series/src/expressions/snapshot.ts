@@ -3,6 +3,7 @@ import { align } from '../align';
 import { asOf } from '../as-of';
 import { columnOf, cropTo, EMPTY_COLUMN, type Column } from '../column';
 import type { Histories } from '../history';
+import type { CrossFunction } from './functions';
 import type { Expression } from './parse';
 
 /** In an expression, the price of each of the strategy's assets in turn. */
@@ -20,6 +21,7 @@ type Value = Column | number;
 export class Snapshot {
   private readonly seriesByName = new Map<string, Column>();
   private readonly results = new Map<string | undefined, Map<Expression, Value>>();
+  private readonly crossResults = new Map<Expression, Column[]>();
 
   constructor(
     private readonly histories: Histories,
@@ -57,9 +59,10 @@ export class Snapshot {
     }
     if (expression.kind === 'cross') {
       const { assets } = this.definitions;
-      const own = assets.indexOf(asset ?? '');
-      const columns = assets.map((each) => this.column(expression.operand, each));
-      return combine(columns, 'any', (cells) => expression.reduce(cells[own], cells));
+      const operands = assets.map((each) => this.column(expression.operand, each));
+      const results = this.crossResults.get(expression) ?? across(operands, expression.apply);
+      this.crossResults.set(expression, results);
+      return results[assets.indexOf(asset ?? '')] ?? results[assets.length];
     }
     const { signature, operands, count } = expression;
     if (signature.takes === 'column') return cropTo(signature.apply(this.column(operands[0], asset), count), this.date);
@@ -69,6 +72,15 @@ export class Snapshot {
       signature.apply,
     );
   }
+}
+
+/** A column for each asset, and a last one for when no asset is named. */
+function across(operands: Column[], apply: CrossFunction): Column[] {
+  const table = align([...operands, EMPTY_COLUMN], 'any');
+  const results = table.columns.map(() => new Float64Array(table.periods.length));
+  for (let row = 0; row < table.periods.length; row++)
+    apply(table.columns.map((column) => column[row])).forEach((value, asset) => (results[asset][row] = value));
+  return results.map((values) => columnOf(table, table.periods, values, table.known));
 }
 
 function combine(operands: Value[], rows: 'complete' | 'any', apply: (cells: number[]) => number): Value {

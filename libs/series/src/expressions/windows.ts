@@ -36,7 +36,9 @@ export const STATISTICS = {
 } satisfies Record<string, Statistic>;
 
 function withValues(column: Column, valueOf: (value: number, cell: number) => number): Column {
-  return columnOf(column, column.periods, column.values.map(valueOf), column.known);
+  const values = new Float64Array(column.values.length);
+  for (let cell = 0; cell < values.length; cell++) values[cell] = valueOf(column.values[cell], cell);
+  return columnOf(column, column.periods, values, column.known);
 }
 
 /** The cell so many periods earlier, or a negative number. Daily series count observations, so holidays leave no holes. */

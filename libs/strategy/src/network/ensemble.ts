@@ -53,9 +53,9 @@ function outputsOf(fit: NetworkFit, inputs: Inputs, rowCount: number, rows: Int3
 }
 
 function averageOf(bySeed: Outputs[], asset: number, sample: number): number[] {
-  return Array.from(bySeed[0][asset][sample], (_, output) =>
-    mean(bySeed.map((outputs) => outputs[asset][sample][output])),
-  );
+  const sums = new Array<number>(bySeed[0][asset][sample].length).fill(0);
+  for (const outputs of bySeed) outputs[asset][sample].forEach((value, output) => (sums[output] += value));
+  return sums.map((sum) => sum / bySeed.length);
 }
 
 /** A probability, a profit, a listwise score, or a level from 1 with higher better. */

@@ -3,7 +3,7 @@ import { asOf, cellOf, valueOn, type Column, type Histories, type History } from
 import { computeFeatures, View } from '../features';
 import { predictOn, type Fits, type Prediction } from '../predictions';
 import { programOf, type Setup } from '../program';
-import { viewsOn } from '../regime/probabilities';
+import { mapViews, viewsOn } from '../regime/probabilities';
 import { isUnfit, orUnfit } from '../unfit';
 
 /** A decision date, and the models in force on it. */
@@ -58,8 +58,9 @@ const orNull = (value: number): number | null => (Number.isNaN(value) ? null : v
 
 function ask(setup: Setup, { columns, date }: View, { regime, network }: Fits): Prediction | undefined {
   if (isUnfit(regime) || isUnfit(network)) return undefined;
-  const [view] = viewsOn({ frames: [{ dates: [date], value: { columns, stableFrom: date } }] }, [date], regime);
-  const prediction = orUnfit(() => predictOn(setup, view, regime, network));
+  const [prediction] = mapViews({ columns, dates: [date] }, regime, (view) =>
+    orUnfit(() => predictOn(setup, view, regime, network)),
+  );
   return isUnfit(prediction) ? undefined : prediction;
 }
 

@@ -1,7 +1,7 @@
 import type { Day } from '@leadline/domain';
 import { filter, smooth } from '@leadline/hmm';
 import { columnOf, shareAcrossDates, type Column } from '@leadline/series';
-import { framesFor, View, type FeatureSet } from '../features';
+import { mapFrames, View, type FeatureSet, type Frame } from '../features';
 import { REGIME } from '../program';
 import type { RegimeFit } from './fit';
 import { observationsOf, regimeTable, stepOf } from './table';
@@ -30,15 +30,24 @@ export function stateColumns(
   });
 }
 
-/** A view for each date, with the regime's filtered probabilities among its columns. */
-export function viewsOn(features: Pick<FeatureSet, 'frames'>, dates: Day[], regime?: RegimeFit): View[] {
-  return framesFor(features, dates).flatMap(({ dates: served, value: { columns } }) => {
-    if (!regime) return served.map((date) => new View(columns, date));
-    const shared = shareAcrossDates(served, (date) => {
+/** What `use` makes of each date's view, which has the regime's filtered probabilities among its columns. */
+export function mapViews<Result>(
+  { columns, dates }: Frame,
+  regime: RegimeFit | undefined,
+  use: (view: View) => Result,
+): Result[] {
+  if (!regime) return dates.map((date) => use(new View(columns, date)));
+  return shareAcrossDates(
+    dates,
+    (date) => {
       const filtered = stateColumns(regime, new View(columns, date), 'filtered');
       const named = regime.states.map((state, at) => [stateInput(state), filtered[at]] as const);
       return { stableFrom: filtered[0].stableFrom, columns: new Map([...columns, ...named]) };
-    });
-    return shared.flatMap((group) => group.dates.map((date) => new View(group.value.columns, date)));
-  });
+    },
+    (shared, served) => served.map((date) => use(new View(shared.columns, date))),
+  );
+}
+
+export function viewsOn(features: FeatureSet, dates: Day[], regime?: RegimeFit): View[] {
+  return mapFrames(features, dates, (frame) => mapViews(frame, regime, (view) => view));
 }

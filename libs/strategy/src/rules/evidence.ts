@@ -4,6 +4,7 @@ import {
   parseExpression,
   shareAcrossDates,
   Snapshot,
+  stableFromOf,
   valueOn,
   type Column,
   type Histories,
@@ -15,6 +16,7 @@ export class Evidence {
   readonly program: Program;
   /** All that is known by the scoring date. Only scores may read it; a decision reads `onEach`. */
   readonly hindsight: Snapshot;
+  private readonly remembered = new Map<string, unknown>();
 
   constructor(
     readonly setup: Setup,
@@ -31,32 +33,36 @@ export class Evidence {
     read: (snapshot: Snapshot) => Column[],
     use: (columns: Column[], date: Day) => Value,
   ): Value[] {
-    const shared = shareAcrossDates(dates, (date) => {
-      const columns = read(new Snapshot(this.histories, this.program, date));
-      return { columns, stableFrom: Math.max(...columns.map((column) => column.stableFrom)) };
-    });
-    return shared.flatMap(({ dates: served, value }) =>
-      served.map((date) =>
-        use(
-          value.columns.map((column) => cropTo(column, date)),
-          date,
+    return shareAcrossDates(
+      dates,
+      (date) => {
+        const columns = read(new Snapshot(this.histories, this.program, date));
+        return { columns, stableFrom: stableFromOf(columns) };
+      },
+      ({ columns }, served) =>
+        served.map((date) =>
+          use(
+            columns.map((column) => cropTo(column, date)),
+            date,
+          ),
         ),
-      ),
     );
+  }
+
+  /** Each seed is scored against the same outcomes and baselines. The key must hold all that the value depends on. */
+  once<Value>(key: [name: string, ...unknown[]], compute: () => Value): Value {
+    const text = JSON.stringify(key);
+    if (!this.remembered.has(text)) this.remembered.set(text, compute());
+    return this.remembered.get(text) as Value;
   }
 
   /** The values on each date of the baselines that the strategy's YAML declares; NaN where one has none. */
   declaredBaselines(dates: Day[], asset?: string): [name: string, values: number[]][] {
     return Object.entries(this.setup.strategy.evaluate.baselines).map(([name, text]) => {
       const expression = parseExpression(text);
-      return [
-        name,
-        this.onEach(
-          dates,
-          (snapshot) => [snapshot.column(expression, asset)],
-          ([column], date) => valueOn(column, date),
-        ),
-      ];
+      const read = (snapshot: Snapshot): Column[] => [snapshot.column(expression, asset)];
+      const compute = (): number[] => this.onEach(dates, read, ([column], date) => valueOn(column, date));
+      return [name, this.once(['baseline', name, asset, dates], compute)];
     });
   }
 }

@@ -1,4 +1,4 @@
-import { parseDay, periodIndex, type DecisionOf } from '@leadline/domain';
+import { parseDay, periodIndex, type Day, type DecisionOf } from '@leadline/domain';
 import { cellOf, countUpTo, type Column, type Snapshot } from '@leadline/series';
 import type { Evidence } from './evidence';
 import { baseRate, scoreProbabilities } from './probability-scores';
@@ -17,28 +17,35 @@ export function forecastRule(evidence: Evidence): Rule<DecisionOf<'forecast'>> {
 }
 
 /** Against each period's first release, since that is the one that markets react to. */
-export function scoreForecasts(
+function yardsticksOf(
   evidence: Evidence,
-  decisions: Omit<DecisionOf<'forecast'>, 'type'>[],
-): Scoring | undefined {
-  const target = evidence.setup.strategy.network?.target;
-  if (target?.type !== 'next') return undefined;
-  const read = (snapshot: Snapshot): Column[] => [snapshot.column({ kind: 'name', name: target.of })];
+  feature: string,
+  dates: Day[],
+  periods: string[],
+): { outcomes: number[]; naive: Record<string, number[]>; overlap: number } {
+  const read = (snapshot: Snapshot): Column[] => [snapshot.column({ kind: 'name', name: feature })];
   const [latest] = read(evidence.hindsight);
-  const cells = decisions.map(({ period }) => {
+  const cells = periods.map((period) => {
     const index = periodIndex(parseDay(period), latest.frequency);
     // A daily forecast is of the next observation, which a holiday may put off.
     return latest.frequency === 'daily' ? countUpTo(latest.periods, index - 1) : cellOf(latest, index);
   });
-  const isKnown = (cell: number): boolean => cell >= 0 && cell < latest.periods.length;
-  const releaseDays = [...new Set(cells.filter(isKnown).map((cell) => latest.known[cell]))].sort((a, b) => a - b);
-  const firstReleases = new Map(evidence.onEach(releaseDays, read, ([column], day) => [day, column] as const));
-  const outcomes = cells.map((cell) => {
-    const column = isKnown(cell) ? firstReleases.get(latest.known[cell]) : undefined;
-    return column?.values[cellOf(column, latest.periods[cell])] ?? NaN;
-  });
+  const releasedOn = new Map<Day, number[]>();
+  for (const cell of [...new Set(cells)].filter((each) => each >= 0 && each < latest.periods.length))
+    releasedOn.set(latest.known[cell], [...(releasedOn.get(latest.known[cell]) ?? []), cell]);
+  const firstReleases = new Map(
+    evidence
+      .onEach(
+        [...releasedOn.keys()].sort((a, b) => a - b),
+        read,
+        ([column], day) =>
+          (releasedOn.get(day) ?? []).map(
+            (cell) => [cell, column.values[cellOf(column, latest.periods[cell])]] as const,
+          ),
+      )
+      .flat(),
+  );
 
-  const dates = daysOf(decisions);
   const past = evidence.onEach(dates, read, ([column]) => ({
     rate: baseRate(column),
     last: column.values.at(-1) ?? NaN,
@@ -49,11 +56,25 @@ export function scoreForecasts(
     'same as last': past.map(({ last }) => last),
     ...Object.fromEntries(evidence.declaredBaselines(dates)),
   };
+  const outcomes = cells.map((cell) => firstReleases.get(cell) ?? NaN);
+  return { outcomes, naive, overlap: Math.round(cells.length / new Set(cells).size) };
+}
+
+export function scoreForecasts(
+  evidence: Evidence,
+  decisions: Omit<DecisionOf<'forecast'>, 'type'>[],
+): Scoring | undefined {
+  const target = evidence.setup.strategy.network?.target;
+  if (target?.type !== 'next') return undefined;
+  const [dates, periods] = [daysOf(decisions), decisions.map(({ period }) => period)];
+  const { outcomes, naive, overlap } = evidence.once(['forecast', dates, periods], () =>
+    yardsticksOf(evidence, target.of, dates, periods),
+  );
   const scoring = scoreProbabilities(
     decisions.map(({ probability }) => probability),
     outcomes,
     naive,
-    Math.round(cells.length / new Set(cells).size),
+    overlap,
   );
   const forecasts = decisions.map(({ asOf, period, probability }, at) => ({
     asOf,

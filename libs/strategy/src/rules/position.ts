@@ -57,10 +57,12 @@ export function positionRule(rule: RuleOf<'position'>, contract: Contract, evide
       if (trades.length === 0) return undefined;
 
       const dates = daysOf(trades.map(({ decision }) => decision));
-      const spots = evidence.onEach(
-        dates,
-        (snapshot) => [snapshot.series(contract.spot)],
-        ([spot], date) => valueOn(spot, date),
+      const spots = evidence.once(['spots', dates], () =>
+        evidence.onEach(
+          dates,
+          (snapshot) => [snapshot.series(contract.spot)],
+          ([spot], date) => valueOn(spot, date),
+        ),
       );
       const seasonal = seasonalSigns(quotes, settlements);
       const ours = trades.map(({ decision }) => SIGN[decision.side]);

@@ -4,7 +4,9 @@ import { mapValues, type Scoring } from './rule';
 
 /** How often a 0/1 column has been 1, pulled a little towards a half while it is short. */
 export function baseRate({ values }: Column): number {
-  return values.reduce((ones, value) => ones + value, 1) / (values.length + 2);
+  let ones = 1;
+  for (let cell = 0; cell < values.length; cell++) ones += values[cell];
+  return ones / (values.length + 2);
 }
 
 /** Scores the probabilities whose outcome is not NaN. The first baseline stands in wherever another has no value. */

@@ -26,13 +26,9 @@ interface Contender {
 const [MONTH, YEAR] = [21, 252];
 
 export function rankingRule(rule: RuleOf<'ranking'>, horizon: number, evidence: Evidence): Rule<Ranking> {
-  const outcomes = new Map<string, ReturnType<typeof outcomesOf>>();
   const caseOf = (decision: Ranking): Case[] => {
     const assets = Object.keys(decision.ranks);
-    const key = JSON.stringify(assets);
-    const lookUp = outcomes.get(key) ?? outcomesOf(evidence, assets, horizon);
-    outcomes.set(key, lookUp);
-    return lookUp(decision);
+    return evidence.once(['outcomes', assets], () => outcomesOf(evidence, assets, horizon))(decision);
   };
 
   return {

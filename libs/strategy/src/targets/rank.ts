@@ -29,9 +29,14 @@ export function weightedReturn(prices: Float64Array, row: number, horizon: numbe
 
 /** From 0 for the lowest value. Ties go to the earlier position, so no level repeats. */
 export function levelsOf(values: number[]): number[] {
-  return values.map((value, at) =>
-    values.reduce((below, other, position) => below + Number(other < value || (other === value && position > at)), 0),
-  );
+  const levels = values.map(() => 0);
+  for (let at = 0; at < values.length; at++) {
+    for (let later = at + 1; later < values.length; later++) {
+      levels[at] += Number(values[later] <= values[at]);
+      levels[later] += Number(values[at] < values[later]);
+    }
+  }
+  return levels;
 }
 
 /** Each asset's level by weighted return over the horizon. */
