@@ -1,6 +1,7 @@
 import { pinnedHistories, planOf, type Platform } from '@leadline/pipeline';
 import type { Pin, Run } from '@leadline/store';
 import type { Segment, Walk } from '@leadline/strategy';
+import { portfoliosOf } from './portfolios';
 
 /** All that the earlier stages left for a run. */
 export interface RunData {
@@ -10,14 +11,12 @@ export interface RunData {
   walk: Walk;
 }
 
-export async function loadRunData({ store, numerics, cache }: Platform, run: Run): Promise<RunData> {
+export async function loadRunData(platform: Platform, run: Run): Promise<RunData> {
+  const { store, numerics, cache } = platform;
   const { setup, pin } = planOf(run);
   const histories = await pinnedHistories(store, pin);
   const segments = await numerics.run('segmentsOf', setup, histories, pin);
-  return {
-    run,
-    pin,
-    segments,
-    walk: { setup, histories, segments: await cache.predictions.require(segments.map(({ key }) => key)) },
-  };
+  const predictions = await cache.predictions.require(segments.map(({ key }) => key));
+  const portfolios = await portfoliosOf(platform, setup, histories, segments);
+  return { run, pin, segments, walk: { setup, histories, segments: predictions, portfolios } };
 }

@@ -1,6 +1,15 @@
 import type { TrainedMember } from '@leadline/neural';
 import type { Artifacts, Store } from '@leadline/store';
-import type { FeatureTables, Fits, NetworkFit, Predictions, RegimeFit, Segment, Unfit } from '@leadline/strategy';
+import type {
+  Choices,
+  FeatureTables,
+  Fits,
+  NetworkFit,
+  Predictions,
+  RegimeFit,
+  Segment,
+  Unfit,
+} from '@leadline/strategy';
 
 /** The work of one job in the features stage and in each training stage. */
 export interface Chunk {
@@ -20,6 +29,8 @@ export class Cache {
   readonly members: Artifacts<TrainedMember>;
   /** By `key`. */
   readonly predictions: Artifacts<Predictions>;
+  /** By a hash of `key` and the allocation's settings. */
+  readonly portfolios: Artifacts<Choices>;
 
   constructor(store: Store) {
     this.features = store.artifacts('features');
@@ -27,6 +38,7 @@ export class Cache {
     this.networks = store.artifacts('network');
     this.members = store.artifacts('member');
     this.predictions = store.artifacts('predictions');
+    this.portfolios = store.artifacts('portfolios');
   }
 
   async fitsOf(segments: Segment[]): Promise<(Segment & Fits)[]> {

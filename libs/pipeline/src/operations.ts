@@ -13,5 +13,6 @@ export {
   predictSegments,
   proposeCandidates,
   segmentsOf,
+  solvePortfolios,
 } from '@leadline/strategy';
 export { startCuda, trainMembers } from './training';

@@ -13,6 +13,7 @@ export { explain } from './record/explain';
 export { decisionsOf, isSimulated, type Walk } from './record/walk';
 export { draftNetworks, fitRegimes, predictSegments } from './refit';
 export type { RegimeFit } from './regime/fit';
+export { solvePortfolios, type Choices } from './rules/tobin';
 export { dateOnOrAfter, dateOnOrBefore, lastPassedDay } from './schedule';
 export { NUMERICS_VERSION, segmentsOf, type Segment } from './segments';
 export { isUnfit, lacksHistory, type Unfit } from './unfit';

@@ -7,7 +7,7 @@ import { hashOf } from './hash';
 import { programOf, type Setup } from './program';
 import { refitGroups } from './schedule';
 
-/** Raise the first number with any change in this library or in `series` that moves a prediction. */
+/** Raise the first number with any change here, in `series` or in `portfolio` that moves a prediction or a portfolio. */
 export const NUMERICS_VERSION = `2.${HMM_NUMERICS_VERSION}.${NEURAL_NUMERICS_VERSION}`;
 
 /** One refit and the decisions that use it: the unit of work and of caching. */

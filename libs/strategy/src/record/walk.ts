@@ -6,6 +6,7 @@ import { programOf, type Setup } from '../program';
 import { ruleFor } from '../rules';
 import { Evidence } from '../rules/evidence';
 import { mapValues, type Rule, type Scoring } from '../rules/rule';
+import type { Choices } from '../rules/tobin';
 import { dateOnOrAfter } from '../schedule';
 import { isUnfit } from '../unfit';
 
@@ -14,6 +15,8 @@ export interface Walk {
   setup: Setup;
   histories: Histories;
   segments: Predictions[];
+  /** An allocation's portfolios, where they have been solved already. */
+  portfolios?: Choices;
 }
 
 export interface Decided {
@@ -25,9 +28,9 @@ export interface Decided {
 }
 
 /** Backtests and live runs both decide through this. Scores will see what was known by `knownBy`. */
-export async function decide({ setup, histories, segments }: Walk, knownBy: Day): Promise<Decided> {
+export async function decide({ setup, histories, segments, portfolios }: Walk, knownBy: Day): Promise<Decided> {
   const evidence = new Evidence(setup, histories, knownBy);
-  const rule = await ruleFor(evidence);
+  const rule = await ruleFor(evidence, portfolios);
   const predictions = segments.flatMap(({ made }) => made);
   const missed = segments.flatMap((segment) => segment.missed);
   const decisions = rule.decide(predictions).filter((decision, at): decision is Decision => {

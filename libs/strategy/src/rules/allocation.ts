@@ -1,11 +1,11 @@
 import type { DecisionOf, Exhibit, RuleOf } from '@leadline/domain';
 import { simulatePortfolio, type Simulation } from '@leadline/evaluation';
-import type { Optimiser } from '@leadline/portfolio';
+import type { Optimiser, PortfolioProblem } from '@leadline/portfolio';
 import { isUnfit } from '../unfit';
 import type { Evidence } from './evidence';
 import { scoreForecasts } from './forecast';
 import { byName, datesOf, daysOf, mapValues, type Rule } from './rule';
-import { CASH, Portfolios, type Choice } from './tobin';
+import { CASH, Portfolios, type Choice, type Choices } from './tobin';
 import { equityExhibit, marketOf, TRADING_DAYS, tradingScores } from './trading';
 
 const FRONTIER_POINTS = 25;
@@ -14,8 +14,9 @@ export function allocationRule(
   rule: RuleOf<'allocation'>,
   evidence: Evidence,
   optimiser: Optimiser,
+  solved?: Choices,
 ): Rule<DecisionOf<'allocation'>> {
-  const portfolios = new Portfolios(rule, evidence, optimiser);
+  const portfolios = new Portfolios(rule, evidence, optimiser, solved);
   const stanceAt = (probability: number): 'defensive' | 'offensive' =>
     probability > rule.defensiveAbove ? 'defensive' : 'offensive';
 
@@ -65,6 +66,7 @@ export function allocationRule(
           evidence.declaredBaselines(dates).map(([name, values]) => [name, follow((at) => stanceAt(values[at]))]),
         ),
       };
+      const last = choices.at(-1);
       const forecasts = scoreForecasts(evidence, decisions);
       return {
         scores: { ...tradingScores(ours), ...forecasts?.scores },
@@ -80,16 +82,18 @@ export function allocationRule(
         exhibits: () => ({
           ...forecasts?.exhibits(),
           equity: equityExhibit({ strategy: ours, ...theirs }),
-          frontier: frontierExhibit(optimiser, choices.at(-1)),
+          frontier: last ? frontierExhibit(optimiser, portfolios.problemOn(dates[dates.length - 1]), last) : [],
         }),
       };
     },
   };
 }
 
-function frontierExhibit(optimiser: Optimiser, choice: Choice | undefined): Exhibit {
-  if (!choice) return [];
-  const { assets, problem, defensive, offensive } = choice;
+function frontierExhibit(
+  optimiser: Optimiser,
+  problem: PortfolioProblem,
+  { assets, defensive, offensive }: Choice,
+): Exhibit {
   const { means, covariance } = problem.moments;
   return [
     ...optimiser

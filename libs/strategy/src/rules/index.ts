@@ -1,4 +1,3 @@
-import { createOptimiser, type Optimiser } from '@leadline/portfolio';
 import { allocationRule } from './allocation';
 import type { Evidence } from './evidence';
 import { forecastRule } from './forecast';
@@ -6,15 +5,14 @@ import { positionRule } from './position';
 import { rankingRule } from './ranking';
 import { regimeRule } from './regime';
 import type { Rule } from './rule';
+import { loadOptimiser, type Choices } from './tobin';
 
-let optimiser: Promise<Optimiser> | undefined;
-
-export async function ruleFor(evidence: Evidence): Promise<Rule> {
+export async function ruleFor(evidence: Evidence, portfolios?: Choices): Promise<Rule> {
   const { signal, network } = evidence.setup.strategy;
   const target = network?.target;
   if (signal.type === 'regime') return regimeRule(signal, evidence);
   if (signal.type === 'forecast') return forecastRule(evidence);
-  if (signal.type === 'allocation') return allocationRule(signal, evidence, await (optimiser ??= createOptimiser()));
+  if (signal.type === 'allocation') return allocationRule(signal, evidence, await loadOptimiser(), portfolios);
   if (signal.type === 'position' && target?.type === 'settlement') return positionRule(signal, target, evidence);
   if (signal.type === 'ranking' && target?.type === 'rank') return rankingRule(signal, target.horizon, evidence);
   throw new Error(`a ${signal.type} signal does not go with this target`);

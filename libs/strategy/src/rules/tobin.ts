@@ -1,9 +1,16 @@
 import { Refusal, type Day, type RuleOf } from '@leadline/domain';
-import { estimateMoments, type Optimiser, type Portfolio, type PortfolioProblem } from '@leadline/portfolio';
-import { cellOn, tailOf, valueOn, type Column, type Snapshot } from '@leadline/series';
+import {
+  createOptimiser,
+  estimateMoments,
+  type Optimiser,
+  type Portfolio,
+  type PortfolioProblem,
+} from '@leadline/portfolio';
+import { cellOn, tailOf, valueOn, type Column, type Histories, type Snapshot } from '@leadline/series';
+import type { Setup } from '../program';
 import { pricePanel } from '../targets/rank';
 import { orUnfit, type Unfit } from '../unfit';
-import type { Evidence } from './evidence';
+import { Evidence } from './evidence';
 import { TRADING_DAYS } from './trading';
 
 export const CASH = 'cash';
@@ -11,22 +18,58 @@ export const CASH = 'cash';
 /** The two portfolios that a date offers. */
 export interface Choice {
   assets: string[];
-  problem: PortfolioProblem;
   defensive: Portfolio;
   offensive: Portfolio;
 }
 
+/** By date. */
+export type Choices = Map<Day, Choice | Unfit>;
+
+let loading: Promise<Optimiser> | undefined;
+
+export function loadOptimiser(): Promise<Optimiser> {
+  return (loading ??= createOptimiser());
+}
+
+/** For a run to keep, since each signal's record needs the portfolios of every date before it. */
+export async function solvePortfolios(
+  setup: Setup,
+  histories: Histories,
+  rule: RuleOf<'allocation'>,
+  groups: Day[][],
+): Promise<Choices[]> {
+  const portfolios = new Portfolios(rule, new Evidence(setup, histories, -Infinity), await loadOptimiser());
+  // All at once, so that the groups share their reading of the prices.
+  portfolios.on(groups.flat());
+  return groups.map((dates) => new Map(portfolios.on(dates).map((choice, at) => [dates[at], choice])));
+}
+
 /** Tobin's portfolios from the prices known on each date, each solved once. */
 export class Portfolios {
-  private readonly byDate = new Map<Day, Choice | Unfit>();
-
   constructor(
     private readonly rule: RuleOf<'allocation'>,
     private readonly evidence: Evidence,
     private readonly optimiser: Optimiser,
+    private readonly byDate: Choices = new Map(),
   ) {}
 
   on(dates: Day[]): (Choice | Unfit)[] {
+    const unsolved = dates.filter((date) => !this.byDate.has(date));
+    this.withPrices(unsolved, (columns, date) =>
+      this.byDate.set(
+        date,
+        orUnfit(() => this.solve(columns, date)),
+      ),
+    );
+    return dates.flatMap((date) => this.byDate.get(date) ?? []);
+  }
+
+  /** The date must be one that has a choice. */
+  problemOn(date: Day): PortfolioProblem {
+    return this.withPrices([date], (columns) => this.pose(columns, date).problem)[0];
+  }
+
+  private withPrices<Value>(dates: Day[], use: (columns: Column[], date: Day) => Value): Value[] {
     const { riskFree } = this.rule;
     const { assets } = this.evidence.setup;
     if (assets.includes(CASH))
@@ -35,20 +78,21 @@ export class Portfolios {
       ...assets.map((asset) => snapshot.series(asset)),
       ...(riskFree === undefined ? [] : [snapshot.column({ kind: 'name', name: riskFree })]),
     ];
-    this.evidence.onEach(
-      dates.filter((date) => !this.byDate.has(date)),
-      read,
-      (columns, date) =>
-        this.byDate.set(
-          date,
-          orUnfit(() => this.solve(columns, date)),
-        ),
-    );
-    return dates.flatMap((date) => this.byDate.get(date) ?? []);
+    return this.evidence.onEach(dates, read, use);
   }
 
   private solve(columns: Column[], date: Day): Choice {
-    const { window, weights, cash, excessReturnFloor, volatilityCap } = this.rule;
+    const { excessReturnFloor, volatilityCap } = this.rule;
+    const { assets, problem } = this.pose(columns, date);
+    return {
+      assets,
+      defensive: this.optimiser.minimiseRisk(problem, { excessReturnFloor }),
+      offensive: this.optimiser.maximiseReturn(problem, { volatilityCap }),
+    };
+  }
+
+  private pose(columns: Column[], date: Day): { assets: string[]; problem: PortfolioProblem } {
+    const { window, weights, cash } = this.rule;
     const everyAsset = this.evidence.setup.assets;
     const members = [...everyAsset.keys()].filter(
       (at) => columns[at].periods.length > window && cellOn(columns[at], date) >= 0,
@@ -74,11 +118,6 @@ export class Portfolios {
       cash,
       bounds: { min: members.map(() => weights.min), max: members.map(() => weights.max) },
     };
-    return {
-      assets: members.map((at) => everyAsset[at]),
-      problem,
-      defensive: this.optimiser.minimiseRisk(problem, { excessReturnFloor }),
-      offensive: this.optimiser.maximiseReturn(problem, { volatilityCap }),
-    };
+    return { assets: members.map((at) => everyAsset[at]), problem };
   }
 }
