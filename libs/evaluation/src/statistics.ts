@@ -9,11 +9,13 @@ export function mean(values: Values): number {
 
 export function deviations(values: Values): number[] {
   const centre = mean(values);
-  return Array.from(values, (value) => value - centre);
+  return Array.from(values).map((value) => value - centre);
 }
 
 export function meanProduct(left: number[], right: number[]): number {
-  return mean(left.map((value, index) => value * right[index]));
+  let total = 0;
+  for (let index = 0; index < left.length; index++) total += left[index] * right[index];
+  return total / left.length;
 }
 
 /** A gap or a misaligned row would give a plausible and wrong score, so the caller must have removed them. */
@@ -34,7 +36,9 @@ export function mse(predictions: Values, outcomes: Values): number {
 
 /** From 1 for the lowest; ties share their mean rank. */
 export function ranks(values: Values): number[] {
-  const order = Array.from(values, (_, index) => index).sort((a, b) => values[a] - values[b]);
+  const order = Array.from(values)
+    .map((_, index) => index)
+    .sort((a, b) => values[a] - values[b]);
   const ranked = new Array<number>(order.length);
   for (let start = 0, end = 1; start < order.length; start = end++) {
     while (end < order.length && values[order[end]] === values[order[start]]) end++;

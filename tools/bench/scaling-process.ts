@@ -1,0 +1,46 @@
+// Runs one case of the scaling benchmark in a process of its own, and prints what it measured.
+import { backtestOf, hashOf, latestCall, segmentsOf, type Choices } from '@leadline/strategy';
+import { byNameOf, strategyOf, walkOf } from '#root/libs/strategy/src/walk.fixture.js';
+import { CASES, LAST_DAY } from './scaling-cases';
+
+export interface Measured {
+  backtest: number;
+  call: number;
+  megabytes: number;
+  /** Of the whole backtest, for checking that a change moved nothing. */
+  hash: string;
+}
+
+function cpuSeconds(): number {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1e6;
+}
+
+const [index, size] = process.argv.slice(2).map(Number);
+const { yaml, histories, assets = [] } = CASES[index].job(size);
+const setup = { strategy: strategyOf(yaml), assets };
+
+const start = cpuSeconds();
+const portfolios: Choices = new Map();
+const walk = { ...(await walkOf(setup, byNameOf(histories), LAST_DAY, setup.strategy.network ? 8 : 32)), portfolios };
+const backtest = await backtestOf(walk, {
+  from: -Infinity,
+  knownBy: LAST_DAY,
+  fits: walk.refits.at(-1) ?? {},
+  live: [],
+});
+if (backtest.gaps.length > 0) throw new Error(backtest.gaps[0].reason);
+
+const middle = cpuSeconds();
+const segments = segmentsOf(setup, walk.histories, { to: LAST_DAY });
+// A new day changes the last segment's key, so the cache has none of its portfolios.
+for (const date of segments[segments.length - 1].dates) portfolios.delete(date);
+const call = await latestCall(walk, LAST_DAY);
+
+const measured: Measured = {
+  backtest: middle - start,
+  call: cpuSeconds() - middle,
+  megabytes: process.resourceUsage().maxRSS / 1024,
+  hash: hashOf(backtest, call, segments),
+};
+console.log(JSON.stringify(measured));
