@@ -1,4 +1,4 @@
-import { isRefusal, Refusal, type Check, type HealthDesk, type QueueBoard } from '@leadline/domain';
+import { messageOf, Refusal, type Check, type HealthDesk, type QueueBoard } from '@leadline/domain';
 import { redisInfo } from '@leadline/queue';
 import type { Settings } from '@leadline/runtime';
 import { pendingMigrations, Store } from '@leadline/store';
@@ -11,10 +11,7 @@ const MIGRATED = check('migrations', 'ok', 'All applied');
 type Cluster = NonNullable<Settings['cluster']>;
 
 function failureOf(name: string): (error: unknown) => Check {
-  return (error) => {
-    if (!isRefusal(error)) throw error;
-    return check(name, 'failed', error.message);
-  };
+  return (error) => check(name, 'failed', messageOf(error).trim());
 }
 
 function checkRedis({ redisUrl }: Cluster): Promise<Check> {

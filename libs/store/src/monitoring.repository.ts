@@ -27,7 +27,7 @@ const OPEN_TASKS = Prisma.sql`
   select run.id as run, run.kind, run.strategy, run.created_at, run.stage, index, attempts, progress, worker.id as worker
   from run join task on task.run_id = run.id and task.stage = run.stage
   left join worker on worker.stage = task.stage and worker.id = task.worker
-    and seen_at > now() - ${3 * HEARTBEAT_MILLISECONDS}::int * interval '1 millisecond'
+    and worker.seen_at > now() - ${3 * HEARTBEAT_MILLISECONDS}::int * interval '1 millisecond'
   where run.status = 'running' and task.finished_at is null`;
 
 /** What operators watch. Queues are counted from the tasks, since Redis only wakes workers and may forget. */
