@@ -184,6 +184,12 @@ describe.skipIf(lacks(chromiumPath()))('the dashboard', () => {
   it('cancels and retries runs', async () => {
     workspace.edit('strategies/index-ranking.yaml', 'epochs: 2', 'epochs: 500');
     const { id } = await operator.startRun({ kind: 'backtest', strategy: 'index-ranking' });
+    await visit('Queues');
+    await panel('Open tasks')
+      .getByRole('row', { name: new RegExp(`${id}.*index-ranking.*% by`) })
+      .first()
+      .waitFor();
+    await expectAccessible();
     await visit('Runs');
     await button('Cancel').click();
     await page.getByText('cancelled', { exact: true }).waitFor();
@@ -207,7 +213,7 @@ describe.skipIf(lacks(chromiumPath()))('the dashboard', () => {
 
   it('fits a phone', async () => {
     await page.setViewportSize({ width: 375, height: 700 });
-    for (const name of ['Today', 'us-recession', 'Series', 'Feeds', 'Runs']) {
+    for (const name of ['Today', 'us-recession', 'Series', 'Feeds', 'Runs', 'Queues']) {
       await visit(name);
       await page.getByRole('heading', { name, level: 1 }).waitFor();
       await page.waitForFunction(() => !document.querySelector('.loading'));

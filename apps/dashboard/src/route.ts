@@ -18,6 +18,6 @@ export function useRoute(): Route {
   return { page: page || 'today', name: new URLSearchParams(query).get('name') };
 }
 
-export function linkTo(page: 'today' | 'strategy' | 'series' | 'feeds' | 'runs', name?: string): string {
+export function linkTo(page: 'today' | 'strategy' | 'series' | 'feeds' | 'runs' | 'queues', name?: string): string {
   return `#/${page}${name === undefined ? '' : `?${new URLSearchParams({ name }).toString()}`}`;
 }

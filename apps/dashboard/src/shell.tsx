@@ -1,6 +1,7 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import { useLive } from './live';
 import { Feeds } from './pages/feeds';
+import { Queues } from './pages/queues';
 import { Runs } from './pages/runs';
 import { SeriesPage } from './pages/series';
 import { StrategyPage } from './pages/strategy';
@@ -13,6 +14,7 @@ import { Notice } from './ui/notice';
 import { Page } from './ui/page';
 
 const TABS = { today: 'Today', series: 'Series', feeds: 'Feeds', runs: 'Runs' } as const;
+const OPERATOR_TABS = { ...TABS, queues: 'Queues' } as const;
 const CONNECTIONS = { connecting: 'Connecting', live: 'Live', offline: 'Offline' };
 
 function pageAt({ page, name }: Route): ReactNode {
@@ -21,6 +23,7 @@ function pageAt({ page, name }: Route): ReactNode {
   if (page === 'series') return <SeriesPage name={name} />;
   if (page === 'feeds') return <Feeds />;
   if (page === 'runs') return <Runs />;
+  if (page === 'queues') return <Queues />;
   return (
     <Page title="No such page">
       <Notice>
@@ -52,8 +55,12 @@ export function Shell(): ReactNode {
         </button>
         <span className="brand">Leadline</span>
         <nav aria-label="Pages">
-          {Object.entries(TABS).map(([page, title]) => (
-            <a key={page} href={linkTo(page as keyof typeof TABS)} aria-current={page === route.page && 'page'}>
+          {Object.entries(key?.role === 'operator' && !key.strategies ? OPERATOR_TABS : TABS).map(([page, title]) => (
+            <a
+              key={page}
+              href={linkTo(page as keyof typeof OPERATOR_TABS)}
+              aria-current={page === route.page && 'page'}
+            >
               {title}
             </a>
           ))}
