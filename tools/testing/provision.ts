@@ -6,6 +6,7 @@ const needs: Record<string, () => void> = {
     if (!existsSync(POSTGRES) || !existsSync(REDIS)) provide('servers');
   },
   'the Python references': () => provide('peers'),
+  'Kubernetes, Helm and Compose': () => provide('deployment'),
   TensorFlow: provideTensorflow,
 };
 

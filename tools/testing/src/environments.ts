@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 
 /** Programs from conda-forge that tests and benchmarks use, by the folder under `.cache` that holds them. */
-const ENVIRONMENTS = {
+export const ENVIRONMENTS = {
   servers: ['postgresql', 'redis-server'],
   peers: ['python=3.12', 'hmmlearn', 'statsmodels', 'scikit-learn', 'cvxpy'],
   'bench-peers': [
@@ -20,6 +20,8 @@ const ENVIRONMENTS = {
     'jax',
   ],
   tensorflow: ['libtensorflow=2.19.1=cpu*'],
+  deployment: ['kubernetes-server=1.34', 'kubernetes-client=1.34', 'etcd', 'kubernetes-helm=4', 'docker-compose'],
+  node22: ['nodejs=22'],
   node24: ['nodejs=24'],
 };
 export type Environment = keyof typeof ENVIRONMENTS;

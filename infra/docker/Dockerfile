@@ -1,0 +1,56 @@
+# From the repository's root:
+#   docker build -f infra/docker/Dockerfile -t leadline .
+#   docker build -f infra/docker/Dockerfile -t leadline-cuda --target cuda .
+
+FROM node:22-bookworm-slim AS build
+WORKDIR /opt/source
+COPY .npmrc package.json package-lock.json ./
+RUN npm ci
+COPY . .
+RUN npm run build && npm pack --silent --pack-destination /opt/
+
+FROM node:22-bookworm-slim AS install
+WORKDIR /opt/leadline
+COPY .npmrc package.json package-lock.json ./
+RUN npm ci --omit=dev
+COPY --from=build /opt/leadline-*.tgz /opt/
+RUN tar -xzf /opt/leadline-*.tgz --strip-components=1 && mkdir bin && ln -s ../dist/leadline.js bin/leadline
+
+FROM node:22-bookworm AS tensorflow
+# The version that CI tests on CPUs. It brings its own CUDA libraries, so a node needs only NVIDIA's driver.
+ARG TENSORFLOW="libtensorflow=2.19.1=cuda128* cuda-version=12.8 cuda-nvcc-tools"
+# The machine that builds needs no GPU.
+ENV CONDA_OVERRIDE_CUDA=12.8
+COPY --from=mambaorg/micromamba:2 /bin/micromamba /usr/local/bin/
+RUN micromamba create --yes --quiet --prefix /opt/tensorflow --channel conda-forge $TENSORFLOW
+WORKDIR /opt/cuda
+COPY infra/cuda ./
+RUN npm ci && sh build-addon.sh /opt/tensorflow
+
+FROM node:22-bookworm-slim AS base
+COPY --from=install /opt/leadline /opt/leadline
+ENV PATH=/opt/leadline/bin:$PATH
+ENV NODE_ENV=production
+ENV LEADLINE_CONNECTORS_DIR=/opt/connectors
+ENV HOME=/tmp
+WORKDIR /opt/leadline
+USER 1000:1000
+ENTRYPOINT ["leadline"]
+
+FROM base AS cuda
+COPY --from=tensorflow /opt/tensorflow /opt/tensorflow
+COPY --from=tensorflow /opt/cuda /opt/cuda
+ENV LEADLINE_CUDA=gpu
+ENV LEADLINE_CUDA_DIR=/opt/cuda
+# Node would load Debian's older C++ library first.
+ENV LD_PRELOAD=/opt/tensorflow/lib/libstdc++.so.6
+# Where some clouds mount the driver.
+ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
+# Some kernels are compiled on first use, with the tools found here.
+ENV XLA_FLAGS=--xla_gpu_cuda_data_dir=/opt/tensorflow
+ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
+CMD ["service", "ann-trainer"]
+
+FROM base AS cpu
+EXPOSE 4600
+CMD ["serve", "--host", "0.0.0.0"]

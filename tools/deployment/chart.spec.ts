@@ -1,0 +1,230 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { LeadlineClient } from '@leadline/client';
+import {
+  kill,
+  lacks,
+  OPENSSL,
+  POSTGRES,
+  REDIS,
+  startReceiver,
+  startTlsServers,
+  TestWorkspace,
+  type Receiver,
+  type TlsServers,
+} from '@leadline/testing';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { Kubernetes } from './kubernetes.fixture';
+import { ALERTS, CHART, DASHBOARD, program, PROMTOOL } from './paths.fixture';
+import { Pod } from './pod.fixture';
+
+const WAIT = { timeout: 60_000, interval: 250 };
+const SERVICES = ['api', 'ingestion', 'features', 'hmm-trainer', 'ann-trainer', 'publisher'];
+const STRATEGY = `
+decide: { every: quarter, from: 2022-01-01 }
+features: { growth: logdiff(GDPC1), slow: growth <= expanding_mean(growth) }
+regime: { inputs: [growth], states: [low, high] }
+network: { target: { type: next, of: slow }, inputs: [growth], hidden: [3], epochs: 5 }
+signal: { type: forecast }`;
+
+const BASIC = {
+  image: { repository: 'registry.example/leadline' },
+  database: { secretName: 'stores', key: 'database' },
+  redis: { secretName: 'stores', key: 'redis' },
+  caBundle: { secretName: 'stores' },
+};
+const FULL = {
+  ...BASIC,
+  image: { ...BASIC.image, tag: 'next' },
+  feedSecretName: 'feeds',
+  env: { LEADLINE_CLOCK: '2022-07-15', LEADLINE_WEBHOOK_ALLOW: '127.0.0.1' },
+  services: {
+    ...Object.fromEntries(SERVICES.map((name) => [name, { threads: 1 }])),
+    'ann-trainer-cuda': { enabled: true, image: { repository: 'registry.example/leadline-cuda' } },
+  },
+  keda: { enabled: true },
+  ingress: { enabled: true, host: 'leadline.example', tlsSecretName: 'web' },
+  monitoring: { enabled: true, labels: { release: 'prometheus' }, dashboard: { enabled: true } },
+};
+
+const componentOf = ({ metadata }) => metadata.labels['app.kubernetes.io/component'];
+const byComponent = (objects) => Object.fromEntries(objects.map((object) => [componentOf(object), object]));
+
+describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks))('the Helm chart', () => {
+  let kubernetes: Kubernetes, servers: TlsServers, receiver: Receiver, client: LeadlineClient, secrets;
+  const pods: Record<string, Pod> = {};
+  const leftovers: (Pod | TestWorkspace)[] = [];
+
+  const helm = (verb: string, namespace: string, values: object, ...args: string[]) =>
+    kubernetes.run('helm', [verb, 'leadline', CHART, '-n', namespace, ...args, '-f', '-'], values);
+  const monitor = (name: string, path: string) => fetch(pods[name].url('monitor', path));
+  const metrics = async (name: string) => (await monitor(name, '/metrics')).text();
+
+  function keep<Thing extends Pod | TestWorkspace>(thing: Thing) {
+    leftovers.push(thing);
+    return thing;
+  }
+
+  /** The policy is enforced on pods, which no controller makes here. */
+  function admit(namespace: string, workloads) {
+    const items = workloads.map(({ metadata: { name }, spec: { template, volumeClaimTemplates = [] } }) => {
+      const claims = volumeClaimTemplates.map(({ metadata }) => ({
+        name: metadata.name,
+        persistentVolumeClaim: { claimName: metadata.name },
+      }));
+      const spec = { ...template.spec, volumes: [...template.spec.volumes, ...claims] };
+      return { apiVersion: 'v1', kind: 'Pod', metadata: { name }, spec };
+    });
+    return kubernetes.create(items, '-n', namespace, '--dry-run=server');
+  }
+
+  /** Runs the hook that Helm is waiting for, and gives what it printed. */
+  async function runMigrations() {
+    const job = await vi.waitUntil(async () => (await kubernetes.list('desk', 'jobs'))[0], WAIT);
+    await admit('desk', [job]);
+    const pod = keep(new Pod(job.spec.template.spec, secrets));
+    expect((await pod.exited)[0], pod.log).toBe(0);
+    const now = new Date().toISOString();
+    const conditions = ['SuccessCriteriaMet', 'Complete'].map((type) => ({ type, status: 'True' }));
+    const patch = JSON.stringify({ status: { startTime: now, completionTime: now, succeeded: 1, conditions } });
+    const target = ['job', job.metadata.name, '-n', 'desk', '--subresource=status'];
+    await kubernetes.run('kubectl', ['patch', ...target, '--type=merge', '-p', patch]);
+    return pod.log;
+  }
+
+  async function start(...names: string[]) {
+    const deployments = byComponent(await kubernetes.list('desk', 'deployments'));
+    for (const name of names) pods[name] = keep(new Pod(deployments[name].spec.template.spec, secrets));
+    for (const name of names) {
+      await vi.waitFor(() => pods[name].probe('startup'), WAIT);
+      await vi.waitFor(async () => expect(await pods[name].probe('readiness')).toBe(200), WAIT);
+    }
+  }
+
+  beforeAll(async () => {
+    kubernetes = new Kubernetes();
+    [servers, receiver] = await Promise.all([startTlsServers(), startReceiver(), kubernetes.start()]);
+    await Promise.all(['desk', 'trial'].map((name) => kubernetes.restrictedNamespace(name)));
+    const { postgres, redis, ca } = servers;
+    // As `--from-file` leaves them.
+    const stringData = { database: `${postgres.url}\n`, redis: `${redis.url}\n`, 'ca.crt': readFileSync(ca, 'utf8') };
+    await kubernetes.create([{ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'stores' }, stringData }], '-ndesk');
+    secrets = await kubernetes.list('desk', 'secrets');
+  });
+  afterAll(async () => {
+    await Promise.all(leftovers.map((thing) => thing.remove()));
+    await Promise.all([kubernetes.stop(), servers?.stop(), receiver?.stop()]);
+  });
+
+  it.each([
+    [{ replicas: 2 }, "additional properties 'replicas'"],
+    [{ services: { api: { replicas: 0 } } }, '/services/api/replicas'],
+    [{ env: { LEADLINE_DATABASE_URL: 'postgresql://u:p@db' } }, 'LEADLINE_DATABASE_URL'],
+    [{ redis: { secretName: '' } }, 'Set redis.secretName'],
+    [{ services: { 'ann-trainer-cuda': { enabled: true } } }, 'the CUDA image'],
+    [{ evaluation: { enabled: true } }, 'brings its own servers'],
+  ])('refuses %j', async (values, cause) => {
+    await expect(helm('template', 'desk', { ...BASIC, ...values })).rejects.toThrow(cause);
+  });
+
+  it('installs and upgrades, migrating first each time', async () => {
+    const [first] = await Promise.all([runMigrations(), helm('install', 'desk', BASIC)]);
+    expect(first).toMatch(/Applied \d+_initial/);
+    expect(Object.keys(byComponent(await kubernetes.list('desk', 'deployments'))).sort()).toEqual(SERVICES.toSorted());
+    const [second] = await Promise.all([runMigrations(), helm('upgrade', 'desk', FULL)]);
+    expect(second).toBe('Up to date.\n');
+  });
+
+  it('has only pods that the restricted policy admits', async () => {
+    const deployments = await kubernetes.list('desk', 'deployments');
+    expect((await admit('desk', deployments)).match(/created/g)).toHaveLength(7);
+    const { spec } = byComponent(deployments)['ann-trainer-cuda'].spec.template;
+    expect(spec.containers[0]).toMatchObject({
+      image: 'registry.example/leadline-cuda:next',
+      resources: { limits: { 'nvidia.com/gpu': '1' } },
+    });
+    delete spec.securityContext;
+    await expect(admit('desk', deployments)).rejects.toThrow('violates PodSecurity');
+  });
+
+  it('brings its own servers for evaluation, and keeps their password through an upgrade', async () => {
+    const deploy = async (verb: string) => {
+      await helm(verb, 'trial', { image: BASIC.image }, '--no-hooks', '-f', join(CHART, 'values-evaluation.yaml'));
+      return (await kubernetes.list('trial', 'secret')).find(({ type }) => type === 'Opaque').data;
+    };
+    const data = await deploy('install');
+    expect(atob(data.database)).toMatch(/^postgresql:\/\/leadline:\w{32}@leadline-postgres/);
+    expect(await deploy('upgrade')).toEqual(data);
+    const workloads = await kubernetes.list('trial', 'deployments,statefulsets');
+    expect((await admit('trial', workloads)).match(/created/g)).toHaveLength(8);
+  });
+
+  it('gives a signal from the rendered commands and variables, telling KEDA of a queue with no worker', async () => {
+    await start(...SERVICES.filter((name) => name !== 'ann-trainer'));
+    const { key } = await keep(new TestWorkspace(pods.api.env)).json('keys', 'create', '--role', 'operator');
+    const url = pods.api.url('http');
+    const workspace = keep(await TestWorkspace.example({ LEADLINE_SERVER: url, LEADLINE_KEY: key }));
+    await workspace.write({ 'strategies/small.yaml': STRATEGY }).json('apply');
+    client = new LeadlineClient({ url, key });
+    receiver.answers.set('/down', 500);
+    await client.admin.addWebhook({ url: `${receiver.url}/down` });
+    const running = workspace.json('run', 'small');
+
+    const scalers = byComponent(await kubernetes.list('desk', 'scaledobjects'));
+    const depth = async (name: string) => {
+      const { url: address, valueLocation } = scalers[name].spec.triggers[0].metadata;
+      return (await (await fetch(address.replace('leadline-api.desk.svc', pods.api.address))).json())[valueLocation];
+    };
+    await vi.waitUntil(() => depth('ann-trainer'), WAIT);
+    expect([await depth('ann-trainer-cuda'), scalers['ann-trainer-cuda'].spec.minReplicaCount]).toEqual([0, 0]);
+    expect((await client.health.queues()).tasks[0]).toMatchObject({ strategy: 'small', worker: null });
+    expect((await client.health.checks()).filter(({ status }) => status === 'failed')).toMatchObject([
+      { name: 'ann-trainer' },
+    ]);
+    await start('ann-trainer');
+
+    const { signals } = await running;
+    expect(signals).toMatchObject([{ strategy: 'small', asOf: '2022-06-30', type: 'forecast' }]);
+    expect(await client.latestSignals('small')).toMatchObject([{ id: signals[0].id }]);
+    expect([await depth('ann-trainer'), (await workspace.json('doctor')).ok]).toEqual([0, true]);
+  });
+
+  it("logs JSON with the run's id in every service", async () => {
+    const [{ lineage }] = await client.latestSignals('small');
+    for (const service of SERVICES) {
+      const lines = pods[service].log.trim().split('\n');
+      expect(lines.map((line) => JSON.parse(line))).toContainEqual(
+        expect.objectContaining({ service, runId: lineage.run }),
+      );
+    }
+  });
+
+  it.skipIf(lacks(PROMTOOL))('serves every metric that the alerts and the dashboard read', async () => {
+    await vi.waitFor(async () => expect(await metrics('api')).toMatch(/deliveries{.*"retrying"} 1/), WAIT);
+    const [api, trainer] = await Promise.all(['api', 'hmm-trainer'].map(metrics));
+    expect(api).toContain('leadline_strategy_state{strategy="small",state="current"} 1');
+    expect(api).toMatch(/leadline_signal_age_seconds{strategy="small"} \d{1,2}\b/);
+    expect(trainer).toMatch(/leadline_task_duration_seconds_count{stage="hmm-trainer",kind="live"} [1-9]/);
+    const wanted = [ALERTS, DASHBOARD].flatMap((file) => readFileSync(file, 'utf8').match(/leadline_\w+/g));
+    expect(wanted.filter((name) => !new RegExp(`^(# TYPE )?${name}\\b`, 'm').test(api + trainer))).toEqual([]);
+    const ours = (api.match(/^(# \w+ )?leadline_.*\n/gm) ?? []).join('');
+    execFileSync(PROMTOOL, ['check', 'metrics'], { input: ours });
+  });
+
+  it('stays alive without its servers, and keeps the API ready without Redis', async () => {
+    const probes = (kind) => Promise.all(['api', 'features'].map((name) => pods[name].probe(kind)));
+    await kill(pods.publisher.child);
+    expect(pods.publisher.child.exitCode).toBe(0);
+    await servers.redis.stop();
+    expect(await probes('readiness')).toEqual([200, 503]);
+    await servers.postgres.stop();
+    expect([await probes('readiness'), await probes('liveness')]).toEqual([
+      [503, 503],
+      [200, 200],
+    ]);
+    expect(await metrics('api')).toContain('leadline_dependency_up{dependency="database"} 0');
+    // A count of zero would scale the trainers down.
+    expect((await monitor('api', '/queues')).status).toBe(503);
+  });
+});
