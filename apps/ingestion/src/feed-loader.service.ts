@@ -13,6 +13,8 @@ import { setWithdrawn } from './withdrawal';
 
 type IngestRequest = Omit<Extract<RunRequest, { kind: 'ingest' }>, 'kind' | 'feed'>;
 
+const MAX_NOTES = 5;
+
 const emptyReport = (feed: string): FeedReport => ({ feed, sources: 0, unchanged: 0, stale: [], ...emptyOutcome() });
 
 function inWords({ error, sources, loads, quarantined }: FeedReport): string {
@@ -121,7 +123,17 @@ export class FeedLoaderService {
       const batch = withdrawn.get(hash);
       if (batch !== undefined) report.warnings.push(`${source} was left out: it is batch ${batch}, which is withdrawn`);
       else if (states.get(source)?.hash === hash) report.unchanged++;
-      else sources.push({ source, hash, cursor, series: await delivery.read() });
+      else {
+        const { series, leftOutCount, notes } = await delivery.inspect();
+        sources.push({ source, hash, cursor, series });
+        const rows =
+          leftOutCount > 0
+            ? [
+                `${leftOutCount} ${leftOutCount === 1 ? 'row was' : 'rows were'} left out; \`leadline feed test ${name}\` lists them`,
+              ]
+            : [];
+        report.warnings.push(...[...rows, ...notes.slice(0, MAX_NOTES)].map((note) => `${source}: ${note}`));
+      }
     }
     signal.throwIfAborted();
 

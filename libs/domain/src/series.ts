@@ -2,7 +2,6 @@ import type { Frequency } from './calendar';
 
 /** How a release date came about: the source's own, period end plus the lag, or the day that a change arrived. */
 export const BASES = ['source', 'estimated', 'arrival'] as const;
-export type Basis = (typeof BASES)[number];
 
 export const DEFAULT_LAG: Record<Frequency, number> = { daily: 0, weekly: 7, monthly: 45, quarterly: 60, annual: 180 };
 

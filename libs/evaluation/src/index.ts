@@ -1,7 +1,6 @@
 export * from './classification';
 export * from './edge';
 export * from './episodes';
-export { meanInterval, type MeanInterval } from './interval';
 export { maxDrawdown, sharpe } from './returns';
 export * from './simulation';
 export { mean, mse, spearman } from './statistics';

@@ -3,4 +3,4 @@ export { checkConfined } from './connectors/confinement';
 export { SECRET_PARAMETER } from './connectors/secrets';
 export { checkContract } from './contract';
 export { fetchFeed, pushedDelivery, type Delivery } from './fetch-feed';
-export { readSeriesBytes, readSeriesFile, stemOf, type Reading } from './read-series';
+export { readSeriesFile, stemOf, type Reading } from './read-series';

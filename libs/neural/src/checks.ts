@@ -31,7 +31,7 @@ function demandLossWeights(name: string, values: number[] | undefined, count: nu
   );
 }
 
-export function checkNetwork(network: Network): void {
+function checkNetwork(network: Network): void {
   const { inputs, body, head } = network;
   demandWhole('The number of inputs', inputs, 1);
   const [least, most] = { perceptron: [0, MOST_LAYERS], modular: [1, 4], lstm: [1, MOST_LAYERS] }[body.type];

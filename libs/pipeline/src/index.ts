@@ -1,4 +1,4 @@
-export type { Cache, Chunk } from './cache';
+export type { Chunk } from './cache';
 export { featuresOf } from './chunk-features';
 export { Numerics } from './numerics';
 export { TASK_OUTCOMES } from './observed';

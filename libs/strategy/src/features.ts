@@ -33,7 +33,7 @@ export interface FeatureSet extends FeatureTables {
 /** Data that is revised every day has a frame for every day. Past this size, making one again is cheaper than storing it. */
 const KEPT_CELLS = 500_000;
 
-export function columnKey(name: string, asset?: string): string {
+function columnKey(name: string, asset?: string): string {
   return asset === undefined ? name : `${name}[${asset}]`;
 }
 

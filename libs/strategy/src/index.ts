@@ -8,7 +8,7 @@ export { chooseCandidate, finishNetwork, proposeCandidates } from './network/sea
 export type { Fits, Predictions } from './predictions';
 export { Program, type Setup } from './program';
 export { backtestOf } from './record/backtest';
-export { gistOf, latestCall, type Call } from './record/call';
+export { gistOf, latestCall } from './record/call';
 export { explain } from './record/explain';
 export { decisionsOf, isSimulated, type Walk } from './record/walk';
 export { draftNetworks, fitRegimes, predictSegments } from './refit';

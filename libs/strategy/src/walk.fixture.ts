@@ -12,7 +12,7 @@ import { backtestOf } from './record/backtest';
 import { draftNetworks, fitRegimes, predictSegments, type Refit } from './refit';
 import { segmentsOf } from './segments';
 
-export const FAR_FUTURE = parseDay('2100-01-01');
+const FAR_FUTURE = parseDay('2100-01-01');
 
 export function strategyOf(yaml: string): Strategy {
   const definition = strategySchema.parse(parse(yaml));

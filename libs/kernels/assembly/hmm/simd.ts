@@ -15,7 +15,7 @@ export function at(base: usize, index: i32): usize {
   return base + ((index as usize) << 3);
 }
 
-export function splatAt(base: usize, index: i32): v128 {
+function splatAt(base: usize, index: i32): v128 {
   return v128.load64_splat(at(base, index));
 }
 

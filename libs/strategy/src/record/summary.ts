@@ -8,17 +8,20 @@ const METRICS: Partial<Record<string, string>> = {
 };
 
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
+/** No model is certain, so a probability is never rounded to 0% or 100%. */
+const chance = (probability: number): string =>
+  probability < 0.01 ? 'under 1%' : probability > 0.99 ? 'over 99%' : percent(probability);
 const amount = (value: number): string => String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ',');
 
 function adviceOf({ signal }: Strategy, decision: Decision): string {
   switch (decision.type) {
     case 'regime': {
       const state = signal.type === 'regime' ? signal.state : decision.state;
-      return `Treat the regime as ${decision.state} (${percent(decision.probabilities[state])} chance of ${state})`;
+      return `Treat the regime as ${decision.state} (${chance(decision.probabilities[state])} chance of ${state})`;
     }
     case 'forecast': {
       const event = (signal.type === 'forecast' ? signal.event : undefined) ?? 'the event';
-      return `Put ${percent(decision.probability)} on ${event} in the period from ${decision.period}`;
+      return `Put ${chance(decision.probability)} on ${event} in the period from ${decision.period}`;
     }
     case 'allocation': {
       const held = Object.entries(decision.weights)
