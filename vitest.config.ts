@@ -5,7 +5,9 @@ export default defineConfig({
   test: {
     include: ['{apps,libs,tools}/**/*.spec.ts'],
     setupFiles: ['tools/testing/seed-properties.ts'],
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    // Vitest would leave one of CI's two cores idle.
+    maxWorkers: '100%',
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
   },
 });

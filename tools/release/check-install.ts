@@ -1,7 +1,7 @@
 // Installs Leadline as a user would, outside the checkout. It needs the registry, so it is a CI step and not a test.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -41,8 +41,9 @@ function checkLibraries(project: string, node: string): void {
 async function checkDemo(project: string, node: string): Promise<void> {
   const workspace = mkdtempSync(join(project, 'demo-'));
   run(project, node, CLI, 'init', workspace);
-  // The slowest strategy uses nothing of the package that the others do not.
-  rmSync(join(workspace, 'strategies/index-ranking.yaml'));
+  // This one goes through all five services, both kinds of kernel and the optimiser. The tests run the whole demo.
+  const others = readdirSync(join(workspace, 'strategies')).filter((file) => file !== 'gdp-allocation.yaml');
+  for (const file of others) rmSync(join(workspace, 'strategies', file));
   const demo = spawn(node, [CLI, '-C', workspace, 'demo', '--port', '0'], { cwd: project, env });
   try {
     const [url] = await printed(demo, /http:\/\/127\.0\.0\.1:\d+(?=\D)/);
@@ -51,7 +52,7 @@ async function checkDemo(project: string, node: string): Promise<void> {
     const { signals } = JSON.parse(run(workspace, node, join(project, CLI), 'signals', '--json')) as {
       signals: unknown[];
     };
-    assert.equal(signals.length, 5);
+    assert.equal(signals.length, 1);
   } finally {
     await kill(demo);
   }

@@ -56,7 +56,7 @@ describe("the manual's commands", () => {
       })
       .write({ 'feeds/odd.yaml': 'source: file\npath: data/odd.csv', 'data/odd.csv': rates(1) });
     await workspace.serve();
-    const webhook = await workspace.json('webhooks', 'add', receiver.url, '--strategy', 'us-recession');
+    const webhook = await workspace.json('webhooks', 'add', receiver.url, '--include-expired');
     const spare = await workspace.json('webhooks', 'add', receiver.url);
     const [signal] = (await workspace.json('run', 'us-recession', '--as-of', '2008-12-31')).signals;
     await workspace.write({ 'data/odd.csv': rates(1000) }).run('ingest', 'odd');
@@ -68,7 +68,7 @@ describe("the manual's commands", () => {
       [/(?<=revoke )ID/, (await workspace.json('keys', 'create', '--role', 'reader')).id],
       [/(?<=remove )ID/, spare.id],
       [/\bID\b/, webhook.id],
-      [/\bEVENT\b/, delivery.eventId],
+      [/\bEVENT\b/, delivery.id],
       [/\bSIGNAL\b/, signal.id],
       [/(?<=release )7 8/, held.slice(0, 2).join(' ')],
       [/(?<=drop )9/, held[2]],
