@@ -48,6 +48,8 @@ ENV LD_PRELOAD=/opt/tensorflow/lib/libstdc++.so.6
 ENV LD_LIBRARY_PATH=/usr/local/nvidia/lib64
 # Some kernels are compiled on first use, with the tools found here.
 ENV XLA_FLAGS=--xla_gpu_cuda_data_dir=/opt/tensorflow
+# Leaves memory for `leadline cuda-test` beside the worker.
+ENV TF_FORCE_GPU_ALLOW_GROWTH=true
 ENV NVIDIA_DRIVER_CAPABILITIES=compute,utility
 CMD ["service", "ann-trainer"]
 
