@@ -86,6 +86,7 @@ async function example(workspace: TestWorkspace): Promise<void> {
   for (const [name, files] of held)
     signals.push(await newDay(workspace.write(files), name, backtests[name], `\`run ${name}\`, for one new day`));
   await time(workspace, 'replicate index-ranking --study-only', 15);
+  await time(workspace, 'replicate capesize-ffa', 300, '`replicate capesize-ffa`, searching at each refit');
   await time(workspace, 'signals', 1.5);
   for (const line of ['series', 'series CS_SPOT', 'audit capesize-ffa', 'export capesize-ffa'])
     await time(workspace, line);
