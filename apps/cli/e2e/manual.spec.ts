@@ -68,7 +68,7 @@ describe("the manual's commands", () => {
       [/(?<=revoke )ID/, (await workspace.json('keys', 'create', '--role', 'reader')).id],
       [/(?<=remove )ID/, spare.id],
       [/\bID\b/, webhook.id],
-      [/\bEVENT\b/, delivery.id],
+      [/\bEVENT\b/, delivery.event],
       [/\bSIGNAL\b/, signal.id],
       [/(?<=release )7 8/, held.slice(0, 2).join(' ')],
       [/(?<=drop )9/, held[2]],
