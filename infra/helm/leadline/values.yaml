@@ -26,7 +26,8 @@ feedSecretName: ''
 env: {}
 # '::' where pods have only IPv6.
 bindAddress: 0.0.0.0
-terminationGracePeriodSeconds: 30
+# A service takes at most 25 seconds to stop, and the API first serves for 5 more.
+terminationGracePeriodSeconds: 35
 # An existing one. Leadline never calls the Kubernetes API, and no token is mounted.
 serviceAccountName: ''
 podAnnotations: {}
