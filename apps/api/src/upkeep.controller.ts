@@ -1,13 +1,18 @@
-import { applicationSchema, Refusal, type Application, type KeyView } from '@leadline/domain';
+import { pipeline } from 'node:stream/promises';
+import { applicationSchema, pruneRequestSchema, pruningSchema, Refusal } from '@leadline/domain';
+import type { Application, KeyView, PruneRequest, Pruning } from '@leadline/domain';
 import { Platform, StoreDesk } from '@leadline/pipeline';
 import { ARCHIVE_LIMITS } from '@leadline/workspace';
-import { Controller, Put, Query, Req } from '@nestjs/common';
-import { ApiBody, ApiConsumes } from '@nestjs/swagger';
-import type { Request } from 'express';
+import { Body, Controller, Get, HttpCode, HttpStatus, Post, Put, Query, Req, Res } from '@nestjs/common';
+import { ApiBody, ApiConsumes, ApiProduces } from '@nestjs/swagger';
+import type { Request, Response } from 'express';
 import { z } from 'zod';
 import { Replies } from './describe';
 import { Caller } from './key.guard';
 import { rawBody } from './raw-body';
+
+/** A backup holds a transaction open, so a reader that has stalled is dropped. */
+const STALL_MILLISECONDS = 60_000;
 
 const dryRunSchema = z.strictObject({ dryRun: z.stringbool().optional().describe('Say what would change, and stop') });
 type DryRun = z.infer<typeof dryRunSchema>;
@@ -33,5 +38,26 @@ export class UpkeepController {
     if (this.platform.workspace.trusted)
       throw new Refusal('This server reads a workspace folder of its own, so it would not use an applied one');
     return this.desk.as(key).upkeep.apply(archive, dryRun);
+  }
+
+  @Get('backup')
+  @ApiProduces('application/gzip')
+  @Replies("All that the store holds, with the webhooks' secrets", z.string().meta({ format: 'binary' }))
+  async backup(@Caller() key: KeyView, @Res() response: Response): Promise<void> {
+    const backup = await this.desk.as(key).upkeep.backup();
+    response.type('application/gzip').setTimeout(STALL_MILLISECONDS);
+    await pipeline(backup, response).catch((error: unknown) =>
+      this.platform.logger.warn({ err: error }, 'a backup was not finished'),
+    );
+  }
+
+  @Post('prune')
+  @HttpCode(HttpStatus.OK)
+  @Replies('Removes old runs, deliveries and cached work, and counts them', pruningSchema)
+  prune(
+    @Caller() key: KeyView,
+    @Body({ schema: pruneRequestSchema.optional() }) request?: PruneRequest,
+  ): Promise<Pruning> {
+    return this.desk.as(key).upkeep.prune(request);
   }
 }

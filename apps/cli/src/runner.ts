@@ -48,7 +48,8 @@ export class Runner {
       pause = Math.min(POLL_MILLISECONDS.longest, pause * 1.2)
     ) {
       this.showProgress(run);
-      await setTimeout(pause);
+      // However many runs it follows, a command stays below a server's rate limit.
+      await setTimeout(Math.max(pause, this.active.size * POLL_MILLISECONDS.first));
       run = await this.poll(run.id);
     }
     this.active.delete(run.id);

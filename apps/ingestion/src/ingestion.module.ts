@@ -2,8 +2,9 @@ import { Platform } from '@leadline/pipeline';
 import { Module, type OnApplicationBootstrap } from '@nestjs/common';
 import { FeedLoaderService } from './feed-loader.service';
 import { PlannerService } from './planner.service';
+import { PruningService } from './pruning.service';
 
-@Module({ providers: [FeedLoaderService, PlannerService] })
+@Module({ providers: [FeedLoaderService, PlannerService, PruningService] })
 export class IngestionModule implements OnApplicationBootstrap {
   constructor(
     private readonly platform: Platform,

@@ -38,12 +38,7 @@ export class PlannerService {
     }
 
     const segments = await numerics.run('segmentsOf', setup, histories, pin);
-    const cached = await cache.predictions.present(segments.map(({ key }) => key));
-    const chunks = chunksOf(
-      id,
-      strategy,
-      segments.filter(({ key }) => !cached.has(key)),
-    );
+    const chunks = chunksOf(id, strategy, await cache.reserve(segments));
     const tasks = stagesOf(strategy).flatMap((stage) => chunks.map((payload): NewTask => ({ stage, payload })));
     return { pin, tasks: [...tasks, { stage: 'publisher', payload: {} }] };
   }

@@ -26,7 +26,7 @@ export class PublicationService {
 
   /** Publishing the same decision again leaves the first signal standing. A different one is a correction. */
   async publish({ run, pin, segments, walk }: RunData): Promise<RunResults['live']> {
-    const { numerics, store, settings } = this.platform;
+    const { numerics, store, settings, cache } = this.platform;
     const call = await numerics.run('latestCall', walk, pin.to);
     if (isUnfit(call))
       throw new (lacksHistory(call) ? Waiting : Refusal)(`no signal for ${formatDay(pin.to)}: ${call.reason}`);
@@ -46,6 +46,7 @@ export class PublicationService {
     const now = new Date();
     const validUntil = parseDay(facts.validUntil);
 
+    await cache.keepForSignal(segments);
     // The live record goes by the real clock, so that no setting can backdate a signal into it.
     const signal = await store.signals.publish({
       strategy: strategy.name,

@@ -15,8 +15,30 @@ export const applicationSchema = z
   .meta({ id: 'Application' });
 export type Application = z.infer<typeof applicationSchema>;
 
+export const MAX_KEEP_DAYS = 36_500;
+
+export const pruneRequestSchema = z.strictObject({
+  keepDays: z.int().min(0).max(MAX_KEEP_DAYS).optional().describe("The server's LEADLINE_KEEP_DAYS by default"),
+  dryRun: z.boolean().optional().describe('Count, and remove nothing'),
+});
+export type PruneRequest = z.infer<typeof pruneRequestSchema>;
+
+export const pruningSchema = z
+  .object({
+    runs: z.int(),
+    tasks: z.int().describe('Of runs that are kept for their signals'),
+    deliveries: z.int(),
+    artifacts: z.int(),
+    workspaces: z.int(),
+  })
+  .meta({ id: 'Pruning' });
+export type Pruning = z.infer<typeof pruningSchema>;
+
 /** Looking after a store as a whole. Every change goes into the audit log. */
 export interface Upkeep {
   /** Takes a zip file of `feeds/`, `strategies/` and `data/`. */
   apply(archive: Uint8Array, dryRun?: boolean): Promise<Application>;
+  /** The bytes of a file that `leadline restore` reads. */
+  backup(): Promise<AsyncIterable<Uint8Array>>;
+  prune(request?: PruneRequest): Promise<Pruning>;
 }

@@ -41,6 +41,18 @@ export class Cache {
     this.portfolios = store.artifacts('portfolios');
   }
 
+  /** The segments that have no predictions yet. What the cache has of any of them stays until the run has ended. */
+  async reserve(segments: Segment[]): Promise<Segment[]> {
+    for (const [artifacts, keys] of this.keysOf(segments)) await artifacts.markUsed(keys);
+    const cached = await this.predictions.present(segments.map(({ key }) => key));
+    return segments.filter(({ key }) => !cached.has(key));
+  }
+
+  /** What a signal's explanation reads: its own refit and the one before. A GPU would not train quite the same again. */
+  async keepForSignal(segments: Segment[]): Promise<void> {
+    for (const [artifacts, keys] of this.keysOf(segments.slice(-2))) await artifacts.keep(keys);
+  }
+
   async fitsOf(segments: Segment[]): Promise<(Segment & Fits)[]> {
     const keys = segments.map(({ modelKey }) => modelKey);
     const [regimes, networks] = await Promise.all([this.regimes.get(keys), this.networks.get(keys)]);
@@ -49,5 +61,14 @@ export class Cache {
       regime: regimes.get(segment.modelKey),
       network: networks.get(segment.modelKey),
     }));
+  }
+
+  private keysOf(segments: Segment[]): [Pick<Artifacts<never>, 'markUsed' | 'keep'>, string[]][] {
+    const models = segments.map(({ modelKey }) => modelKey);
+    return [
+      [this.regimes, models],
+      [this.networks, models],
+      [this.predictions, segments.map(({ key }) => key)],
+    ];
   }
 }

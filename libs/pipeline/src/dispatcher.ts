@@ -1,8 +1,21 @@
+import type { RunKind, Stage } from '@leadline/domain';
 import type { JobQueue } from '@leadline/queue';
 import type { Logger } from '@leadline/runtime';
 import type { OpenTask, TaskRef } from '@leadline/store';
 
-const [URGENT, ROUTINE] = [1, 2];
+/** After this many of its workers have died, a task goes to the back of its queue and then runs alone. */
+export const SUSPECT_DEATHS = 2;
+
+export interface QueuedTask extends TaskRef {
+  isUrgent: boolean;
+}
+
+const isUrgent = (kind: RunKind): boolean => kind === 'live' || kind === 'ingest';
+
+/** Urgent work has a queue of its own, so that it waits for no backtest. A GPU takes one job at a time, urgent ones first. */
+export function queueOf(stage: Stage, urgent: boolean): string {
+  return urgent && stage !== 'ann-trainer-cuda' ? `${stage}-urgent` : stage;
+}
 
 /** Wakes workers for open tasks. A failure loses nothing, since each stage's workers queue its open tasks again. */
 export class Dispatcher {
@@ -13,14 +26,18 @@ export class Dispatcher {
 
   /** The tasks must be of one stage. */
   async dispatch(tasks: OpenTask[]): Promise<void> {
-    if (tasks.length === 0) return;
-    const jobs = tasks.map(({ kind, ...data }) => ({
-      id: `${data.runId}.${data.index}`,
-      data,
-      priority: kind === 'live' || kind === 'ingest' ? URGENT : ROUTINE,
-    }));
-    await this.queue
-      .add<TaskRef>(tasks[0].stage, jobs)
-      .catch((error: unknown) => this.logger.warn({ err: error }, 'could not queue tasks'));
+    for (const urgent of [true, false]) {
+      const jobs = tasks
+        .filter(({ kind }) => isUrgent(kind) === urgent)
+        .map(({ runId, stage, index, deaths }) => ({
+          id: `${runId}.${index}`,
+          data: { runId, stage, index, isUrgent: urgent },
+          priority: (urgent ? 1 : 100) + (deaths < SUSPECT_DEATHS ? 0 : deaths),
+        }));
+      if (jobs.length === 0) continue;
+      await this.queue
+        .add<QueuedTask>(queueOf(tasks[0].stage, urgent), jobs)
+        .catch((error: unknown) => this.logger.warn({ err: error }, 'could not queue tasks'));
+    }
   }
 }

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { MessagePort } from 'node:worker_threads';
 import { packagePath } from '@leadline/runtime';
 import { Piscina } from 'piscina';
@@ -5,12 +6,22 @@ import type * as operations from './operations';
 
 type Operations = typeof operations;
 
+/** Whether the task in hand is on the way to a live signal. */
+export const urgency = new AsyncLocalStorage<boolean>();
+
 /** A pool of threads for the numerics, which keeps the event loop free to renew job locks. */
 export class Numerics {
   private pool?: Piscina;
   private closed = false;
 
-  constructor(readonly threads: number) {}
+  private readonly running = { urgent: 0, routine: 0 };
+  private readonly waiting = { urgent: [] as (() => void)[], routine: [] as (() => void)[] };
+
+  /** Spare threads take urgent work while routine work has the others. */
+  constructor(
+    readonly threads: number,
+    private readonly spareThreads = 0,
+  ) {}
 
   /** Threads take a moment to load, so a service starts them before its first job. */
   start(minThreads = Math.min(this.threads, 2)): Piscina {
@@ -19,7 +30,7 @@ export class Numerics {
     return (this.pool ??= new Piscina({
       filename,
       minThreads,
-      maxThreads: this.threads,
+      maxThreads: this.threads + this.spareThreads,
       idleTimeout: 60_000,
       recordTiming: false,
     }));
@@ -30,7 +41,7 @@ export class Numerics {
     ...args: Parameters<Operations[Name]>
   ): Promise<Awaited<ReturnType<Operations[Name]>>> {
     const transferList = (args as unknown[]).filter((arg) => arg instanceof MessagePort);
-    return this.start(0).run({ name, args }, { transferList: transferList as never }) as Promise<
+    return this.inTurn((pool) => pool.run({ name, args }, { transferList: transferList as never })) as Promise<
       Awaited<ReturnType<Operations[Name]>>
     >;
   }
@@ -41,7 +52,7 @@ export class Numerics {
     name: string,
     args: Parameters<Call>[0],
   ): Promise<Awaited<ReturnType<Call>>> {
-    return this.start(0).run(args, { filename: packagePath(`dist/${file}.worker.js`), name }) as Promise<
+    return this.inTurn((pool) => pool.run(args, { filename: packagePath(`dist/${file}.worker.js`), name })) as Promise<
       Awaited<ReturnType<Call>>
     >;
   }
@@ -50,5 +61,33 @@ export class Numerics {
     if (this.closed) return;
     this.closed = true;
     await this.pool?.destroy();
+  }
+
+  /** Calls wait here, since the pool's own queue is first come, first served. */
+  private async inTurn(call: (pool: Piscina) => Promise<unknown>): Promise<unknown> {
+    const lane = urgency.getStore() ? 'urgent' : 'routine';
+    await new Promise<void>((resolve) => {
+      this.waiting[lane].push(resolve);
+      this.admit();
+    });
+    try {
+      return await call(this.start(0));
+    } finally {
+      this.running[lane]--;
+      this.admit();
+    }
+  }
+
+  private admit(): void {
+    const { running, waiting, threads } = this;
+    for (const [lane, limit] of [
+      ['urgent', threads + this.spareThreads],
+      ['routine', threads],
+    ] as const) {
+      while (waiting[lane].length > 0 && running[lane] < threads && running.urgent + running.routine < limit) {
+        running[lane]++;
+        waiting[lane].shift()?.();
+      }
+    }
   }
 }

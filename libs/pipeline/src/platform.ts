@@ -8,6 +8,7 @@ import { StoreLock, Workspace, type WorkspaceSource } from '@leadline/workspace'
 import { AppliedWorkspace } from './applied-workspace';
 import { Cache } from './cache';
 import { Dispatcher } from './dispatcher';
+import { Isolation } from './isolation';
 import { Numerics } from './numerics';
 import { observed, type TaskEnd } from './observed';
 import { StageWorker, type Handler, type StageOptions } from './stage-worker';
@@ -19,6 +20,7 @@ export class Platform {
   readonly dispatcher: Dispatcher;
   readonly numerics: Numerics;
   readonly tasks = new EventEmitter<{ end: [TaskEnd] }>();
+  readonly isolation = new Isolation();
   private readonly workers: StageWorker[] = [];
 
   private constructor(
@@ -31,7 +33,7 @@ export class Platform {
     this.workspace = settings.cluster && !folder.exists ? new AppliedWorkspace(store) : folder;
     this.cache = new Cache(store);
     this.dispatcher = new Dispatcher(queue, logger);
-    this.numerics = new Numerics(settings.threads);
+    this.numerics = new Numerics(settings.threads, 1);
   }
 
   /** In local mode, the caller must hold the workspace's lock. */
@@ -57,7 +59,6 @@ export class Platform {
   }
 
   async stopWork(): Promise<void> {
-    // Closing the pool ends the work in hand, which the workers are waiting for.
     await Promise.all([...this.workers.splice(0).map((worker) => worker.stop()), this.numerics.close()]);
   }
 

@@ -1,10 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
+import { setTimeout } from 'node:timers/promises';
 import { isRefusal, messageOf, Waiting, type Stage } from '@leadline/domain';
 import type { JobQueue } from '@leadline/queue';
 import { repeat, type Logger, type Settings } from '@leadline/runtime';
-import { HEARTBEAT_MILLISECONDS, type Run, type Store, type TaskRef, type TaskResult } from '@leadline/store';
-import type { Dispatcher } from './dispatcher';
+import { HEARTBEAT_MILLISECONDS, isOutage, type Claim, type Run, type Store, type TaskResult } from '@leadline/store';
+import { queueOf, SUSPECT_DEATHS, type Dispatcher, type QueuedTask } from './dispatcher';
+import type { Isolation } from './isolation';
+import { urgency } from './numerics';
 
 export interface Task {
   run: Run;
@@ -30,13 +33,16 @@ interface Connections {
   store: Store;
   queue: JobQueue;
   dispatcher: Dispatcher;
+  isolation: Isolation;
 }
 
-const MAX_ATTEMPTS = 5;
+/** A death does not say whose fault it was, so it takes more of them than of errors to fail a run. */
+const MAX_DEATHS = 8;
+const MAX_FAILURES = 3;
 const REPORT_MILLISECONDS = 500;
 const WORKER_ID = `${hostname()}:${process.pid}`;
 
-/** Serves one stage's queue: claims each task, runs the handler, and records how it ended. */
+/** Serves one stage's queues: claims each task, runs the handler, and records how it ended. */
 export class StageWorker {
   private readonly stopping = new AbortController();
   private readonly stoppers: (() => Promise<void>)[];
@@ -47,73 +53,136 @@ export class StageWorker {
     private readonly handle: Handler,
     { concurrency, device }: StageOptions,
   ) {
-    const { queue, store, dispatcher, logger } = platform;
-    setMaxListeners(concurrency, this.stopping.signal);
+    const { queue, store, logger, settings } = platform;
+    setMaxListeners(0, this.stopping.signal);
     const tend = async (): Promise<void> => {
       await store.workers.beat(WORKER_ID, stage, device ?? null);
-      await dispatcher.dispatch(await store.runs.openTasks({ stage }));
+      await this.requeue();
     };
+    const queues = new Set([queueOf(stage, true), queueOf(stage, false)]);
     this.stoppers = [
-      queue.work(stage, concurrency, (ref) => this.attempt(ref as TaskRef)),
-      repeat(HEARTBEAT_MILLISECONDS, tend, (error) =>
+      ...[...queues].map((name) => queue.work(name, concurrency, (task) => this.take(task as QueuedTask))),
+      repeat(Math.min(HEARTBEAT_MILLISECONDS, settings.lockSeconds * 500), tend, (error) =>
         logger.warn({ stage, err: error }, 'could not look for open tasks'),
       ),
     ];
   }
 
-  /** Work in hand is abandoned, and its task stays open for another worker. */
+  /** Work in hand is handed back for another worker, at no cost to its run. */
   async stop(): Promise<void> {
+    const { store, settings, logger } = this.platform;
     this.stopping.abort();
     await Promise.all(this.stoppers.map((stop) => stop()));
-    await this.platform.store.workers.leave(WORKER_ID, this.stage);
+    try {
+      if (settings.cluster) await this.requeue();
+      await store.workers.leave(WORKER_ID, this.stage);
+    } catch (error) {
+      logger.warn({ stage: this.stage, err: error }, 'could not sign off');
+    }
   }
 
-  private async attempt(ref: TaskRef): Promise<void> {
-    const { store, dispatcher, settings } = this.platform;
-    const claimed = await store.runs.claim(ref, WORKER_ID);
-    if (!claimed) return;
-    const { run, payload, attempts } = claimed;
-    if (attempts > MAX_ATTEMPTS)
-      return store.runs.end(run.id, 'failed', `a ${this.stage} worker died on the same job ${MAX_ATTEMPTS} times`);
+  private async requeue(): Promise<void> {
+    await this.platform.dispatcher.dispatch(await this.platform.store.runs.openTasks({ stage: this.stage }));
+  }
 
-    const logger = this.platform.logger.child({ runId: run.id, stage: this.stage, task: ref.index });
+  private async take(task: QueuedTask): Promise<void> {
+    const { isolation } = this.platform;
+    // Not even a suspect may hold up a live signal.
+    const isSuspect = await (task.isUrgent
+      ? this.attempt(task, false)
+      : isolation.together(() => this.attempt(task, false)));
+    if (isSuspect) await isolation.alone(() => this.attempt(task, true));
+  }
+
+  /** True if the task was left untouched, because it must run alone. */
+  private async attempt(task: QueuedTask, isAlone: boolean): Promise<boolean> {
+    const { store, settings } = this.platform;
+    if (this.stopping.signal.aborted) return false;
+    // Locally, any other holder was an earlier process.
+    const claim = await store.tasks.claim(task, WORKER_ID, settings.cluster ? settings.lockSeconds : 0);
+    if (!claim) return false;
+    const mustWait = !isAlone && claim.deaths >= SUSPECT_DEATHS;
+    if (claim.deaths >= MAX_DEATHS) await store.runs.end(claim.runId, 'failed', causeOfDeaths(claim));
+    else if (mustWait) await this.persist(() => store.tasks.release(claim, false));
+    else await urgency.run(task.isUrgent, () => this.work(claim));
+    return mustWait;
+  }
+
+  private async work(claim: Claim): Promise<void> {
+    const { store, dispatcher } = this.platform;
+    const logger = this.platform.logger.child({ runId: claim.runId, stage: this.stage, task: claim.index });
     const startedAt = performance.now();
     try {
-      const result = await this.watched(ref, (watch) => this.handle({ run, payload, ...watch }));
-      await dispatcher.dispatch(await store.runs.finish(ref, result));
+      const run = await store.runs.find(claim.runId);
+      if (!run) return;
+      const result = await this.watched(claim, (watch) => this.handle({ run, payload: claim.payload, ...watch }));
+      await dispatcher.dispatch(await this.persist(() => store.runs.finish(claim, result)));
       logger.info({ milliseconds: Math.round(performance.now() - startedAt) }, 'task finished');
     } catch (error) {
-      if (this.stopping.signal.aborted) return;
-      if (isRefusal(error))
-        return store.runs.end(run.id, error instanceof Waiting ? 'waiting' : 'failed', error.message);
-      if ((await store.runs.find(run.id))?.status !== 'running') return;
-      logger.error({ err: error, attempts }, 'task failed');
-      // In a cluster the cause may be a lost connection, and the open task will be queued again.
-      if (!settings.cluster || attempts === MAX_ATTEMPTS)
-        await store.runs.end(run.id, 'failed', `${this.stage} failed: ${messageOf(error)}`);
+      const isBlameless = this.stopping.signal.aborted || isOutage(error);
+      if (isBlameless) logger.info({ reason: messageOf(error) }, 'task handed back');
+      await this.persist(() => (isBlameless ? store.tasks.release(claim, false) : this.fail(claim, error, logger)));
     }
   }
 
-  /** Stores the work's progress as it goes, and aborts it once its run has ended. */
-  private async watched(
-    ref: TaskRef,
-    work: (watch: Pick<Task, 'signal' | 'report'>) => Promise<TaskResult>,
-  ): Promise<TaskResult> {
-    const aborter = new AbortController();
-    const abort = (): void => aborter.abort();
-    let latest: [progress: number, note: string | null] = [0, null];
-    const timer = setInterval(() => {
-      this.platform.store.runs.report(ref, ...latest).then(
-        (isWanted) => isWanted || abort(),
-        () => undefined,
-      );
-    }, REPORT_MILLISECONDS);
-    this.stopping.signal.addEventListener('abort', abort);
-    try {
-      return await work({ signal: aborter.signal, report: (progress, note) => (latest = [progress, note ?? null]) });
-    } finally {
-      clearInterval(timer);
-      this.stopping.signal.removeEventListener('abort', abort);
+  private async fail(claim: Claim, error: unknown, logger: Logger): Promise<void> {
+    const { store, settings } = this.platform;
+    if (!(await store.tasks.isWanted(claim))) return;
+    if (isRefusal(error))
+      return store.runs.end(claim.runId, error instanceof Waiting ? 'waiting' : 'failed', error.message);
+    logger.error({ err: error, failures: claim.failures + 1 }, 'task failed');
+    // Another worker may fare better.
+    if (settings.cluster && claim.failures + 1 < MAX_FAILURES) return store.tasks.release(claim, true);
+    await store.runs.end(claim.runId, 'failed', `${this.stage} failed: ${messageOf(error)}`);
+  }
+
+  /** Waits out an outage, since a worker that said nothing would be taken for dead. */
+  private async persist<Result>(write: () => Promise<Result>): Promise<Result> {
+    for (;;) {
+      try {
+        return await write();
+      } catch (error) {
+        if (!isOutage(error) || this.stopping.signal.aborted) throw error;
+        await setTimeout(REPORT_MILLISECONDS);
+      }
     }
   }
+
+  /** Stores the work's progress as it goes, and aborts it once its run has ended. A stop does not wait for it. */
+  private async watched(
+    claim: Claim,
+    work: (watch: Pick<Task, 'signal' | 'report'>) => Promise<TaskResult>,
+  ): Promise<TaskResult> {
+    this.stopping.signal.throwIfAborted();
+    const aborter = new AbortController();
+    let latest = { progress: 0, note: null as string | null };
+    let reporting: Promise<unknown> | undefined;
+    const timer = setInterval(() => {
+      reporting ??= this.platform.store.tasks
+        .report(claim, { ...latest, megabytes: Math.round(process.memoryUsage.rss() / 2 ** 20) })
+        .then((isWanted) => isWanted || aborter.abort())
+        .catch(() => undefined)
+        .finally(() => (reporting = undefined));
+    }, REPORT_MILLISECONDS);
+    let abandon = (): void => undefined;
+    try {
+      return await new Promise((resolve, reject) => {
+        abandon = () => {
+          aborter.abort();
+          reject(new Error('the worker is stopping'));
+        };
+        this.stopping.signal.addEventListener('abort', abandon);
+        const report: Task['report'] = (progress, note) => (latest = { progress, note: note ?? null });
+        work({ signal: aborter.signal, report }).then(resolve, reject);
+      });
+    } finally {
+      clearInterval(timer);
+      this.stopping.signal.removeEventListener('abort', abandon);
+    }
+  }
+}
+
+function causeOfDeaths({ stage, deaths, megabytes }: Claim): string {
+  const memory = megabytes === null ? '' : ` It held ${megabytes} MB at its last report.`;
+  return `${stage} failed: the worker's process died ${deaths} times on the same job.${memory} Look for a memory limit, or in its last log lines`;
 }

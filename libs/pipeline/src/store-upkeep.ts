@@ -1,4 +1,6 @@
-import { Refusal, type Application, type Upkeep } from '@leadline/domain';
+import type { Readable } from 'node:stream';
+import { Refusal, type Application, type PruneRequest, type Pruning, type Upkeep } from '@leadline/domain';
+import type { Restoration } from '@leadline/store';
 import type { Platform } from './platform';
 import type { StoreAdmin } from './store-admin';
 
@@ -17,5 +19,22 @@ export class StoreUpkeep implements Upkeep {
     const { applied, version, changes } = application;
     if (applied) await this.admin.record('workspace.apply', `version ${version}`, { changedFiles: changes.length });
     return application;
+  }
+
+  async backup(): Promise<Readable> {
+    await this.admin.record('store.backup', 'store');
+    return this.platform.store.backups.create();
+  }
+
+  async restore(backup: Readable): Promise<Restoration> {
+    const restoration = await this.platform.store.backups.restore(backup);
+    await this.admin.record('store.restore', 'store', restoration);
+    return restoration;
+  }
+
+  async prune({ keepDays = this.platform.settings.keepDays, dryRun }: PruneRequest = {}): Promise<Pruning> {
+    const pruning = await this.platform.store.prune(keepDays, dryRun);
+    if (!dryRun) await this.admin.record('store.prune', 'store', { keepDays, ...pruning });
+    return pruning;
   }
 }

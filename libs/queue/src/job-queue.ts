@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import type { PGlite } from '@electric-sql/pglite';
 import type { Logger } from '@leadline/runtime';
 import {
@@ -45,6 +46,8 @@ interface Backend {
 const JOB_OPTIONS = { removeOnComplete: true, removeOnFail: true };
 /** With one process there is nobody to take a job over, and a long load can hold up the lock's renewal. */
 const LOCAL_LOCK_MILLISECONDS = 3_600_000;
+/** BullMQ would wait for ever for a Redis that is down. */
+const CLOSE_MILLISECONDS = 3000;
 
 /** BullMQ, on Redis in a cluster and on PGlite locally. */
 export class JobQueue {
@@ -97,9 +100,19 @@ export class JobQueue {
 
   /** Returns a function that takes no more jobs and waits for those in hand. */
   work(name: string, concurrency: number, handle: (data: unknown) => Promise<void>): () => Promise<void> {
-    const worker = this.backend.worker(name, ({ data }) => handle(data), { concurrency });
+    const inHand = new Set<Promise<void>>();
+    const process = ({ data }: { data: unknown }): Promise<void> => {
+      const handled: Promise<void> = handle(data).finally(() => inHand.delete(handled));
+      inHand.add(handled);
+      return handled;
+    };
+    const worker = this.backend.worker(name, process, { concurrency });
     worker.on('error', (error) => this.logger.warn({ queue: name, err: error }, 'queue error'));
-    return () => worker.close();
+    return async () => {
+      const closed = worker.close().catch(() => undefined);
+      await Promise.allSettled(inHand);
+      await Promise.race([closed, setTimeout(CLOSE_MILLISECONDS, undefined, { ref: false })]);
+    };
   }
 
   async ping(): Promise<void> {

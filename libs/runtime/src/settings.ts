@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
-import { dateSchema, dayAt, instantOf, parseDay, Refusal, type Day } from '@leadline/domain';
+import { dateSchema, dayAt, instantOf, MAX_KEEP_DAYS, parseDay, Refusal, type Day } from '@leadline/domain';
 import { z } from 'zod';
 import { requireTls } from './transport-security';
 
@@ -20,6 +20,8 @@ const environmentSchema = z.object({
   LEADLINE_CLOCK: dateSchema.optional(),
   LEADLINE_CUDA: z.enum(['gpu', 'cpu']).optional(),
   LEADLINE_LOCK_SECONDS: z.coerce.number().min(0.5).default(30),
+  // Longer than a quarter, so that a quarterly strategy finds its models.
+  LEADLINE_KEEP_DAYS: z.coerce.number().int().min(1).max(MAX_KEEP_DAYS).default(120),
   LEADLINE_CONNECTORS_DIR: z.string().optional(),
   LEADLINE_RATE_LIMIT: z.coerce.number().int().min(1).default(200),
   LEADLINE_CORS_ORIGINS: listOf(
@@ -42,6 +44,8 @@ export interface Settings {
   /** Serve the CUDA queue: on a GPU, or on a CPU because that is intended. */
   cuda?: 'gpu' | 'cpu';
   lockSeconds: number;
+  /** How long finished runs, deliveries and unused cached work are kept. */
+  keepDays: number;
   /** The absolute path of the connectors that an applied feed may name. */
   connectors?: string;
   /** Requests a second, for each key. */
@@ -72,6 +76,7 @@ export function readSettings(workspace: string, env: NodeJS.ProcessEnv = process
     clock: values.LEADLINE_CLOCK === undefined ? undefined : parseDay(values.LEADLINE_CLOCK),
     cuda: values.LEADLINE_CUDA,
     lockSeconds: values.LEADLINE_LOCK_SECONDS,
+    keepDays: values.LEADLINE_KEEP_DAYS,
     connectors: values.LEADLINE_CONNECTORS_DIR && resolve(values.LEADLINE_CONNECTORS_DIR),
     rateLimit: values.LEADLINE_RATE_LIMIT,
     corsOrigins: values.LEADLINE_CORS_ORIGINS,

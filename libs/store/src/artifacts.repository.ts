@@ -6,6 +6,8 @@ import { Prisma } from './generated/client';
 const packer = new Packr({ moreTypes: true, useRecords: true });
 
 const ROWS_PER_INSERT = 1000;
+/** A use is recorded no more often, which spares most runs the writes. */
+export const USE_RESOLUTION = Prisma.sql`interval '1 hour'`;
 
 /**
  * Cached work of one kind. A key stands for its content, so the first write wins.
@@ -49,6 +51,22 @@ export class Artifacts<Value> {
       { key: string }[]
     >`select key from artifact where kind = ${this.kind} and key = any(${keys}::text[])`;
     return new Set(rows.map(({ key }) => key));
+  }
+
+  /** Keeps whichever of them exist from being pruned under a run that has begun. */
+  async markUsed(keys: string[]): Promise<void> {
+    await this.database.$executeRaw`
+      update artifact set used_at = now() where kind = ${this.kind} and key in (
+        select key from artifact
+        where kind = ${this.kind} and key = any(${keys}::text[]) and used_at < now() - ${USE_RESOLUTION}
+        order by key for update
+      )`;
+  }
+
+  /** For good. */
+  async keep(keys: string[]): Promise<void> {
+    await this.database.$executeRaw`
+      update artifact set kept = true where kind = ${this.kind} and key = any(${keys}::text[]) and not kept`;
   }
 
   async removePrefixed(prefix: string): Promise<void> {

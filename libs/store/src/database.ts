@@ -1,4 +1,4 @@
-import type { Prisma, PrismaClient } from './generated/client';
+import { Prisma, type PrismaClient } from './generated/client';
 
 export type Database = PrismaClient;
 /** A transaction, or the database itself. */
@@ -11,6 +11,15 @@ const HOUR = 3_600_000;
 /** A load of millions of rows takes minutes, and on PGlite everything else waits for it. */
 export const TRANSACTION_OPTIONS = { timeout: HOUR, maxWait: HOUR };
 
+/** PGlite has one session, and would hang if that were ended. */
+export const NO_IDLE_LIMIT = "set leadline.idle_limit = '0'";
+
+/** Ends a transaction whose process has frozen or been cut off, which would hold its lock for hours. A load computes between statements. */
+export function idleLimit(lock: keyof typeof LOCKS | 'run'): Prisma.Sql {
+  const limit = lock === 'ledger' ? '10min' : '30s';
+  return Prisma.sql`set_config('idle_in_transaction_session_timeout', coalesce(current_setting('leadline.idle_limit', true), ${limit}), true)`;
+}
+
 /** Runs the work in a transaction that no other holder of the lock overlaps, so that the ids it draws commit in order. */
 export function exclusively<Result>(
   database: Database,
@@ -18,7 +27,7 @@ export function exclusively<Result>(
   work: (transaction: Connection) => Promise<Result>,
 ): Promise<Result> {
   return database.$transaction(async (transaction) => {
-    await transaction.$executeRaw`select pg_advisory_xact_lock(${LOCK_CLASS}::int, ${LOCKS[lock]}::int)`;
+    await transaction.$executeRaw`select pg_advisory_xact_lock(${LOCK_CLASS}::int, ${LOCKS[lock]}::int), ${idleLimit(lock)}`;
     return work(transaction);
   });
 }

@@ -12,3 +12,5 @@ export type { ServerFacts } from './monitoring.repository';
 export { Store } from './store';
 export { HEARTBEAT_MILLISECONDS } from './workers.repository';
 export type { Manifest } from './workspaces.repository';
+export type { Claim } from './tasks.repository';
+export type { Restoration } from './backup/restore';

@@ -5,7 +5,7 @@ import type { Database } from './database';
 import type { ApiKey } from './generated/client';
 
 /** The keys that a server makes for itself. */
-const SERVER_KEYS = {
+export const SERVER_KEYS = {
   local: { role: 'operator', label: 'commands on this machine' },
   'sign-in': { role: 'reader', label: 'the link that the server printed' },
 } satisfies Record<string, NewKey>;

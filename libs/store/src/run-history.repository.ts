@@ -8,6 +8,10 @@ import {
   type StrategyView,
 } from '@leadline/domain';
 import type { Database } from './database';
+import { Prisma } from './generated/client';
+
+export const IS_FULL_BACKTEST = Prisma.sql`
+  kind = 'backtest' and status = 'done' and coalesce(request->>'from', request->>'to', request->>'search') is null`;
 
 type BacktestRow = Omit<BacktestSummary, 'finishedAt'> & { finishedAt: Date };
 
@@ -28,8 +32,7 @@ export class RunHistoryRepository {
   async lastFullBacktest(strategy: string): Promise<string | undefined> {
     const rows = await this.database.$queryRaw<{ id: string }[]>`
       select id::text from run
-      where strategy = ${strategy} and kind = 'backtest' and status = 'done'
-        and coalesce(request->>'from', request->>'to', request->>'search') is null
+      where strategy = ${strategy} and ${IS_FULL_BACKTEST}
       order by created_at desc limit 1`;
     return rows.at(0)?.id;
   }

@@ -10,7 +10,7 @@ import {
   type Stage,
   type Strategy,
 } from '@leadline/domain';
-import { json, type Connection, type Database } from './database';
+import { idleLimit, json, type Connection, type Database } from './database';
 import type { Run as RunRow } from './generated/client';
 
 /** All that a run's decisions depend on, besides the strategy. */
@@ -48,6 +48,7 @@ export interface TaskRef {
 
 export interface OpenTask extends TaskRef {
   kind: RunKind;
+  deaths: number;
 }
 
 export interface NewTask {
@@ -132,7 +133,7 @@ export class RunsRepository {
     connection: Connection = this.database,
   ): Promise<OpenTask[]> {
     return connection.$queryRaw<OpenTask[]>`
-      select run.id::text as "runId", run.stage, task.index, run.kind
+      select run.id::text as "runId", run.stage, task.index, run.kind, task.deaths
       from run join task on task.run_id = run.id and task.stage = run.stage
       where run.status = 'running' and task.finished_at is null
         and (${runId ?? null}::uuid is null or run.id = ${runId ?? null}::uuid)
@@ -140,32 +141,13 @@ export class RunsRepository {
       order by run.created_at, task.index`;
   }
 
-  /** Counts an attempt. Gives nothing for a task that is finished, or whose run has ended. */
-  async claim(ref: TaskRef, worker: string): Promise<{ run: Run; payload: unknown; attempts: number } | undefined> {
-    const run = await this.find(ref.runId);
-    if (run?.status !== 'running' || run.stage !== ref.stage) return undefined;
-    const data = { attempts: { increment: 1 }, worker, startedAt: new Date() };
-    const tasks = await this.database.task.updateManyAndReturn({
-      where: { ...ref, finishedAt: null },
-      data,
-      select: { payload: true, attempts: true },
-    });
-    return tasks.length > 0 ? { run, ...tasks[0] } : undefined;
-  }
-
-  /** False once the run has ended, which tells the worker to stop. */
-  async report(ref: TaskRef, progress: number, note: string | null): Promise<boolean> {
-    const where = { ...ref, finishedAt: null, run: { status: 'running' } };
-    return (await this.database.task.updateMany({ where, data: { progress, note } })).count > 0;
-  }
-
   /** The last task of a stage to finish opens the next one, whose tasks are returned. */
-  finish(ref: TaskRef, { output, plan }: TaskResult): Promise<OpenTask[]> {
-    const { runId } = ref;
+  finish({ runId, stage: own, index }: TaskRef, { output, plan }: TaskResult): Promise<OpenTask[]> {
+    const ref = { runId, stage: own, index };
     return this.database.$transaction(async (transaction) => {
       const locked = await transaction.$queryRaw<
         unknown[]
-      >`select 1 from run where id = ${runId}::uuid and status = 'running' for update`;
+      >`select ${idleLimit('run')} from run where id = ${runId}::uuid and status = 'running' for update`;
       if (locked.length === 0) return [];
       const data = { finishedAt: new Date(), progress: 1, output: json(output) };
       if ((await transaction.task.updateMany({ where: { ...ref, finishedAt: null }, data })).count === 0) return [];

@@ -57,12 +57,12 @@ describe.skipIf(lacks(POSTGRES))('on PostgreSQL', () => {
       { runId, stage: 'ingestion', index: 0 },
       { plan: { pin: { to: 1 } as Pin, tasks } },
     );
-    expect(await runs.claim({ runId, stage: 'publisher', index: 6 }, 'early')).toBeUndefined();
+    expect(await stores[0].tasks.claim({ runId, stage: 'publisher', index: 6 }, 'early', 30)).toBeUndefined();
 
     const opened = await Promise.all(
       stores.flatMap((store) => features.map(({ stage, index }) => store.runs.finish({ runId, stage, index }, {}))),
     );
-    expect(opened.flat()).toEqual([{ runId, stage: 'publisher', index: 6, kind: 'live' }]);
+    expect(opened.flat()).toEqual([{ runId, stage: 'publisher', index: 6, kind: 'live', deaths: 0 }]);
     await runs.finish({ runId, stage: 'publisher', index: 6 }, { output: { sum: 0.1 + 0.2 } });
     const run = (await runs.find(runId))!;
     expect([run.status, run.pin, await runs.outputsOf(run)]).toEqual(['done', { to: 1 }, [{ sum: 0.1 + 0.2 }]]);

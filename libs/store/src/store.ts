@@ -2,12 +2,13 @@ import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { setFlagsFromString } from 'node:v8';
 import type { PGlite } from '@electric-sql/pglite';
-import { messageOf, Refusal } from '@leadline/domain';
+import { messageOf, Refusal, type Pruning } from '@leadline/domain';
 import type { Client } from 'pg';
 import { Artifacts } from './artifacts.repository';
 import { AuditRepository } from './audit.repository';
+import { Backups } from './backup/backups';
 import { Changes } from './changes';
-import { TRANSACTION_OPTIONS, type Database } from './database';
+import { NO_IDLE_LIMIT, TRANSACTION_OPTIONS, type Database } from './database';
 import { DeliveriesRepository } from './deliveries.repository';
 import { EventsRepository } from './events.repository';
 import { FeedsRepository } from './feeds.repository';
@@ -15,10 +16,12 @@ import { PrismaClient } from './generated/client';
 import { KeysRepository } from './keys.repository';
 import { migrate, type Session } from './migrations';
 import { MonitoringRepository } from './monitoring.repository';
+import { prune } from './pruning';
 import { RunHistoryRepository } from './run-history.repository';
 import { RunsRepository } from './runs.repository';
 import { SeriesRepository } from './series.repository';
 import { SignalsRepository } from './signals.repository';
+import { TasksRepository } from './tasks.repository';
 import { WebhooksRepository } from './webhooks.repository';
 import { WorkersRepository } from './workers.repository';
 import { WorkspacesRepository } from './workspaces.repository';
@@ -40,6 +43,8 @@ export class Store {
   readonly deliveries: DeliveriesRepository;
   readonly audit: AuditRepository;
   readonly workspaces: WorkspacesRepository;
+  readonly tasks: TasksRepository;
+  readonly backups: Backups;
   readonly changes: Changes;
 
   private constructor(
@@ -60,6 +65,8 @@ export class Store {
     this.webhooks = new WebhooksRepository(database, this.changes);
     this.deliveries = new DeliveriesRepository(database);
     this.audit = new AuditRepository(database);
+    this.tasks = new TasksRepository(database);
+    this.backups = new Backups(pglite, newListener);
     this.workspaces = new WorkspacesRepository(database);
   }
 
@@ -79,6 +86,7 @@ export class Store {
     }
     const pglite = await PGlite.create(folder);
     try {
+      await pglite.exec(NO_IDLE_LIMIT);
       await migrate({ script: (sql) => pglite.exec(sql), query: (sql, values) => pglite.query(sql, values) });
     } catch (error) {
       await pglite.close();
@@ -114,7 +122,12 @@ export class Store {
     }
     return new Store(
       new PrismaClient({
-        adapter: new PrismaPg({ connectionString, Client: CopyingClient }),
+        adapter: new PrismaPg({
+          connectionString,
+          Client: CopyingClient,
+          keepAlive: true,
+          keepAliveInitialDelayMillis: CONNECT_MILLISECONDS,
+        }),
         transactionOptions: TRANSACTION_OPTIONS,
       }),
       undefined,
@@ -124,6 +137,13 @@ export class Store {
 
   artifacts<Value>(kind: string): Artifacts<Value> {
     return new Artifacts(this.database, kind);
+  }
+
+  async prune(keepDays: number, dryRun = false): Promise<Pruning> {
+    const pruning = await prune(this.database, keepDays, dryRun);
+    // PGlite has no autovacuum, and would never reuse the space.
+    if (!dryRun && Object.values(pruning).some(Boolean)) await this.pglite?.exec('vacuum');
+    return pruning;
   }
 
   async ping(): Promise<void> {

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { printed, startPostgres, startRedis, TestWorkspace } from '@leadline/testing';
+import { timed } from '../processes';
 import type { Suite } from '../suite';
 import { DATES, writeTable, type Layout } from '../tables';
 
@@ -15,35 +16,10 @@ const CASES: [Layout, number, number][] = [
   ['long', 10_000, 1000],
 ];
 const COLUMNS = 'series_id, period, released_on, batch_id, value, basis';
-const CLOCK_TICKS = 100;
-
-/** Seconds of CPU that a process has used, with its children, living or reaped. Linux only. */
-function cpuOf(pid: number): number {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
-  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
-  const own = fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / CLOCK_TICKS;
-  return children.reduce((sum, child) => sum + cpuOf(Number(child)), own);
-}
 
 function peakOf(pid: number): string {
   const kilobytes = /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1];
   return (Number(kilobytes) / 1024).toFixed(0);
-}
-
-/** Every process that takes part descends from this one. If one ends during the count, the count starts again. */
-function totalCpu(attemptsLeft = 5): number {
-  try {
-    return cpuOf(process.pid);
-  } catch (error) {
-    if (attemptsLeft === 0) throw error;
-    return totalCpu(attemptsLeft - 1);
-  }
-}
-
-async function timed(work: () => unknown): Promise<{ wall: number; cpu: number }> {
-  const [startedAt, before] = [performance.now(), totalCpu()];
-  await work();
-  return { wall: (performance.now() - startedAt) / 1000, cpu: totalCpu() - before };
 }
 
 /** Sends the workspace's later commands through an API, so that they open no store of their own. */

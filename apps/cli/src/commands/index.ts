@@ -2,6 +2,7 @@ import { apply } from './apply.command';
 import { audit } from './audit.command';
 import { auditLog } from './audit-log.command';
 import { backtest } from './backtest.command';
+import { backup } from './backup.command';
 import { batches } from './batches.command';
 import { cudaTest } from './cuda-test.command';
 import { demo } from './demo.command';
@@ -15,6 +16,7 @@ import { keys } from './keys.command';
 import { migrate } from './migrate.command';
 import { pause } from './pause.command';
 import { preview } from './preview.command';
+import { prune } from './prune.command';
 import { quarantine } from './quarantine.command';
 import { queues } from './queues.command';
 import { regimes } from './regimes.command';
@@ -58,6 +60,8 @@ export const COMMANDS = [
   // Operation
   serve,
   apply,
+  backup,
+  prune,
   keys,
   webhooks,
   auditLog,

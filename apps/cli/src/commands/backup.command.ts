@@ -1,0 +1,64 @@
+import { createReadStream, createWriteStream, existsSync } from 'node:fs';
+import { open, rename, rm, stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { createGunzip } from 'node:zlib';
+import { messageOf, Refusal, type Desk } from '@leadline/domain';
+import type { Command } from 'commander';
+import { print } from '../output';
+import { withDesk, withSession } from '../with-desk';
+
+const brokeOff = (error: unknown): never => {
+  throw new Refusal(`The backup was not finished: ${messageOf(error)}`);
+};
+
+/** The file appears only once it is on disk and reads back whole. It holds webhooks' secrets, so it is private. */
+async function save(desk: Desk, file: string): Promise<void> {
+  const partial = `${file}.${process.pid}.partial`;
+  const backup = await desk.upkeep.backup();
+  try {
+    await pipeline(backup, createWriteStream(partial, { mode: 0o600, flags: 'wx', flush: true }));
+    await pipeline(createReadStream(partial), createGunzip(), new Writable({ write: (_, __, done) => done() }));
+    await rename(partial, file);
+  } catch (error) {
+    await rm(partial, { force: true });
+    brokeOff(error);
+  }
+}
+
+export function backup(program: Command): void {
+  program
+    .command('backup')
+    .description('copy all that the store holds into one file')
+    .argument('<file>', 'a new file, or - for standard output')
+    .action(async (name: string, _: object, command: Command) => {
+      if (name === '-') {
+        if (process.stdout.isTTY) throw new Refusal('A backup is not text. Send it to a file or a pipe');
+        return withDesk(command, async ({ upkeep }) =>
+          pipeline(await upkeep.backup(), process.stdout, { end: false }).catch(brokeOff),
+        );
+      }
+      const file = resolve(name);
+      if (existsSync(file)) throw new Refusal(`${name} exists already. Choose a new name`);
+      await withDesk(command, (desk) => save(desk, file));
+      const { size: bytes } = await stat(file);
+      print(command, { file, bytes }, () => `Wrote ${file} (${(bytes / 2 ** 20).toFixed(1)} MB).`);
+    });
+
+  program
+    .command('restore')
+    .description('load a backup into an empty store, local or a cluster’s')
+    .argument('<file>', 'a backup, or - for standard input')
+    .action(async (name: string, _: object, command: Command) => {
+      const input = name === '-' ? process.stdin : (await open(name)).createReadStream();
+      const restoration = await withSession(command, async ({ platform }) => {
+        if (!platform)
+          throw new Refusal(
+            'A restore needs the store itself, since an empty one has no key. Stop `leadline serve`, or set LEADLINE_DATABASE_URL and LEADLINE_REDIS_URL in place of --server',
+          );
+        return new (await import('@leadline/pipeline')).StoreDesk(platform).upkeep.restore(input);
+      }).finally(() => input.destroy());
+      print(command, restoration, () => `Restored ${restoration.rows} rows, as they were at ${restoration.createdAt}.`);
+    });
+}

@@ -1,0 +1,48 @@
+import { PassThrough, type Readable } from 'node:stream';
+import type { PGlite } from '@electric-sql/pglite';
+import type { Client } from 'pg';
+import type { Migration, Session } from '../migrations';
+import type { Restoration } from './restore';
+
+/** Copies of the whole store, which PostgreSQL and PGlite both write and read. */
+export class Backups {
+  constructor(
+    private readonly pglite?: PGlite,
+    private readonly newClient?: () => Client,
+  ) {}
+
+  /** The stream fails, and is left without its end, if the backup does. */
+  create(): Readable {
+    const output = new PassThrough();
+    this.inTransaction(async (session) => (await import('./dump')).dump(session, output)).catch((error: unknown) =>
+      output.destroy(error as Error),
+    );
+    return output;
+  }
+
+  restore(backup: Readable, migrations?: Migration[]): Promise<Restoration> {
+    return this.inTransaction(async (session) => (await import('./restore')).restore(session, backup, migrations));
+  }
+
+  /** Beside Prisma, which cannot run a migration's script. */
+  private async inTransaction<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+    if (this.pglite)
+      return this.pglite.transaction((own) =>
+        work({ script: (sql) => own.exec(sql), query: (sql, values) => own.query(sql, values) }),
+      );
+    // A lost connection fails the next query too.
+    const client = (this.newClient?.() as Client).on('error', () => undefined);
+    try {
+      await client.connect();
+      await client.query("begin; set local idle_in_transaction_session_timeout = '10min'");
+      const result = await work({
+        script: (sql) => client.query(sql),
+        query: (sql, values) => client.query(sql, values),
+      });
+      await client.query('commit');
+      return result;
+    } finally {
+      await client.end();
+    }
+  }
+}
