@@ -13,7 +13,7 @@ export interface Text {
 
 /** The three that spreadsheets save. A table has too few words for a statistical detector, which takes Größe for Japanese. */
 function encodingOf(head: Buffer): string {
-  if (head[0] + head[1] === 0xff + 0xfe) return 'utf-16';
+  if (head[0] + head[1] === 0xff + 0xfe) return head[0] === 0xff ? 'utf-16le' : 'utf-16be';
   // The head may stop inside a character, but a line does not.
   return isUtf8(head.subarray(0, head.length < 65_536 ? undefined : head.lastIndexOf('\n') + 1))
     ? 'utf-8'
