@@ -17,6 +17,8 @@ const TIMEOUT = 600_000 + FAULTS * 20_000;
 // Each fault has a new month's signal to strike, and a feed of its own.
 const DATES = Array.from({ length: FAULTS }, (_, round) => monthEnd(120 + round));
 const FILES = madeUpWorkspace(120 + FAULTS);
+// A zero with a sign must be stored alike by PostgreSQL and PGlite.
+FILES['data/made-up.csv'] = FILES['data/made-up.csv'].replace(/(?<=^2001-01,)[^,]*/m, '-0.000');
 for (const round of DATES.keys()) {
   FILES[`feeds/side-${round}.yaml`] = `source: file\npath: data/side-${round}.csv\n`;
   FILES[`data/side-${round}.csv`] = madeUpCsv([`SIDE_${round}`], 24);

@@ -115,7 +115,8 @@ function* binaryChunksOf(batchId: number, all: NewRows[]): Generator<Uint8Array>
       view.setInt16(at + 4, rows.bases[row]);
       const isNull = Number.isNaN(rows.values[row]);
       view.setInt32(at + 6, isNull ? -1 : 8);
-      view.setFloat64(at + 10, rows.values[row]);
+      // Adding zero turns -0 into 0, as the text that PGlite takes does, so that both stores give the same hashes.
+      view.setFloat64(at + 10, rows.values[row] + 0);
       at += isNull ? 10 : 18;
     }
   }
