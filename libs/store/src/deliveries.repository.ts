@@ -72,6 +72,8 @@ export class DeliveriesRepository {
     await this.database.delivery.updateMany({
       where: { webhookId: webhook, sequence: event.sequence },
       data: {
+        // Pruning counts a finished delivery's age from this.
+        dueAt: new Date(),
         ...outcome,
         failures: { increment: Number(outcome.status !== 'delivered') },
         attempts: [...attempts, attempt].slice(-LOGGED_ATTEMPTS),
