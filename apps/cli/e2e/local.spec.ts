@@ -11,6 +11,7 @@ describe('the demo', () => {
     await workspace.remove();
 
     expect(status, stderr).toBe(0);
+    expect(stderr).not.toContain('Warning');
     expect(stderr).toMatch(/clock is set to 2022-1\d-\d\d/);
     expect(signals.map(({ strategy, type, simulated }) => [strategy, type, simulated])).toEqual([
       ['capesize-ffa', 'position', true],

@@ -16,6 +16,8 @@ export class PGlitePool extends EventEmitter {
 
   constructor(private readonly database: PGlite) {
     super();
+    // Every queue and worker listens to the one pool.
+    this.setMaxListeners(0);
   }
 
   async query(text: string, values?: readonly unknown[]): Promise<{ rows: unknown[]; rowCount: number }> {
