@@ -6,7 +6,7 @@ const column = z.coerce.string<string | number>().min(1);
 /** Everything that the file reader infers can be said instead. */
 export const readSettingsSchema = z.strictObject({
   format: z.enum(['csv', 'excel', 'json', 'jsonl', 'parquet']).optional().describe('The kind of file; csv covers TSV'),
-  encoding: z.string().optional().describe('The text encoding, such as utf-8 or windows-1252'),
+  encoding: z.string().optional().describe('The text encoding, such as windows-1252 (default: utf-8)'),
   delimiter: z.string().length(1).optional().describe('The character between cells'),
   sheet: column.optional().describe('Reads only this sheet of a workbook, or this dotted path of a JSON document'),
   table: z.int().min(1).optional().describe('Reads only this table, counting from 1 in the order of the preview'),

@@ -2,7 +2,6 @@ import { gzipSync } from 'node:zlib';
 import { utils, write, type BookType, type CellObject } from '@e965/xlsx';
 import { zipSync } from 'fflate';
 import { parquetWriteBuffer } from 'hyparquet-writer';
-import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
 import { read } from './reading.fixture';
 
@@ -22,9 +21,26 @@ function workbook(sheets: Record<string, unknown[][]>, bookType: BookType = 'xls
 const dated = (v: number): CellObject => ({ t: 'n', v, z: 'd-mmm-yy' });
 
 describe('formats', () => {
-  it.each(['utf-8', 'utf-16le', 'utf-16be', 'windows-1252'])('decodes %s', async (encoding) => {
-    const bytes = iconv.encode(CSV.replace('A', 'Größe (€)'), encoding, { addBOM: encoding.startsWith('utf-16') });
-    expect(await read(bytes)).toEqual([A.replace('A', 'Größe (€)')]);
+  const marked = `\ufeff${CSV.replace('A', 'Größe (€)')}`;
+  it.each([
+    ['utf-8', Buffer.from(marked)],
+    ['utf-16le', Buffer.from(marked, 'utf16le')],
+    ['utf-16be', Buffer.from(marked, 'utf16le').swap16()],
+  ])('decodes %s by its byte order mark', async (_, bytes) => {
+    expect(await read(bytes, { encoding: 'windows-1252' })).toEqual([A.replace('A', 'Größe (€)')]);
+  });
+
+  it.each([
+    ['a name', CSV.replace('A', 'Größe (\x80)'), A.replace('A', 'Größe (€)')],
+    ['a number', CSV.replace(',1', ',£1'), A],
+  ])('asks for the code page that %s is in', async (_, text, expected) => {
+    const bytes = Buffer.from(text, 'latin1');
+    await expect(read(bytes)).rejects.toThrow('`encoding: windows-1252`');
+    expect(await read(bytes, { encoding: 'windows-1252' })).toEqual([expected]);
+  });
+
+  it('needs no code page for a title', async () => {
+    expect(await read(Buffer.from(`© The broker\n${CSV}`, 'latin1'))).toEqual([A]);
   });
 
   it('goes by content, not by extension', async () => {

@@ -3,6 +3,7 @@ import { Refusal, type Frequency, type ReadSettings, type SourceSeries } from '@
 import { bytesInput, fileInput, type Input } from './formats/input';
 import { openSheets } from './formats/open-sheets';
 import type { Sheet } from './formats/sheet';
+import { UNDECODED } from './formats/text';
 import { LIMITS, refuseAbove } from './limits';
 import { combine } from './series/combine';
 import { seriesOfTable, type TableSummary } from './series/table-series';
@@ -83,6 +84,8 @@ async function readSheets(
   if (found.length === 0) refuseEmpty(tables, report, settings);
   refuseAbove(found.length, LIMITS.series, 'series');
   const series = found.map((one) => ({ ...one, name: rename(one.name) }));
+  const garbled = series.find((one) => one.name.includes(UNDECODED));
+  if (garbled) throw new Refusal(`the name ${JSON.stringify(garbled.name)} has characters that could not be decoded`);
   if (new Set(series.map((one) => one.name)).size < series.length) {
     throw new Refusal(
       `several series would be named "${series[0].name}". Put {series} in \`name\`, or choose one with \`valueColumns\``,
@@ -93,7 +96,13 @@ async function readSheets(
 }
 
 export async function readInput(input: Input, name: string, options: ReadOptions): Promise<Reading> {
-  return readSheets(await openSheets(input, name, options), name, options);
+  try {
+    return await readSheets(await openSheets(input, name, options), name, options);
+  } catch (error) {
+    if (error instanceof Refusal && error.message.includes(UNDECODED))
+      error.message += `. The file is not ${options.encoding ?? 'UTF-8'}: Excel's plain CSV needs \`encoding: windows-1252\` in western languages`;
+    throw error;
+  }
 }
 
 export function readSeriesFile(path: string, options: ReadOptions = {}): Promise<Reading> {

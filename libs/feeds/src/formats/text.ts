@@ -1,6 +1,5 @@
-import { isUtf8 } from 'node:buffer';
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { Refusal } from '@leadline/domain';
-import iconv from 'iconv-lite';
 import type { Input } from './input';
 
 export interface Text {
@@ -11,31 +10,28 @@ export interface Text {
   chunks(): AsyncIterable<string>;
 }
 
-/** The three that spreadsheets save. A table has too few words for a statistical detector, which takes Größe for Japanese. */
-function encodingOf(head: Buffer): string {
-  if (head[0] + head[1] === 0xff + 0xfe) return head[0] === 0xff ? 'utf-16le' : 'utf-16be';
-  // The head may stop inside a character, but a line does not.
-  return isUtf8(head.subarray(0, head.length < 65_536 ? undefined : head.lastIndexOf('\n') + 1))
-    ? 'utf-8'
-    : 'windows-1252';
-}
+/** What a decoder puts in place of bytes that are not of its encoding. */
+export const UNDECODED = '\ufffd';
 
-export function openText(input: Input, head: Buffer, encoding = encodingOf(head)): Text {
-  if (!iconv.encodingExists(encoding)) throw new Refusal(`the encoding ${JSON.stringify(encoding)} is not known`);
-  const withNewlines = (text: string): string => text.replace(/\r\r?\n|\r/g, '\n');
+const withNewlines = (text: string): string => text.replace(/\r\r?\n|\r/g, '\n');
+
+/** Decodes as the WHATWG standard does. Node 20's own decoder gets windows-1252 wrong. */
+export function openText(input: Input, head: Buffer, stated = 'utf-8'): Text {
+  const encoding = getBOMEncoding(head) ?? normalizeEncoding(stated);
+  if (!encoding || encoding === 'replacement') throw new Refusal(`the encoding ${JSON.stringify(stated)} is not known`);
   return {
     encoding,
-    head: withNewlines(iconv.decode(head, encoding)),
+    head: withNewlines(new TextDecoder(encoding).decode(head)),
     async *chunks() {
-      const decoder = iconv.getDecoder(encoding);
+      const decoder = new TextDecoder(encoding);
       let held = '';
       for await (const chunk of input.chunks()) {
-        const text = held + decoder.write(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length));
+        const text = held + decoder.decode(chunk, { stream: true });
         // The \n of a \r\n may open the next chunk.
         held = text.endsWith('\r') ? '\r' : '';
         yield withNewlines(held ? text.slice(0, -1) : text);
       }
-      yield withNewlines(held + (decoder.end() ?? ''));
+      yield withNewlines(held + decoder.decode());
     },
   };
 }

@@ -100,8 +100,5 @@ export function chooseKeys(store: BlockStore, settings: ReadSettings, across: bo
     const row = store.rowNumberAt(keys.ids.indexOf(nameless));
     throw new Refusal(`row ${row}, ${describeColumn(keys.columns[0].column)}: the series has no name`);
   }
-  const garbled = keys.parts.flat().find((part) => part.includes('\ufffd'));
-  if (garbled)
-    throw new Refusal(`the name ${JSON.stringify(garbled)} has characters that could not be decoded. Set \`encoding\``);
   return keys;
 }

@@ -102,9 +102,6 @@ export function planDown(rows: Row[], at: number, settings: ReadSettings, header
   const start = firstDataRow(rows, at, date.index, numeric);
   const valued = numeric.length > 0 ? numeric : [...indexesOf('empty'), ...indexesOf('text')];
   const { names, ...found } = readHeader(rows, start, date.index, valued, header);
-  if (names.some((name) => name.includes('\ufffd'))) {
-    throw new Refusal('its header has characters that could not be decoded. Set `encoding`');
-  }
   const columns = Array.from({ length: Math.max(width, names.length) }, (_, index) => ({
     index,
     name: names[index] ?? '',
