@@ -1,5 +1,6 @@
 import { bundle } from './bundle';
 import { buildDashboard } from './dashboard';
+import { packEmptyStore } from './empty-store';
 import { compileKernels } from './kernels';
 import { generatePrismaClient } from './prisma';
 import { emitTypes } from './types';
@@ -8,6 +9,7 @@ const steps: Record<string, () => Promise<void>> = {
   kernels: compileKernels,
   prisma: generatePrismaClient,
   bundle,
+  store: packEmptyStore,
   dashboard: buildDashboard,
   types: emitTypes,
 };

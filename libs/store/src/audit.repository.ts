@@ -1,12 +1,14 @@
 import { cutPage, DEFAULT_PAGE, type AuditEntry, type Page, type PageQuery } from '@leadline/domain';
-import { json, type Database } from './database';
+import { exclusively, json, type Database } from './database';
 import { before } from './paging';
 
 export class AuditRepository {
   constructor(private readonly database: Database) {}
 
   async record(actor: string, action: string, target: string, details: object): Promise<void> {
-    await this.database.auditEntry.createMany({ data: { actor, action, target, details: json(details) } });
+    await exclusively(this.database, 'audit', ({ auditEntry }) =>
+      auditEntry.createMany({ data: { actor, action, target, details: json(details) } }),
+    );
   }
 
   /** Newest first. */

@@ -4,7 +4,7 @@ export type Database = PrismaClient;
 /** A transaction, or the database itself. */
 export type Connection = Prisma.TransactionClient;
 
-const LOCKS = { ledger: 1, signals: 2, agenda: 20, workspace: 4 };
+const LOCKS = { ledger: 1, signals: 2, agenda: 20, workspace: 4, audit: 5 };
 const LOCK_CLASS = 0x4c454144;
 const HOUR = 3_600_000;
 
@@ -20,14 +20,21 @@ export function idleLimit(lock: keyof typeof LOCKS | 'run'): Prisma.Sql {
   return Prisma.sql`set_config('idle_in_transaction_session_timeout', coalesce(current_setting('leadline.idle_limit', true), ${limit}), true)`;
 }
 
-/** Runs the work in a transaction that no other holder of the lock overlaps, so that the ids it draws commit in order. */
+/** A local store's other commits reach the disk a moment later. */
+export const WAIT_FOR_DISK = Prisma.sql`
+  set_config('synchronous_commit', coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), true)`;
+
+/**
+ * Runs the work in a transaction that no other holder of the lock overlaps, so that the ids it draws commit in order.
+ * Once it has committed, it is on disk, as is all that came before it.
+ */
 export function exclusively<Result>(
   database: Database,
   lock: keyof typeof LOCKS,
   work: (transaction: Connection) => Promise<Result>,
 ): Promise<Result> {
   return database.$transaction(async (transaction) => {
-    await transaction.$executeRaw`select pg_advisory_xact_lock(${LOCK_CLASS}::int, ${LOCKS[lock]}::int), ${idleLimit(lock)}`;
+    await transaction.$executeRaw`select pg_advisory_xact_lock(${LOCK_CLASS}::int, ${LOCKS[lock]}::int), ${idleLimit(lock)}, ${WAIT_FOR_DISK}`;
     return work(transaction);
   });
 }

@@ -1,6 +1,3 @@
-import { existsSync } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
-import { setFlagsFromString } from 'node:v8';
 import type { PGlite } from '@electric-sql/pglite';
 import { messageOf, Refusal, type Pruning } from '@leadline/domain';
 import type { Client } from 'pg';
@@ -72,19 +69,11 @@ export class Store {
 
   /** The caller must hold the folder's lock, which PGlite does not take. Without a folder, the store is in memory. */
   static async local(folder?: string): Promise<Store> {
-    // By default V8 spends a second or two optimising parts of PostgreSQL that only run while it starts.
-    setFlagsFromString('--wasm-tiering-budget=200000000');
-    const [{ PGlite }, { PrismaPGlite }] = await Promise.all([
-      import('@electric-sql/pglite'),
+    const [{ openLocalDatabase }, { PrismaPGlite }] = await Promise.all([
+      import('./local-database'),
       import('pglite-prisma-adapter'),
     ]);
-    if (folder !== undefined && !existsSync(folder)) {
-      // Made aside and then moved, so that an interrupted first start leaves no half of a database.
-      await rm(`${folder}.new`, { recursive: true, force: true });
-      await (await PGlite.create(`${folder}.new`)).close();
-      await rename(`${folder}.new`, folder);
-    }
-    const pglite = await PGlite.create(folder);
+    const pglite = await openLocalDatabase(folder);
     try {
       await pglite.exec(NO_IDLE_LIMIT);
       await migrate({ script: (sql) => pglite.exec(sql), query: (sql, values) => pglite.query(sql, values) });

@@ -1,4 +1,4 @@
-import type { Database } from './database';
+import { WAIT_FOR_DISK, type Database } from './database';
 import { Prisma } from './generated/client';
 import type { TaskRef } from './runs.repository';
 
@@ -30,12 +30,14 @@ export class TasksRepository {
 
   /** Gives nothing for a task that is not open, or whose holder has reported within the lease. A silent one has died. */
   async claim(ref: TaskRef, worker: string, leaseSeconds: number): Promise<Claim | undefined> {
+    // It is on disk before the work starts, or a job that kills its process at once would never be counted.
     const claims = await this.database.$queryRaw<Claim[]>`
       update task set attempts = attempts + 1, deaths = deaths + (reported_at is not null)::int,
         worker = ${worker}, started_at = now(), reported_at = now()
       where ${isOpen(ref)} and (reported_at is null or ${leaseSeconds}::float8 = 0
         or reported_at < now() - make_interval(secs => ${leaseSeconds}::float8))
-      returning run_id::text as "runId", stage, index, attempts as attempt, payload, deaths, failures, megabytes`;
+      returning run_id::text as "runId", stage, index, attempts as attempt, payload, deaths, failures, megabytes,
+        ${WAIT_FOR_DISK}`;
     return claims.at(0);
   }
 
