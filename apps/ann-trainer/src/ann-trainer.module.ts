@@ -46,8 +46,9 @@ export class AnnTrainerModule implements OnApplicationBootstrap, OnApplicationSh
       await numerics.run('draftNetworks', setup, strategy.network, features, unfitted),
       workshopOf(numerics, trainer),
     );
-    await cache.networks.put(unfitted.map((refit, at) => [refit.modelKey, (refit.network = fits[at])]));
-    await predictChunk(this.platform, setup, features, refits);
+    await cache.networks.put(unfitted.map((refit, at) => [refit.modelKey, fits[at]]));
+    // Two workers may have had this job, and two GPUs do not train the same weights. The stored ones count.
+    await predictChunk(this.platform, setup, features, await cache.fitsOf(chunk.segments));
     return {};
   }
 }

@@ -94,10 +94,13 @@ export const explanationReply = z.object({
   previousAsOf: dateSchema.nullable(),
   value: z.number(),
   previousValue: figure,
-  inputs: z.array(z.object({ name: z.string(), value: figure, previousValue: figure, effect: z.number() })),
+  releases: z
+    .array(z.object({ series: z.string(), newPeriods: z.int(), revisedPeriods: z.int(), effect: z.number() }))
+    .describe("`effect` is that of the series' new periods. With the three other effects, these add up to the move"),
+  revisionEffect: z.number(),
   refitEffect: z.number(),
-  jointEffect: z.number(),
-  releases: z.array(z.object({ series: z.string(), newPeriods: z.int(), revisedPeriods: z.int() })),
+  timeEffect: z.number(),
+  inputs: z.array(z.object({ name: z.string(), value: figure, previousValue: figure })),
 }) satisfies z.ZodType<Explanation>;
 
 const seriesInfo = z.object({

@@ -159,6 +159,8 @@ describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('a cluster of separate processe
 
       const signals = (await cluster.json('signals', 'small')).signals.filter(({ asOf }) => asOf === '2022-06-30');
       expect(run.exitCode).toBe(0);
+      // From the stored weights, bit for bit, and with no second CUDA task.
+      expect(await cluster.json('replay', signals[0].id)).toMatchObject({ ok: true });
       expect(
         await rows("select count(*)::int from task where stage = 'ann-trainer-cuda' and finished_at is not null"),
       ).toEqual([{ count: 1 }]);

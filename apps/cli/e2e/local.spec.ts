@@ -109,16 +109,19 @@ evaluate: { reference: USREC }`;
       expect(replies.map(({ status }) => status)).toEqual([401, 404, 200, 200]);
     });
 
-    it('explains a move', async () => {
-      const [signal] = (await workspace.json('run', 'payrolls', '--as-of', '2008-05-31')).signals;
-      const { value, previousValue, inputs, refitEffect, jointEffect, releases } = await workspace.json(
-        'explain',
-        signal.id,
-      );
-      expect(value).toBe(signal.probabilities.recession);
-      expect(previousValue + inputs[0].effect + refitEffect).toBeCloseTo(value, 12);
-      expect(jointEffect).toBeCloseTo(0, 12);
-      expect(releases).toEqual([{ series: 'PAYEMS', newPeriods: 1, revisedPeriods: 0 }]);
+    it('explains a move since the decision before, or since the signal before where there is one', async () => {
+      const publish = async (asOf: string) => (await workspace.json('run', 'payrolls', '--as-of', asOf)).signals[0];
+      const may = await publish('2008-05-31');
+      const { value, previousValue, refitEffect, releases, ...rest } = await workspace.json('explain', may.id);
+      expect(value).toBe(may.probabilities.recession);
+      expect(releases).toMatchObject([{ series: 'PAYEMS', newPeriods: 1, revisedPeriods: 0 }]);
+      expect(previousValue + releases[0].effect + refitEffect).toBeCloseTo(value, 12);
+      expect(rest).toMatchObject({ previousAsOf: '2008-04-30', revisionEffect: 0, timeEffect: 0 });
+      expect(await workspace.json('explain', (await publish('2008-08-31')).id)).toMatchObject({
+        previousAsOf: may.asOf,
+        previousValue: value,
+        releases: [{ newPeriods: 3 }],
+      });
     });
 
     it('corrects a signal after a restatement, and still replays the old one', async () => {

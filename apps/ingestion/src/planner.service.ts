@@ -38,9 +38,20 @@ export class PlannerService {
     }
 
     const segments = await numerics.run('segmentsOf', setup, histories, pin);
+    const reusesWeights = request.kind === 'replay' && strategy.network?.device === 'cuda';
+    if (reusesWeights) await this.lendWeights(request.signal, segments[0]);
     const chunks = chunksOf(id, strategy, await cache.reserve(segments));
-    const tasks = stagesOf(strategy).flatMap((stage) => chunks.map((payload): NewTask => ({ stage, payload })));
+    const tasks = stagesOf(strategy, reusesWeights).flatMap((stage) =>
+      chunks.map((payload): NewTask => ({ stage, payload })),
+    );
     return { pin, tasks: [...tasks, { stage: 'publisher', payload: {} }] };
+  }
+
+  /** A GPU never trains quite the same twice, so a replay takes the signal's own network and makes all else afresh. */
+  private async lendWeights(signal: string, { modelKey }: Segment): Promise<void> {
+    const { store, cache } = this.platform;
+    const [network] = await cache.networks.require([(await store.signals.find(signal))?.lineage.model ?? '']);
+    await cache.networks.put([[modelKey, network]]);
   }
 
   /** A study is one task, and never reaches the publisher. */
@@ -122,9 +133,9 @@ function endOfData({ decide }: Strategy, required: string[], histories: Historie
   return ends.length === 0 ? Infinity : dateOnOrAfter(decide.every, Math.min(...ends));
 }
 
-function stagesOf({ regime, network }: Strategy): Stage[] {
+function stagesOf({ regime, network }: Strategy, onlyPredicts: boolean): Stage[] {
   const stages: Stage[] = regime ? ['features', 'hmm-trainer'] : ['features'];
-  if (network) stages.push(network.device === 'cuda' ? 'ann-trainer-cuda' : 'ann-trainer');
+  if (network) stages.push(network.device === 'cuda' && !onlyPredicts ? 'ann-trainer-cuda' : 'ann-trainer');
   return stages;
 }
 

@@ -5,15 +5,14 @@ import {
   formatDay,
   parseDay,
   Refusal,
-  REPEATABILITY,
   type Backtest,
   type Explanation,
   type ModelExport,
   type Replay,
   type RunResults,
 } from '@leadline/domain';
-import { Platform, StoreDesk } from '@leadline/pipeline';
-import { isSimulated, isUnfit, NUMERICS_VERSION } from '@leadline/strategy';
+import { pinnedHistories, planOf, Platform, StoreDesk } from '@leadline/pipeline';
+import { hashOf, isSimulated, isUnfit, NUMERICS_VERSION, type Moment, type Setup } from '@leadline/strategy';
 import { Injectable } from '@nestjs/common';
 import type { RunData } from './run-data';
 
@@ -48,10 +47,10 @@ export class InspectionService {
 
   async replay(data: RunData, id: string): Promise<Replay> {
     const signal = await this.desk.signal(id);
-    const { engine, numerics } = signal.lineage;
+    const { numerics } = signal.lineage;
     const published = decisionOf(signal);
     const { decision: recomputed } = await this.scrambled(data, signal.asOf);
-    const differences = differencesBetween(published, recomputed, REPEATABILITY[engine]);
+    const differences = differencesBetween(published, recomputed);
     if (differences.length > 0 && numerics !== NUMERICS_VERSION)
       differences.push(`the signal was made with numerics ${numerics}, and this release has ${NUMERICS_VERSION}`);
     return { ok: differences.length === 0, signal: id, published, recomputed, differences };
@@ -59,11 +58,13 @@ export class InspectionService {
 
   async explain({ walk, segments }: RunData, id: string): Promise<Explanation> {
     const { numerics, cache } = this.platform;
+    const { setup, histories } = walk;
     const refits = await cache.fitsOf(segments);
-    const [now, before] = refits
-      .flatMap(({ dates, regime, network }) => dates.map((date) => ({ date, regime, network })))
+    const [now, lastScheduled] = refits
+      .flatMap(({ dates, regime, network }) => dates.map((date) => ({ date, histories, regime, network })))
       .reverse();
-    return { signal: id, ...(await numerics.run('explain', walk.setup, walk.histories, now, before)) };
+    const before = (await this.previousSignal(setup, id)) ?? lastScheduled;
+    return { signal: id, ...(await numerics.run('explain', setup, now, before)) };
   }
 
   async export({ walk, segments }: RunData): Promise<ModelExport> {
@@ -76,5 +77,16 @@ export class InspectionService {
       simulated: isSimulated(walk),
       files: Object.fromEntries(files.map(([path, bytes]) => [path, Buffer.from(bytes).toString('base64')])),
     };
+  }
+
+  /** What the signal before this one knew, unless the strategy or its assets have changed since. */
+  private async previousSignal(setup: Setup, id: string): Promise<Moment | undefined> {
+    const { store, cache } = this.platform;
+    const previous = await store.signals.previous(await this.desk.signal(id));
+    const run = previous && (await store.runs.find(previous.lineage.run));
+    if (!run || hashOf(planOf(run).setup) !== hashOf(setup)) return undefined;
+    const { pin } = planOf(run);
+    const [{ regime, network }] = await cache.fitsOf([{ modelKey: previous.lineage.model }]);
+    return { date: pin.to, histories: await pinnedHistories(store, pin), regime, network };
   }
 }

@@ -7,6 +7,7 @@ export * from './compare';
 export * from './ledger';
 export * from './desk';
 export * from './event';
+export * from './explanation';
 export * from './feed';
 export * from './health';
 export * from './overview';

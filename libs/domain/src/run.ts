@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Backtest } from './backtest';
+import type { Explanation } from './explanation';
 import type { PageQuery } from './page';
 import { dateSchema, lineSchema } from './scalars';
 import { amendmentSchema } from './ledger';
@@ -61,22 +62,6 @@ export interface Replay {
   published: Decision;
   recomputed: Decision | null;
   differences: string[];
-}
-
-export interface Explanation {
-  signal: string;
-  /** The number that is explained, such as "probability of recession". */
-  measure: string;
-  asOf: string;
-  previousAsOf: string | null;
-  value: number;
-  previousValue: number | null;
-  inputs: { name: string; value: number | null; previousValue: number | null; effect: number }[];
-  /** The part of the move that came from new parameters. */
-  refitEffect: number;
-  /** What is left, because the inputs do not act one at a time. */
-  jointEffect: number;
-  releases: { series: string; newPeriods: number; revisedPeriods: number }[];
 }
 
 export interface ModelExport {

@@ -53,7 +53,7 @@ export class Cache {
     for (const [artifacts, keys] of this.keysOf(segments.slice(-2))) await artifacts.keep(keys);
   }
 
-  async fitsOf(segments: Segment[]): Promise<(Segment & Fits)[]> {
+  async fitsOf<Keyed extends Pick<Segment, 'modelKey'>>(segments: Keyed[]): Promise<(Keyed & Fits)[]> {
     const keys = segments.map(({ modelKey }) => modelKey);
     const [regimes, networks] = await Promise.all([this.regimes.get(keys), this.networks.get(keys)]);
     return segments.map((segment) => ({

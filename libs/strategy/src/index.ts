@@ -9,7 +9,7 @@ export type { Fits, Predictions } from './predictions';
 export { Program, type Setup } from './program';
 export { backtestOf } from './record/backtest';
 export { gistOf, latestCall } from './record/call';
-export { explain } from './record/explain';
+export { explain, type Moment } from './record/explain';
 export { decisionsOf, isSimulated, type Walk } from './record/walk';
 export { draftNetworks, fitRegimes, predictSegments } from './refit';
 export type { RegimeFit } from './regime/fit';

@@ -1,12 +1,12 @@
-import type { Explanation, Signal } from '@leadline/domain';
+import { causesOf, type Explanation, type Signal } from '@leadline/domain';
 import type { Command } from 'commander';
-import { format, print, table, tableOf } from '../output';
+import { format, print, tableOf } from '../output';
 import { withRunner } from '../with-desk';
 
 export function explain(program: Command): void {
   program
     .command('explain')
-    .description('say what moved a signal since the decision before it')
+    .description('say what moved a signal since the one before it: new releases, revisions and the refit')
     .argument('<signal>', 'its id')
     .action((id: string, _: object, command: Command) =>
       withRunner(command, async (runner) => {
@@ -17,22 +17,16 @@ export function explain(program: Command): void {
     );
 }
 
-function describe(signal: Signal, explanation: Explanation): string {
-  const { measure, asOf, previousAsOf, value, previousValue, inputs, refitEffect, jointEffect, releases } = explanation;
+function describe({ strategy, summary }: Signal, explanation: Explanation): string {
+  const { measure, asOf, previousAsOf, value, previousValue, inputs } = explanation;
   const move =
     previousValue === null
-      ? `is ${format(value)} on ${asOf}, with no decision just before`
+      ? `is ${format(value)} on ${asOf}, with no earlier decision to compare`
       : `went from ${format(previousValue)} on ${previousAsOf ?? ''} to ${format(value)} on ${asOf}`;
-  const rows = [
-    ...inputs.map((input) => [input.name, input.previousValue, input.value, input.effect]),
-    ['(new parameters)', null, null, refitEffect],
-    ['(inputs together)', null, null, jointEffect],
-  ];
-  const news = releases.length > 0 ? `Released in between\n${tableOf(releases)}` : 'Nothing was released in between.';
   return [
-    `${signal.strategy}: ${signal.summary}`,
+    `${strategy}: ${summary}`,
     `The ${measure} ${move}.`,
-    table(['input', 'before', 'now', 'effect'], rows),
-    news,
+    ...(previousValue === null ? [] : [tableOf(causesOf(explanation))]),
+    tableOf(inputs.map((input) => ({ input: input.name, before: input.previousValue, now: input.value }))),
   ].join('\n\n');
 }

@@ -1,39 +1,26 @@
-import type { Explanation, Signal } from '@leadline/domain';
+import { causesOf, type Explanation, type Signal } from '@leadline/domain';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { count, figure, signed } from '../format';
+import { figure, signed } from '../format';
 import { useClient } from '../session';
 import { Bar } from '../ui/bar';
 import { Loaded } from '../ui/loaded';
 import { Panel } from '../ui/panel';
 import { numbers, Table } from '../ui/table';
 
-interface Cause {
-  name: string;
-  effect: number;
-  value?: number | null;
-  previousValue?: number | null;
-}
+type Cause = ReturnType<typeof causesOf>[number];
 
-function releasesOf({ releases }: Explanation): string {
-  const each = releases.map(({ series, newPeriods, revisedPeriods }) => {
-    const parts = [
-      newPeriods > 0 && count(newPeriods, 'new period'),
-      revisedPeriods > 0 && `${revisedPeriods} revised`,
-    ];
-    return `${series} (${parts.filter(Boolean).join(', ')})`;
-  });
-  return each.length === 0 ? 'Nothing was released in between.' : `Released in between: ${each.join(', ')}.`;
+function inputsOf({ inputs }: Explanation): string {
+  const each = inputs.map(
+    ({ name, previousValue, value }) => `${name} from ${figure(previousValue)} to ${figure(value)}`,
+  );
+  return `Inputs: ${each.join('; ')}.`;
 }
 
 function Causes({ explanation }: { explanation: Explanation }): ReactNode {
-  const { measure, value, previousValue, previousAsOf, inputs, refitEffect, jointEffect } = explanation;
+  const { measure, value, previousValue, previousAsOf } = explanation;
   if (previousValue === null) return <p className="empty">There is no earlier decision to compare with.</p>;
-  const causes: Cause[] = [
-    ...inputs.toSorted((a, b) => Math.abs(b.effect) - Math.abs(a.effect)),
-    { name: 'New parameters', effect: refitEffect },
-    { name: 'Inputs together', effect: jointEffect },
-  ];
+  const causes = causesOf(explanation);
   const largest = Math.max(...causes.map(({ effect }) => Math.abs(effect)));
   return (
     <>
@@ -43,9 +30,7 @@ function Causes({ explanation }: { explanation: Explanation }): ReactNode {
       <Table
         rows={causes}
         columns={[
-          { head: 'Cause', cell: ({ name }) => name },
-          numbers<Cause>('Before', (cause) => figure(cause.previousValue)),
-          numbers<Cause>('After', (cause) => figure(cause.value)),
+          { head: 'Cause', cell: ({ cause }) => cause },
           numbers<Cause>('Effect', ({ effect }) => (
             <>
               {signed(effect)} <Bar share={effect / largest} centred />
@@ -65,7 +50,7 @@ export function WhyItMoved({ signal: { id, asOf } }: { signal: Signal }): ReactN
     staleTime: Infinity,
   });
   return (
-    <Panel title="Why it moved" units={`signal of ${asOf}`} span={3} note={query.data && releasesOf(query.data)}>
+    <Panel title="Why it moved" units={`signal of ${asOf}`} span={3} note={query.data && inputsOf(query.data)}>
       <Loaded query={query}>{(explanation) => <Causes explanation={explanation} />}</Loaded>
     </Panel>
   );

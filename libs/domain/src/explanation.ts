@@ -1,0 +1,36 @@
+export interface Explanation {
+  signal: string;
+  /** The number that is explained, such as "probability of recession". */
+  measure: string;
+  asOf: string;
+  previousAsOf: string | null;
+  value: number;
+  previousValue: number | null;
+  /** `effect` is that of the series' new periods. With the three effects below, these add up to the move. */
+  releases: { series: string; newPeriods: number; revisedPeriods: number; effect: number }[];
+  revisionEffect: number;
+  /** Of new parameters. */
+  refitEffect: number;
+  /** Of time passing with no news: windows move on, and values go stale. */
+  timeEffect: number;
+  inputs: { name: string; value: number | null; previousValue: number | null }[];
+}
+
+/** The parts of the move, in words. */
+export function causesOf(explanation: Explanation): { cause: string; effect: number }[] {
+  const { releases, revisionEffect, refitEffect, timeEffect } = explanation;
+  const periods = (count: number): string => `${count} period${count === 1 ? '' : 's'}`;
+  const revised = releases.filter(({ revisedPeriods }) => revisedPeriods > 0);
+  const revisions = revised.map(({ series, revisedPeriods }) => `${series} (${periods(revisedPeriods)})`);
+  return [
+    ...releases
+      .filter(({ newPeriods }) => newPeriods > 0)
+      .map(({ series, newPeriods, effect }) => ({
+        cause: `New release of ${series} (${periods(newPeriods)})`,
+        effect,
+      })),
+    { cause: revised.length > 0 ? `Revisions to ${revisions.join(', ')}` : 'Revisions', effect: revisionEffect },
+    { cause: 'New parameters', effect: refitEffect },
+    ...(timeEffect === 0 ? [] : [{ cause: 'Time passing', effect: timeEffect }]),
+  ];
+}
