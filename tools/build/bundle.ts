@@ -3,21 +3,19 @@ import { basename } from 'node:path';
 import { transformFile } from '@swc/core';
 import { build, type Plugin } from 'esbuild';
 import { glob } from 'tinyglobby';
+import manifest from '../../package.json' with { type: 'json' };
+import { writeLicences } from './licences';
 
-/** Other dependencies are bundled, because resolving their thousands of files would take most of a command's start. */
-const READ_OWN_FILES = [
-  '@electric-sql/pglite',
-  'highs',
-  'jiti',
-  'msgpackr',
-  'pino',
-  'piscina',
-  'swagger-ui-dist',
+/**
+ * Only these are installed for users, since they read files of their own. The other libraries are bundled: resolving their
+ * thousands of files would take most of a command's start, and some have install scripts that reach outside the registry.
+ * zod is installed for its types alone.
+ */
+const INSTALLED = Object.keys(manifest.dependencies).filter((name) => name !== 'zod');
+/** Libraries load these only for features that Leadline does not use. */
+const UNUSED_OPTIONS = [
   'pg-native',
-  '@e965/xlsx',
-];
-/** Nest loads these only for features that Leadline does not use. */
-const NEST_OPTIONS = [
+  'swagger-ui-dist',
   '@nestjs/microservices',
   '@nestjs/websockets',
   '@fastify/static',
@@ -46,7 +44,7 @@ const decoratorMetadata: Plugin = {
 export async function bundle(): Promise<void> {
   const workers = await glob('{apps,libs}/*/src/**/*.worker.ts');
   await rm('dist/chunks', { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
     entryPoints: [
       { in: 'apps/cli/src/main.ts', out: 'leadline' },
       ...['hmm', 'neural', 'portfolio'].map((name) => ({ in: `libs/${name}/src/index.ts`, out: name })),
@@ -59,12 +57,14 @@ export async function bundle(): Promise<void> {
     format: 'esm',
     platform: 'node',
     target: 'node20.19',
-    // Splitting does not keep imports in order, and reflect-metadata must run before any decorator.
-    external: [...READ_OWN_FILES, ...NEST_OPTIONS, 'reflect-metadata'],
+    // reflect-metadata must be among them: it has to run before any decorator, and splitting does not keep imports in order.
+    external: [...INSTALLED, ...UNUSED_OPTIONS],
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
     plugins: [decoratorMetadata],
     logLevel: 'warning',
+    metafile: true,
   });
+  await writeLicences(Object.keys(metafile.inputs), 'dist/licences.md');
   // On its own, because it also runs in browsers.
   await build({
     entryPoints: ['libs/client/src/index.ts'],

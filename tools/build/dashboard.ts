@@ -1,3 +1,5 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { gzipSync } from 'node:zlib';
 import { build } from 'vite';
 
 /** One script and one style sheet under fixed names, which a backtest's report embeds too. */
@@ -15,6 +17,7 @@ export async function buildDashboard(): Promise<void> {
       emptyOutDir: true,
       // The first with light-dark(), which older targets would turn into something that ignores the theme's switch.
       cssTarget: ['chrome123', 'firefox120', 'safari17.5'],
+      license: { fileName: 'licences.md' },
       modulePreload: false,
       reportCompressedSize: false,
       chunkSizeWarningLimit: 1200,
@@ -29,4 +32,5 @@ export async function buildDashboard(): Promise<void> {
       },
     },
   });
+  await writeFile('dist/dashboard/dashboard.js.gz', gzipSync(await readFile('dist/dashboard/dashboard.js')));
 }

@@ -1,7 +1,7 @@
 // Installs Leadline as a user would, outside the checkout. It needs the registry, so it is a CI step and not a test.
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -19,6 +19,11 @@ function install(name: string, source: string): string {
   mkdirSync(project);
   writeFileSync(join(project, 'package.json'), '{ "type": "module" }');
   run(project, 'npm', 'install', '--loglevel=error', source);
+  const lock = JSON.parse(readFileSync(join(project, 'package-lock.json'), 'utf8')) as {
+    packages: Record<string, { hasInstallScript?: boolean; optional?: boolean }>;
+  };
+  const scripted = Object.entries(lock.packages).filter(([, each]) => each.hasInstallScript && !each.optional);
+  assert.deepEqual(scripted, [], 'no install script may compile or download anything');
   return project;
 }
 

@@ -7,8 +7,11 @@ export function serveDashboard(app: NestExpressApplication): void {
   const root = packagePath('dist/dashboard');
   const files = new Set(['/', '/dashboard.js', '/dashboard.css', '/icon.svg']);
   // Naming them spares every request to the API a look at the disk.
-  app.use(({ method, path }: Request, response: Response, next: NextFunction) => {
-    if ((method === 'GET' || method === 'HEAD') && files.has(path)) response.sendFile(path, { root });
-    else next();
+  app.use((request: Request, response: Response, next: NextFunction) => {
+    const { method, path } = request;
+    if ((method !== 'GET' && method !== 'HEAD') || !files.has(path)) return next();
+    response.vary('Accept-Encoding');
+    if (path !== '/dashboard.js' || !request.acceptsEncodings('gzip')) return response.sendFile(path, { root });
+    response.type('js').set('Content-Encoding', 'gzip').sendFile(`${path}.gz`, { root });
   });
 }
