@@ -5,7 +5,10 @@ import { glob } from 'tinyglobby';
 export async function writeLicences(inputs: string[], file: string): Promise<void> {
   const folders = new Set(inputs.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
   const sections = [...folders].sort().map(async (cwd) => {
-    const { name, version, license } = JSON.parse(await readFile(`${cwd}/package.json`, 'utf8')) as Record<string, string>;
+    const { name, version, license } = JSON.parse(await readFile(`${cwd}/package.json`, 'utf8')) as Record<
+      string,
+      string
+    >;
     const paths = await glob('{licen[cs]e,notice}*', { cwd, caseSensitiveMatch: false, absolute: true });
     const texts = await Promise.all(paths.sort().map((path) => readFile(path, 'utf8')));
     return [`## ${name} ${version} (${license})`, ...texts].join('\n\n');

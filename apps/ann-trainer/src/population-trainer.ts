@@ -48,13 +48,11 @@ export class PopulationTrainer {
         this.groupsOf(remaining).map(async (group) => {
           const { port1, port2 } = new MessageChannel();
           port1.on('message', (event: TrainingEvent) => onEvent(group[event.member], event)).unref();
-          const trained = await this.pool.run(
-            'trainMembers',
-            group.map((member) => members[member]),
-            this.device,
-            port2,
-            this.stop,
-          );
+          const own = group.map((member) => members[member]);
+          // An open port would hold on to its listener, and so to the training data.
+          const trained = await this.pool
+            .run('trainMembers', own, this.device, port2, this.stop)
+            .finally(() => port1.close());
           group.forEach((member, at) => (results[member] = trained[at]));
         }),
       );

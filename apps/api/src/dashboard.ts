@@ -9,9 +9,12 @@ export function serveDashboard(app: NestExpressApplication): void {
   // Naming them spares every request to the API a look at the disk.
   app.use((request: Request, response: Response, next: NextFunction) => {
     const { method, path } = request;
-    if ((method !== 'GET' && method !== 'HEAD') || !files.has(path)) return next();
-    response.vary('Accept-Encoding');
-    if (path !== '/dashboard.js' || !request.acceptsEncodings('gzip')) return response.sendFile(path, { root });
-    response.type('js').set('Content-Encoding', 'gzip').sendFile(`${path}.gz`, { root });
+    if ((method !== 'GET' && method !== 'HEAD') || !files.has(path)) {
+      next();
+      return;
+    }
+    const zipped = path === '/dashboard.js' && request.acceptsEncodings('gzip');
+    if (zipped) response.type('js').set('Content-Encoding', 'gzip');
+    response.vary('Accept-Encoding').sendFile(zipped ? `${path}.gz` : path, { root });
   });
 }

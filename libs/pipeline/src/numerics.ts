@@ -33,6 +33,8 @@ export class Numerics {
       maxThreads: this.threads + this.spareThreads,
       idleTimeout: 60_000,
       recordTiming: false,
+      // A thread that waited on shared memory would never return to its event loop, where closed ports are freed.
+      atomics: 'disabled',
     }));
   }
 

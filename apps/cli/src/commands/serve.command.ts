@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Refusal } from '@leadline/domain';
 import { Argument, type Command } from 'commander';
 import type { Address } from '../host';
@@ -26,6 +27,11 @@ function serverOptions(command: Command, monitorDefault: string): Command {
   );
 }
 
+/** V8 would let garbage reach three times the live heap, which a pod's memory limit would have to cover. */
+function keepMemorySteady(): void {
+  setFlagsFromString('--heap-growing-percent=50');
+}
+
 /** Started last, so that an answer means that the process is up. */
 async function monitor(session: Session, { host, monitorPort = 0 }: ServerOptions, hasApi: boolean): Promise<number> {
   return (await import('../monitor/monitor')).startMonitor(session, { host, port: monitorPort }, hasApi);
@@ -36,6 +42,7 @@ export async function serveUntilStopped(
   address: Address,
   onReady?: (link: string) => Promise<void>,
 ): Promise<void> {
+  keepMemorySteady();
   const stopped = untilStopped();
   const { platformOf, startApi } = await import('../host');
   const url = await startApi(session, address);
@@ -75,6 +82,7 @@ export function serve(program: Command): void {
       await withSession(
         command,
         async (session) => {
+          keepMemorySteady();
           const stopped = untilStopped();
           const platform = platformOf(session);
           platform.logger.setBindings({ service: name });

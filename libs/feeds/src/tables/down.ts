@@ -1,4 +1,4 @@
-import { Refusal, type ReadSettings } from '@leadline/domain';
+import type { ReadSettings } from '@leadline/domain';
 import { columnLetter, isBlankRow, textOf, type Cell, type Row } from '../cells/cell';
 import { isSpelledDate, readDate } from '../cells/dates';
 import { isMissing, isNumber, isWords } from '../cells/numbers';
