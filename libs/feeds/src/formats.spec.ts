@@ -33,14 +33,21 @@ describe('formats', () => {
   it.each([
     ['a name', CSV.replace('A', 'Größe (\x80)'), A.replace('A', 'Größe (€)')],
     ['a number', CSV.replace(',1', ',£1'), A],
-  ])('asks for the code page that %s is in', async (_, text, expected) => {
-    const bytes = Buffer.from(text, 'latin1');
-    await expect(read(bytes)).rejects.toThrow('`encoding: windows-1252`');
-    expect(await read(bytes, { encoding: 'windows-1252' })).toEqual([expected]);
-  });
+  ])(
+    'reads %s in windows-1252, and asks for the code page if nothing near the start shows it',
+    async (_, text, expected) => {
+      expect(await read(Buffer.from(text, 'latin1'))).toEqual([expected]);
+      const late = Buffer.from(`${'Notes'.repeat(200)}\n`.repeat(70) + text, 'latin1');
+      await expect(read(late)).rejects.toThrow('`encoding: windows-1252`');
+      expect(await read(late, { encoding: 'windows-1252' })).toEqual([expected]);
+    },
+  );
 
-  it('needs no code page for a title', async () => {
-    expect(await read(Buffer.from(`© The broker\n${CSV}`, 'latin1'))).toEqual([A]);
+  it.each(['Price £', 'Año', '收盘价'])('reads %s in UTF-8, however late it comes', async (name) => {
+    for (const lines of [0, 70])
+      expect(await read(`${'Notes'.repeat(200)}\n`.repeat(lines) + CSV.replace('A', name))).toEqual([
+        A.replace('A', name),
+      ]);
   });
 
   it('goes by content, not by extension', async () => {

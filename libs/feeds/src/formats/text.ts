@@ -1,5 +1,6 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { Refusal } from '@leadline/domain';
+import { detect } from 'jschardet';
 import type { Input } from './input';
 
 export interface Text {
@@ -15,8 +16,12 @@ export const UNDECODED = '\ufffd';
 
 const withNewlines = (text: string): string => text.replace(/\r\r?\n|\r/g, '\n');
 
+/** What spreadsheets save. A table has too few words to tell more code pages apart. */
+const CANDIDATES = { ascii: 'utf-8', 'utf-8': 'utf-8', 'Windows-1252': 'windows-1252' } as Record<string, string>;
+
 /** Decodes as the WHATWG standard does. Node 20's own decoder gets windows-1252 wrong. */
-export function openText(input: Input, head: Buffer, stated = 'utf-8'): Text {
+export function openText(input: Input, head: Buffer, stated?: string): Text {
+  stated ??= CANDIDATES[detect(head, { detectEncodings: Object.keys(CANDIDATES) }).encoding ?? 'ascii'];
   const encoding = getBOMEncoding(head) ?? normalizeEncoding(stated);
   if (!encoding || encoding === 'replacement') throw new Refusal(`the encoding ${JSON.stringify(stated)} is not known`);
   return {
