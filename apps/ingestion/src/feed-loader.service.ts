@@ -47,7 +47,6 @@ export class FeedLoaderService {
     });
     const failed = report.error !== undefined;
     if (publish && !failed) await store.feeds.requestRuns(name);
-    if (upload) await store.feeds.removeUpload(upload);
     // Nobody sent anything to a push feed that was only loaded with the rest.
     const isAttempt = !amend && (failed || upload !== undefined || !(await this.isPushFeed(name)));
     if (isAttempt) await store.feeds.recordOutcome(name, inWords(report), failed);
@@ -124,7 +123,7 @@ export class FeedLoaderService {
       if (batch !== undefined) report.warnings.push(`${source} was left out: it is batch ${batch}, which is withdrawn`);
       else if (states.get(source)?.hash === hash) report.unchanged++;
       else {
-        const { series, leftOutCount, notes } = await delivery.inspect();
+        const { series, leftOutCount, notes } = await delivery.read();
         sources.push({ source, hash, cursor, series });
         const rows =
           leftOutCount > 0

@@ -24,7 +24,7 @@ export async function checkContract(feed: Feed, context: FeedContext): Promise<C
     if (feed.source === 'custom' && source.includes('***')) problems.push(`${source}: the source holds a secret`);
     hashes.set(source, hash);
     try {
-      readings.push({ source, ...(await delivery.inspect()) });
+      readings.push({ source, ...(await delivery.read()) });
     } catch (error) {
       if (!isRefusal(error)) throw error;
       problems.push(error.message);

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { Refusal, type Feed, type SourceSeries } from '@leadline/domain';
+import { Refusal, type Feed } from '@leadline/domain';
 import { namesQuoteField } from './cells/vocabulary';
 import type { FeedContext, OwnDownload, OwnKit } from './connectors/built-in';
 import { Secrets } from './connectors/secrets';
@@ -14,9 +14,7 @@ export interface Delivery {
   hash: string;
   /** To store with the batch, and give back in `FeedContext.cursors`. */
   cursor?: string;
-  read(): Promise<SourceSeries[]>;
-  /** The same series, with what was understood and left out. */
-  inspect(): Promise<Reading>;
+  read(): Promise<Reading>;
 }
 
 async function download(feed: Feed, kit: OwnKit): Promise<OwnDownload[]> {
@@ -116,14 +114,11 @@ async function deliver(feed: Feed, context: FeedContext, secrets: Secrets, item:
   if (item.cursor !== undefined && secrets.redact(item.cursor) !== item.cursor) {
     throw new Refusal(`${source}: its cursor holds a secret, which would be stored`);
   }
-  const inspect = (): Promise<Reading> =>
-    secrets.guard(() => within(source, () => readDownload(feed, context, item, input)));
   return {
     source,
     hash: hash.digest('hex'),
     cursor: item.cursor === undefined ? undefined : `${settingsHash} ${item.cursor}`,
-    inspect,
-    read: async () => (await inspect()).series,
+    read: () => secrets.guard(() => within(source, () => readDownload(feed, context, item, input))),
   };
 }
 

@@ -5,8 +5,6 @@ import type { Batch } from './generated/client';
 import { before } from './paging';
 import { QuarantineRepository } from './quarantine.repository';
 
-const DAY_MILLISECONDS = 86_400_000;
-
 /** What is kept about feeds, beside their observations. */
 export class FeedsRepository {
   readonly quarantine: QuarantineRepository;
@@ -70,19 +68,15 @@ export class FeedsRepository {
 
   async putUpload(bytes: Uint8Array): Promise<string> {
     const id = randomUUID();
-    // A cancelled run leaves its upload behind.
-    await this.database.upload.deleteMany({
-      where: { createdAt: { lt: new Date(Date.now() - 7 * DAY_MILLISECONDS) } },
-    });
+    // An upload outlasts its load, which a crash may repeat. The minute is for one whose run is about to start.
+    await this.database.$executeRaw`
+      delete from upload where created_at < now() - interval '1 minute'
+        and not exists (select from run where status = 'running' and request->>'upload' = upload.id::text)`;
     await this.database.upload.createMany({ data: { id, bytes: bytes as Uint8Array<ArrayBuffer> } });
     return id;
   }
 
   async upload(id: string): Promise<Uint8Array | undefined> {
     return (await this.database.upload.findUnique({ where: { id } }))?.bytes;
-  }
-
-  async removeUpload(id: string): Promise<void> {
-    await this.database.upload.deleteMany({ where: { id } });
   }
 }

@@ -68,7 +68,10 @@ export class SignalsRepository {
     const asOf = instantOf(parseDay(draft.asOf));
     return this.announcing(async (transaction) => {
       const pause = await transaction.pause.findUnique({ where: { strategy } });
-      if (pause) throw new Waiting(`paused: ${pause.reason}. \`leadline resume ${strategy}\` ends the pause`);
+      if (pause)
+        throw new Waiting(
+          `it was paused at its last run: ${pause.reason}. It publishes at its first run after \`leadline resume ${strategy}\``,
+        );
       const last = await newest(transaction, strategy, { lte: asOf });
       const signal = draft.compose(last?.asOf === draft.asOf ? last : undefined);
       if (signal === last) return signal;

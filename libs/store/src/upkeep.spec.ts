@@ -66,6 +66,20 @@ describe.skipIf(lacks(POSTGRES))('upkeep', () => {
     expect([await limitOf(await newStore()), await limitOf(local)]).toEqual([[{ idle: '30s' }], [{ idle: '0' }]]);
   });
 
+  it('keeps a pushed file until its run has ended', async () => {
+    const { feeds, runs, database } = await newStore();
+    const push = () => feeds.putUpload(Uint8Array.of(7));
+    const [open, ended] = [await push(), await push()];
+    const start = (upload) => runs.create({ kind: 'ingest', upload }, null, [{ feed: 'rates' }]);
+    await start(open);
+    await runs.end((await start(ended)).id, 'cancelled', 'enough');
+    await database.$executeRaw`update upload set created_at = now() - interval '30 days'`;
+    const unstarted = await push();
+    await push();
+    const kept = await Promise.all([open, ended, unstarted].map((id) => feeds.upload(id)));
+    expect(kept.map((bytes) => bytes?.[0])).toEqual([7, undefined, 7]);
+  });
+
   it('moves every value exactly, and only into an empty store', async () => {
     const store = await newStore();
     await store.backups.restore(Readable.from(backup));

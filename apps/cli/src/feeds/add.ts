@@ -100,7 +100,7 @@ async function readAll(origin: Origin, read: ReadSettings, context: FeedContext)
   const env = { ...context.env, ...origin.secrets };
   const readings: Reading[] = [];
   for (const delivery of await fetchFeed(feedSchema.parse({ ...origin.tried, read }), { ...context, env })) {
-    readings.push(await delivery.inspect());
+    readings.push(await delivery.read());
   }
   return readings;
 }

@@ -18,7 +18,7 @@ describe.skipIf(lacks(POSTGRES))('the postgres source', () => {
   it('reads every batch of a long result, and nothing from an empty one', async () => {
     const query = `select date '1950-01-01' + n as date, n as "N" from generate_series(0, 19999) n`;
     const [delivery] = await deliveries(feed(query), context());
-    expect([...(await delivery.read())[0].values]).toEqual(Array.from({ length: 20_000 }, (_, n) => n));
+    expect([...(await delivery.read()).series[0].values]).toEqual(Array.from({ length: 20_000 }, (_, n) => n));
     expect(await deliveries(feed(`${query} where false`), context())).toEqual([]);
   });
 

@@ -49,7 +49,11 @@ export function deliveries(feed: object, context: Partial<FeedContext> = {}) {
 }
 
 export async function fetched(feed: object, context: Partial<FeedContext> = {}) {
-  return spell((await Promise.all((await deliveries(feed, context)).map((delivery) => delivery.read()))).flat());
+  return spell(
+    (await Promise.all((await deliveries(feed, context)).map((delivery) => delivery.read()))).flatMap(
+      ({ series }) => series,
+    ),
+  );
 }
 
 export function contractOf(feed: object, context: Partial<FeedContext> = {}) {
