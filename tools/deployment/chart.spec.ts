@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { LeadlineClient } from '@leadline/client';
 import {
+  blockWith,
   kill,
   lacks,
   OPENSSL,
@@ -48,11 +48,12 @@ const FULL = {
   monitoring: { enabled: true, labels: { release: 'prometheus' }, dashboard: { enabled: true } },
 };
 
+const shown = (text: string) => blockWith('docs/operations.md', text);
 const componentOf = ({ metadata }) => metadata.labels['app.kubernetes.io/component'];
 const byComponent = (objects) => Object.fromEntries(objects.map((object) => [componentOf(object), object]));
 
 describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks))('the Helm chart', () => {
-  let kubernetes: Kubernetes, servers: TlsServers, receiver: Receiver, client: LeadlineClient, secrets;
+  let kubernetes: Kubernetes, servers: TlsServers, receiver: Receiver, client: LeadlineClient;
   const pods: Record<string, Pod> = {};
   const leftovers: (Pod | TestWorkspace)[] = [];
 
@@ -83,6 +84,7 @@ describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks
   async function runMigrations() {
     const job = await vi.waitUntil(async () => (await kubernetes.list('desk', 'jobs'))[0], WAIT);
     await admit('desk', [job]);
+    const secrets = await kubernetes.list('desk', 'secrets');
     const pod = keep(new Pod(job.spec.template.spec, secrets));
     expect((await pod.exited)[0], pod.log).toBe(0);
     const now = new Date().toISOString();
@@ -95,6 +97,7 @@ describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks
 
   async function start(...names: string[]) {
     const deployments = byComponent(await kubernetes.list('desk', 'deployments'));
+    const secrets = await kubernetes.list('desk', 'secrets');
     for (const name of names) pods[name] = keep(new Pod(deployments[name].spec.template.spec, secrets));
     for (const name of names) {
       await vi.waitFor(() => pods[name].probe('startup'), WAIT);
@@ -105,12 +108,6 @@ describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks
   beforeAll(async () => {
     kubernetes = new Kubernetes();
     [servers, receiver] = await Promise.all([startTlsServers(), startReceiver(), kubernetes.start()]);
-    await Promise.all(['desk', 'trial'].map((name) => kubernetes.restrictedNamespace(name)));
-    const { postgres, redis, ca } = servers;
-    // As `--from-file` leaves them.
-    const stringData = { database: `${postgres.url}\n`, redis: `${redis.url}\n`, 'ca.crt': readFileSync(ca, 'utf8') };
-    await kubernetes.create([{ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'stores' }, stringData }], '-ndesk');
-    secrets = await kubernetes.list('desk', 'secrets');
   });
   afterAll(async () => {
     await Promise.all(leftovers.map((thing) => thing.remove()));
@@ -128,10 +125,21 @@ describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks
     await expect(helm('template', 'desk', { ...BASIC, ...values })).rejects.toThrow(cause);
   });
 
-  it('installs and upgrades, migrating first each time', async () => {
-    const [first] = await Promise.all([runMigrations(), helm('install', 'desk', BASIC)]);
+  it('installs as the manual shows, and upgrades, migrating first each time', async () => {
+    const { postgres, redis, ca } = servers;
+    const files = {
+      database: `${postgres.url}\n`,
+      redis: `${redis.url}\n`,
+      'ca.crt': readFileSync(ca, 'utf8'),
+      'desk.yaml': shown('# desk.yaml'),
+    };
+    // No pod becomes ready here, so there is nothing to wait for.
+    const installing = kubernetes.shell(shown('-f desk.yaml').replace(' --wait', ''), files);
+    const [first] = await Promise.all([runMigrations(), installing]);
     expect(first).toMatch(/Applied \d+_initial/);
-    expect(Object.keys(byComponent(await kubernetes.list('desk', 'deployments'))).sort()).toEqual(SERVICES.toSorted());
+    expect(Object.keys(byComponent(await kubernetes.list('desk', 'deployments'))).sort()).toEqual(
+      [...SERVICES, 'ann-trainer-cuda'].sort(),
+    );
     const [second] = await Promise.all([runMigrations(), helm('upgrade', 'desk', FULL)]);
     expect(second).toBe('Up to date.\n');
   });
@@ -149,8 +157,10 @@ describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks
   });
 
   it('brings its own servers for evaluation, and keeps their password through an upgrade', async () => {
+    const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
+    await kubernetes.create([{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: 'trial', labels } }]);
     const deploy = async (verb: string) => {
-      await helm(verb, 'trial', { image: BASIC.image }, '--no-hooks', '-f', join(CHART, 'values-evaluation.yaml'));
+      await kubernetes.shell(shown('values-evaluation').replace('install', `${verb} -n trial --no-hooks`));
       return (await kubernetes.list('trial', 'secret')).find(({ type }) => type === 'Opaque').data;
     };
     const data = await deploy('install');

@@ -2,9 +2,9 @@ import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { generateKeyPairSync, randomUUID } from 'node:crypto';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { freePort, kill, printed } from '@leadline/testing';
+import { freePort, kill, printed, ROOT } from '@leadline/testing';
 import { vi } from 'vitest';
 import { program } from './paths.fixture';
 
@@ -46,11 +46,14 @@ export class Kubernetes {
   }
 
   async run(name: 'helm' | 'kubectl', args: string[], input?: object) {
-    const env = { HOME: this.folder, KUBECONFIG: join(this.folder, 'config') };
-    const running = promisify(execFile)(program(name), args, { env });
-    this.children.push(running.child);
-    running.child.stdin!.end(input && JSON.stringify(input));
-    return (await running).stdout;
+    return this.execute(program(name), args, input);
+  }
+
+  /** Runs lines as typed at the repository's root, beside these files. */
+  shell(script: string, files: Record<string, string> = {}) {
+    for (const [name, text] of Object.entries(files)) writeFileSync(join(this.folder, name), text);
+    const setUp = [`PATH=${dirname(program('helm'))}:$PATH`, `ln -sfn ${join(ROOT, 'infra')} infra`];
+    return this.execute('bash', ['-exc', [...setUp, script].join('\n')]);
   }
 
   create(items: object[], ...args: string[]) {
@@ -61,14 +64,17 @@ export class Kubernetes {
     return JSON.parse(await this.run('kubectl', ['get', kinds, '-n', namespace, '-o', 'json'])).items;
   }
 
-  restrictedNamespace(name: string) {
-    const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
-    return this.create([{ apiVersion: 'v1', kind: 'Namespace', metadata: { name, labels } }]);
-  }
-
   async stop() {
     await Promise.all(this.children.map((child) => kill(child, 'SIGKILL')));
     rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  private async execute(file: string, args: string[], input?: object) {
+    const env = { HOME: this.folder, KUBECONFIG: join(this.folder, 'config'), PATH: process.env.PATH };
+    const running = promisify(execFile)(file, args, { env, cwd: this.folder });
+    this.children.push(running.child);
+    running.child.stdin!.end(input && JSON.stringify(input));
+    return (await running).stdout;
   }
 
   private async startEtcd() {

@@ -167,7 +167,7 @@ evaluate: { reference: USREC }`;
         releasedOn: '2008-11-07',
         estimated: true,
       });
-      expect(signals.signals).toHaveLength(3);
+      expect(signals.signals).toHaveLength(4);
     });
   });
 });

@@ -1,9 +1,7 @@
-import { exec } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
 import * as xlsx from '@e965/xlsx';
-import { ROOT, startReceiver, TestWorkspace, type Receiver } from '@leadline/testing';
+import { blocksOf, pageOf, ROOT, startReceiver, TestWorkspace, type Receiver } from '@leadline/testing';
 import { globSync } from 'tinyglobby';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 
@@ -16,10 +14,9 @@ const PAGES = [
 /** These never end, or need a push feed or a server's address. The delivery and feeds tests run them. */
 const ELSEWHERE = /^npm |^curl |^export |--follow|leadline serve/;
 
-const pageOf = (path: string) => readFileSync(join(ROOT, path), 'utf8');
 const commandsOf = (path: string) =>
-  [...pageOf(path).matchAll(/^```sh\n(.*?)^```/gms)]
-    .flatMap(([, block]) => block.trim().split('\n'))
+  blocksOf(path)
+    .flatMap(({ language, code }) => (language === 'sh' ? code.trim().split('\n') : []))
     .filter((line) => !ELSEWHERE.test(line));
 
 const monthly = (names: string[], rows: number, value: (row: number, column: number) => number) => [
@@ -82,13 +79,7 @@ describe("the manual's commands", () => {
       standIns.reduce((text, [placeholder, value]) => text.replace(placeholder, value), line),
     );
     expect(commands.length).toBeGreaterThan(0);
-    const script = [
-      'set -ex',
-      `leadline() { "${process.execPath}" "${join(ROOT, 'dist/leadline.js')}" "$@"; }`,
-      ...commands,
-    ].join('\n');
-    const { stdout } = await promisify(exec)(script, { cwd: workspace.folder, maxBuffer: 2 ** 26 });
-    expect(stdout).not.toBe('');
+    expect(await workspace.shell(...commands)).not.toBe('');
   });
 });
 

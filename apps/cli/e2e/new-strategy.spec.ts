@@ -1,17 +1,15 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decisionOf, type Backtest, type Signal } from '@leadline/domain';
-import { ROOT, TestWorkspace } from '@leadline/testing';
+import { blocksOf, TestWorkspace } from '@leadline/testing';
 import { afterAll, expect, test } from 'vitest';
 
-const guide = readFileSync(join(ROOT, 'docs/new-strategy.md'), 'utf8');
 const workspace = new TestWorkspace();
 afterAll(() => workspace.remove());
 
 test("the guide's files and commands make a strategy that is backtested, audited and published", async () => {
   const results = {};
   let folder = '.';
-  for (const [, language, block] of guide.matchAll(/^```(\w+)\n(.*?)^```/gms)) {
+  for (const { language, code: block } of blocksOf('docs/new-strategy.md')) {
     if (language === 'yaml') {
       const [, added, file] = /^# (added to )?(\S+)/.exec(block)!;
       const path = join(folder, file);

@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ROOT, TestWorkspace } from '@leadline/testing';
+import { blockWith, ROOT, TestWorkspace } from '@leadline/testing';
 import { afterAll, expect, it } from 'vitest';
 import { Workspace } from './workspace';
 
@@ -77,7 +76,6 @@ it('reads every example strategy', async () => {
 });
 
 it('reads the strategy that the manual shows', async () => {
-  const [, yaml] = /```yaml\n([^`]+)```/.exec(readFileSync(join(ROOT, 'docs/strategies.md'), 'utf8'))!;
-  folder.write({ 'strategies/manual.yaml': yaml });
+  folder.write({ 'strategies/manual.yaml': blockWith('docs/strategies.md', 'signal:') });
   expect((await workspace.strategy('manual')).signal.type).toBe('regime');
 });

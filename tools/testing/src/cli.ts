@@ -1,11 +1,14 @@
-import { spawn, type ChildProcess } from 'node:child_process';
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { promisify } from 'node:util';
 import { ROOT } from './environments';
 import { kill, printed } from './servers';
+
+const CLI = join(ROOT, 'dist/leadline.js');
 
 export interface Finished {
   status: number | null;
@@ -52,11 +55,7 @@ export class TestWorkspace {
   }
 
   spawn(args: string[], env: Record<string, string> = {}): ChildProcess {
-    const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('LEADLINE_'));
-    const child = spawn(process.execPath, [join(ROOT, 'dist/leadline.js'), ...args], {
-      cwd: this.folder,
-      env: { ...Object.fromEntries(inherited), ...this.env, ...env },
-    });
+    const child = spawn(process.execPath, [CLI, ...args], this.optionsWith(env));
     this.children.push(child);
     return child;
   }
@@ -78,6 +77,12 @@ export class TestWorkspace {
     return JSON.parse(stdout);
   }
 
+  /** Runs lines as typed at a shell that knows `leadline`, and throws at the first that fails. */
+  async shell(...lines: string[]): Promise<string> {
+    const script = ['set -ex', `leadline() { "${process.execPath}" "${CLI}" "$@"; }`, ...lines].join('\n');
+    return (await promisify(execFile)('bash', ['-c', script], { ...this.optionsWith(), maxBuffer: 2 ** 26 })).stdout;
+  }
+
   /** Starts `leadline serve` on a free port. */
   async serve(env?: Record<string, string>): Promise<{ url: string; child: ChildProcess }> {
     const child = this.spawn(['serve', '--port', '0'], env);
@@ -95,5 +100,10 @@ export class TestWorkspace {
   async remove(): Promise<void> {
     await Promise.all(this.children.map((child) => kill(child, 'SIGKILL')));
     rmSync(this.folder, { recursive: true, force: true });
+  }
+
+  private optionsWith(env: Record<string, string> = {}): { cwd: string; env: NodeJS.ProcessEnv } {
+    const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('LEADLINE_'));
+    return { cwd: this.folder, env: { ...Object.fromEntries(inherited), ...this.env, ...env } };
   }
 }

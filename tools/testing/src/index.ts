@@ -2,6 +2,7 @@ export * from './browser';
 export * from './cli';
 export * from './environments';
 export * from './made-up';
+export * from './manual';
 export * from './python';
 export * from './receiver';
 export * from './requirements';
