@@ -28,16 +28,16 @@ function strategyViewOf(entry: StrategyEntry, facts: Facts, today: string): Stra
 }
 
 export async function strategyViews(store: Store, entries: StrategyEntry[], today: string): Promise<StrategyView[]> {
-  const [signals, pauses] = await Promise.all([store.signals.newest(), store.signals.pauses()]);
-  const views = entries.map(async (entry) => {
-    const signal = signals.find(({ strategy }) => strategy === entry.name) ?? null;
-    const facts = {
-      signal,
-      previous: (signal && (await store.signals.previous(signal))) ?? null,
-      pause: pauses.find(({ strategy }) => strategy === entry.name) ?? null,
-      lastRun: await store.runHistory.lastLive(entry.name),
-    };
-    return strategyViewOf(entry, facts, today);
+  const [signals, pauses, lastRuns] = await Promise.all([
+    store.signals.newest(),
+    store.signals.pauses(),
+    store.runHistory.lastLive(entries.map(({ name }) => name)),
+  ]);
+  const previous = await store.signals.previous(signals);
+  return entries.map((entry) => {
+    const own = <Item extends { strategy: string }>(items: Item[]): Item | null =>
+      items.find(({ strategy }) => strategy === entry.name) ?? null;
+    const lastRun = lastRuns.get(entry.name) ?? null;
+    return strategyViewOf(entry, { signal: own(signals), previous: own(previous), pause: own(pauses), lastRun }, today);
   });
-  return Promise.all(views);
 }

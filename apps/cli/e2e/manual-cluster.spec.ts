@@ -2,7 +2,6 @@ import {
   blockWith,
   lacks,
   madeUpWorkspace,
-  monthEnd,
   POSTGRES,
   REDIS,
   startPostgres,
@@ -18,13 +17,13 @@ test.skipIf(lacks(POSTGRES) || lacks(REDIS))(
   async () => {
     const [postgres, redis] = await Promise.all([startPostgres(), startRedis()]);
     const urls = { LEADLINE_DATABASE_URL: postgres.url, LEADLINE_REDIS_URL: redis.url };
-    const pod = new TestWorkspace({ ...urls, LEADLINE_THREADS: '1', LEADLINE_CLOCK: monthEnd(125) });
+    const pod = new TestWorkspace({ ...urls, LEADLINE_THREADS: '1', LEADLINE_CLOCK: '2010-07-02' });
     const [desk, copy] = [0, 1].map(() => new TestWorkspace().write(madeUpWorkspace(126)));
     onTestFinished(async () => {
       await Promise.all([pod, desk, copy].map((workspace) => workspace.remove()));
       await Promise.all([postgres.stop(), redis.stop()]);
     });
-    const [{ url }, { signals }] = await Promise.all([pod.serve(), desk.json('run', '--as-of', monthEnd(124))]);
+    const [{ url }, { signals }] = await Promise.all([pod.serve(), desk.json('run', '--as-of', '2010-05-31')]);
 
     await desk.shell(
       shown('restore desk.gz').replace('leadline restore', `leadline -C ${copy.folder} restore`),

@@ -82,7 +82,7 @@ export class InspectionService {
   /** What the signal before this one knew, unless the strategy or its assets have changed since. */
   private async previousSignal(setup: Setup, id: string): Promise<Moment | undefined> {
     const { store, cache } = this.platform;
-    const previous = await store.signals.previous(await this.desk.signal(id));
+    const previous = (await store.signals.previous([await this.desk.signal(id)])).at(0);
     const run = previous && (await store.runs.find(previous.lineage.run));
     if (!run || hashOf(planOf(run).setup) !== hashOf(setup)) return undefined;
     const { pin } = planOf(run);

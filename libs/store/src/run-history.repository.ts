@@ -13,19 +13,23 @@ import { Prisma } from './generated/client';
 export const IS_FULL_BACKTEST = Prisma.sql`
   kind = 'backtest' and status = 'done' and coalesce(request->>'from', request->>'to', request->>'search') is null`;
 
+type LastRun = NonNullable<StrategyView['lastRun']>;
+type LastRunRow = Omit<LastRun, 'createdAt'> & { strategy: string; createdAt: Date };
 type BacktestRow = Omit<BacktestSummary, 'finishedAt'> & { finishedAt: Date };
 
 /** Looks runs up by what they were for. */
 export class RunHistoryRepository {
   constructor(private readonly database: Database) {}
 
-  async lastLive(strategy: string): Promise<StrategyView['lastRun']> {
-    const row = await this.database.run.findFirst({
-      where: { strategy, kind: 'live', status: { in: ['done', 'waiting', 'failed'] } },
-      orderBy: { createdAt: 'desc' },
-      select: { id: true, status: true, error: true, createdAt: true },
-    });
-    return row && ({ ...row, createdAt: row.createdAt.toISOString() } as StrategyView['lastRun']);
+  /** The last live run that ended, of each strategy that has one. */
+  async lastLive(strategies: string[]): Promise<Map<string, LastRun>> {
+    const rows = await this.database.$queryRaw<LastRunRow[]>`
+      select last.* from unnest(${strategies}::text[]) name, lateral (
+        select strategy, id::text, status, error, created_at as "createdAt" from run
+        where strategy = name and kind = 'live' and status in ('done', 'waiting', 'failed')
+        order by created_at desc limit 1
+      ) last`;
+    return new Map(rows.map(({ strategy, ...run }) => [strategy, { ...run, createdAt: run.createdAt.toISOString() }]));
   }
 
   /** The id of the last one that finished with the strategy's own dates and settings. */

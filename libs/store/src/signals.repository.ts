@@ -14,7 +14,7 @@ import {
 import type { Changes } from './changes';
 import { exclusively, json, type Connection, type Database } from './database';
 import { appendEvent } from './events.repository';
-import type { Pause as PauseRow } from './generated/client';
+import { Prisma, type Pause as PauseRow } from './generated/client';
 import { before } from './paging';
 
 interface Row {
@@ -33,6 +33,9 @@ export interface Draft {
 }
 
 const include = { retraction: true };
+const BODY_AND_RETRACTION = Prisma.sql`newest.body, (
+  select json_build_object('reason', reason, 'retractedAt', retracted_at) from retraction where signal_id = newest.id
+) as retraction`;
 
 function signalOf({ body, retraction }: Row): Signal {
   if (!retraction) return body as Signal;
@@ -42,14 +45,9 @@ function signalOf({ body, retraction }: Row): Signal {
 
 const pauseOf = (row: PauseRow): Pause => ({ ...row, pausedAt: row.pausedAt.toISOString() });
 
-/** The newest signal with a decision date in the range. */
-async function newest(
-  connection: Connection,
-  strategy: string,
-  asOf: { lt?: Date; lte?: Date },
-): Promise<Signal | undefined> {
+async function newestBy(connection: Connection, strategy: string, asOf: Date): Promise<Signal | undefined> {
   const row = await connection.signal.findFirst({
-    where: { strategy, asOf },
+    where: { strategy, asOf: { lte: asOf } },
     orderBy: [{ asOf: 'desc' }, { sequence: 'desc' }],
     include,
   });
@@ -72,7 +70,7 @@ export class SignalsRepository {
         throw new Waiting(
           `it was paused at its last run: ${pause.reason}. It publishes at its first run after \`leadline resume ${strategy}\``,
         );
-      const last = await newest(transaction, strategy, { lte: asOf });
+      const last = await newestBy(transaction, strategy, asOf);
       const signal = draft.compose(last?.asOf === draft.asOf ? last : undefined);
       if (signal === last) return signal;
       await transaction.signal.createMany({
@@ -156,9 +154,7 @@ export class SignalsRepository {
         select (select min(strategy) from signal where strategy > names.strategy)
         from names where names.strategy is not null and ${strategy ?? null}::text is null
       )
-      select body, (
-        select json_build_object('reason', reason, 'retractedAt', retracted_at) from retraction where signal_id = newest.id
-      ) as retraction
+      select ${BODY_AND_RETRACTION}
       from names, lateral (
         select id, body from signal where strategy = names.strategy order by as_of desc, sequence desc limit 1
       ) newest order by strategy`;
@@ -170,9 +166,15 @@ export class SignalsRepository {
     return (await this.newest(strategy)).filter(({ retraction }) => !retraction);
   }
 
-  /** The signal for the decision date before this one's. */
-  previous({ strategy, asOf }: Signal): Promise<Signal | undefined> {
-    return newest(this.database, strategy, { lt: instantOf(parseDay(asOf)) });
+  /** The signal for the decision date before each of these, where there is one. */
+  async previous(signals: Signal[]): Promise<Signal[]> {
+    const rows = await this.database.$queryRaw<Row[]>`
+      select ${BODY_AND_RETRACTION}
+      from signal later, lateral (
+        select id, body from signal where strategy = later.strategy and as_of < later.as_of
+        order by as_of desc, sequence desc limit 1
+      ) newest where later.id = any(${signals.map(({ id }) => id)}::text[])`;
+    return rows.map(signalOf);
   }
 
   /** The first for each date, since that is the one that a trader acted on. A retraction cannot improve the record. */

@@ -17,6 +17,8 @@ import { checkSchedule } from './feed-schedule';
 import { readYaml } from './yaml-file';
 
 type Kind = 'feeds' | 'strategies';
+/** The paths that have each name. */
+type Files = Map<string, string[]>;
 
 /** Where feeds and strategies come from: a folder, or the latest version that was applied. */
 export type WorkspaceSource = Pick<
@@ -53,36 +55,40 @@ export class Workspace {
   }
 
   async feed(name: string): Promise<Feed> {
-    return readYaml(this.folder, await this.fileOf('feeds', name), feedSchema, checkSchedule);
+    const file = this.fileOf('feeds', await this.files('feeds'), name);
+    return readYaml(this.folder, file, feedSchema, checkSchedule);
   }
 
   async strategy(name: string): Promise<Strategy> {
-    return {
-      name,
-      ...(await readYaml(this.folder, await this.fileOf('strategies', name), strategySchema, checkStrategy)),
-    };
+    return this.strategyAmong(await this.files('strategies'), name);
   }
 
   /** A broken file is listed with its error, and hides no other. */
   async strategies(): Promise<StrategyEntry[]> {
+    const files = await this.files('strategies');
     const entryOf = async (name: string): Promise<StrategyEntry> => {
       try {
-        return { name, definition: await this.strategy(name) };
+        return { name, definition: await this.strategyAmong(files, name) };
       } catch (error) {
         if (isRefusal(error)) return { name, error: error.message };
         throw error;
       }
     };
-    return Promise.all([...(await this.files('strategies')).keys()].map(entryOf));
+    return Promise.all([...files.keys()].map(entryOf));
+  }
+
+  private async strategyAmong(files: Files, name: string): Promise<Strategy> {
+    const file = this.fileOf('strategies', files, name);
+    return { name, ...(await readYaml(this.folder, file, strategySchema, checkStrategy)) };
   }
 
   private get emptiness(): string {
     return this.trusted ? 'none' : 'none. `leadline apply` sends a workspace to the cluster';
   }
 
-  private async files(kind: Kind): Promise<Map<string, string[]>> {
+  private async files(kind: Kind): Promise<Files> {
     const folder = join(this.folder, kind);
-    const files = new Map<string, string[]>();
+    const files: Files = new Map();
     for (const file of existsSync(folder) ? (await readdir(folder)).sort() : []) {
       if (!/^[^.].*\.ya?ml$/i.test(file)) continue;
       const { name } = parse(file);
@@ -91,8 +97,7 @@ export class Workspace {
     return files;
   }
 
-  private async fileOf(kind: Kind, name: string): Promise<string> {
-    const files = await this.files(kind);
+  private fileOf(kind: Kind, files: Files, name: string): string {
     const found = files.get(name);
     if (!found)
       throw new NotFound(

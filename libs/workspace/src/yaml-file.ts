@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { didYouMean, messageOf, Refusal } from '@leadline/domain';
+import { LRUCache } from 'lru-cache';
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
 import { z } from 'zod';
 
@@ -10,6 +11,9 @@ export interface Problem {
 }
 
 const MAX_BYTES = 1_000_000;
+
+/** By name and text. The API lists every strategy for each reader, and parsing is most of that. */
+const parsedFiles = new LRUCache<string, object>({ maxSize: 4 * MAX_BYTES, sizeCalculation: (_, key) => key.length });
 
 const SYNTAX_HINTS: Partial<Record<string, string>> = {
   TAB_AS_INDENT: 'Indent with spaces',
@@ -21,7 +25,7 @@ const SYNTAX_HINTS: Partial<Record<string, string>> = {
 };
 
 /** Reads a workspace's YAML file. A refusal has one `file:line: cause` for each problem. */
-export async function readYaml<Value>(
+export async function readYaml<Value extends object>(
   workspace: string,
   file: string,
   schema: z.ZodType<Value>,
@@ -30,8 +34,21 @@ export async function readYaml<Value>(
   const path = join(workspace, file);
   if ((await stat(path)).size > MAX_BYTES)
     throw new Refusal(`${file}: the file is above the limit of ${MAX_BYTES} bytes`);
+  const text = await readFile(path, 'utf8');
+  const key = `${file}\n${text}`;
+  const value = parsedFiles.get(key) ?? parseYaml(file, text, schema, check);
+  parsedFiles.set(key, value);
+  return structuredClone(value) as Value;
+}
+
+function parseYaml<Value>(
+  file: string,
+  text: string,
+  schema: z.ZodType<Value>,
+  check?: (value: Value) => Problem[],
+): Value {
   const lineCounter = new LineCounter();
-  const document = parseDocument(await readFile(path, 'utf8'), { lineCounter, prettyErrors: false });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const at = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
   const syntaxError = document.errors.at(0);
   if (syntaxError)
