@@ -35,7 +35,7 @@ async function sheetsOf(input: Input, head: Buffer, name: string, settings: Read
     return [parquetSheet(await wholeOf(input, LIMITS.bytes, 'the file'))];
   }
   if (format !== 'excel') {
-    const text = openText(input, head, settings.encoding);
+    const text = await openText(input, head, settings.encoding);
     format ??= textFormat(text.head, name);
     if (format === 'csv') return [delimitedSheet(text, settings.delimiter)];
     if (format === 'json') return (await import('./json')).jsonSheets(text);

@@ -1,6 +1,6 @@
+import { isAscii } from 'node:buffer';
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
 import { Refusal } from '@leadline/domain';
-import { detect } from 'jschardet';
 import type { Input } from './input';
 
 export interface Text {
@@ -16,12 +16,15 @@ export const UNDECODED = '\ufffd';
 
 const withNewlines = (text: string): string => text.replace(/\r\r?\n|\r/g, '\n');
 
-/** What spreadsheets save. A table has too few words to tell more code pages apart. */
-const CANDIDATES = { ascii: 'utf-8', 'utf-8': 'utf-8', 'Windows-1252': 'windows-1252' } as Record<string, string>;
+/** A table has too few words to tell more code pages apart. */
+async function detected(head: Buffer): Promise<string | null> {
+  return (await import('jschardet')).detect(head, { detectEncodings: ['utf-8', 'windows-1252'] }).encoding;
+}
 
 /** Decodes as the WHATWG standard does. Node 20's own decoder gets windows-1252 wrong. */
-export function openText(input: Input, head: Buffer, stated?: string): Text {
-  stated ??= CANDIDATES[detect(head, { detectEncodings: Object.keys(CANDIDATES) }).encoding ?? 'ascii'];
+export async function openText(input: Input, head: Buffer, stated?: string): Promise<Text> {
+  // The detector's model takes 50 MB and a tenth of a second, and ASCII gives it nothing to go by.
+  stated ??= (isAscii(head) ? null : await detected(head)) ?? 'utf-8';
   const encoding = getBOMEncoding(head) ?? normalizeEncoding(stated);
   if (!encoding || encoding === 'replacement') throw new Refusal(`the encoding ${JSON.stringify(stated)} is not known`);
   return {
