@@ -21,6 +21,7 @@ it.each([
   ['log(X', 'Expected )'],
   ['1 + 2', 'reads no series'],
   ['Adj Close', 'Quote a series'],
+  ['logdiff(Adj Close, 3)', 'Quote a series'],
   ['X.constructor', 'Quote a series'],
   ['constructor(X)', 'unknown function'],
   [`${'-'.repeat(500)}X`, 'nested more than 100 deep'],

@@ -17,6 +17,7 @@ export type Expression =
 
 const MAX_DEPTH = 100;
 const MAX_COUNT = 10_000;
+const QUOTING = 'Quote a series whose name has spaces, dots or signs';
 
 /** Reads an expression into a tree of known functions. Nothing in it is ever run as code. */
 export function parseExpression(text: string): Expression {
@@ -37,7 +38,9 @@ function parseText(text: string): jsep.Expression {
     return jsep(text);
   } catch (error) {
     throw new Refusal(
-      error instanceof RangeError ? `the expression is nested more than ${MAX_DEPTH} deep` : messageOf(error),
+      error instanceof RangeError
+        ? `the expression is nested more than ${MAX_DEPTH} deep`
+        : `${messageOf(error)}. ${QUOTING}`,
     );
   }
 }
@@ -68,9 +71,7 @@ function convert(tree: jsep.Expression, depth: number): Expression {
       return call((node.callee as jsep.Identifier).name, convertAll(...node.arguments));
     default:
   }
-  throw new Refusal(
-    'expected one expression, such as logdiff(INDPRO, 3). Quote a series whose name has spaces or dots',
-  );
+  throw new Refusal(`expected one expression, such as logdiff(INDPRO, 3). ${QUOTING}`);
 }
 
 function operation(operators: ReadonlyMap<string, Signature>, operator: string, operands: Expression[]): Expression {
