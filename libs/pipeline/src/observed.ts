@@ -1,5 +1,6 @@
+import type { EventEmitter } from 'node:events';
 import { isRefusal, type RunKind, type Stage } from '@leadline/domain';
-import type { Platform } from './platform';
+import type { Logger } from '@leadline/runtime';
 import type { Handler } from './stage-worker';
 
 export const TASK_OUTCOMES = ['done', 'refused', 'stopped', 'error'] as const;
@@ -11,8 +12,13 @@ export interface TaskEnd {
   seconds: number;
 }
 
+interface Listeners {
+  logger: Logger;
+  tasks: EventEmitter<{ end: [TaskEnd] }>;
+}
+
 /** The same handler, with its time and outcome announced. */
-export function observed({ logger, tasks }: Platform, stage: Stage, handle: Handler): Handler {
+export function observed({ logger, tasks }: Listeners, stage: Stage, handle: Handler): Handler {
   return async (task) => {
     const { id: runId, request } = task.run;
     const startedAt = performance.now();

@@ -68,7 +68,7 @@ export class SignalsRepository {
       const pause = await transaction.pause.findUnique({ where: { strategy } });
       if (pause)
         throw new Waiting(
-          `it was paused at its last run: ${pause.reason}. It publishes at its first run after \`leadline resume ${strategy}\``,
+          `no signal, as it was paused: ${pause.reason}. It publishes at its first run after \`leadline resume ${strategy}\``,
         );
       const last = await newestBy(transaction, strategy, asOf);
       const signal = draft.compose(last?.asOf === draft.asOf ? last : undefined);

@@ -154,7 +154,8 @@ async function measure(size: typeof USUAL): Promise<Map<string, number>> {
     }
     return medians;
   } finally {
-    await Promise.all([pod.remove(), desk.remove(), store.close(), receiver.stop()]);
+    await Promise.all([pod.remove(), desk.remove(), store.close()]);
+    receiver.stop();
     await Promise.all([postgres.stop(), redis.stop()]);
   }
 }

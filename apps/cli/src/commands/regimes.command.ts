@@ -1,18 +1,7 @@
-import type { FitOptions } from '@leadline/hmm';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { addReadFlags } from '../feeds/read-flags';
 import { integer } from '../options';
-
-export interface RegimesOptions extends Omit<FitOptions, 'states' | 'factor'> {
-  states?: number;
-  compare?: number[];
-  columns?: string[];
-
-  factor?: boolean;
-  drift?: number | true;
-  forecast: number;
-  last: number;
-}
+import type { RegimesOptions } from '../regimes/options';
 
 const stateCount = integer(1, 64);
 

@@ -11,7 +11,7 @@ import {
   type HmmFit,
   type StateDescription,
 } from '@leadline/hmm';
-import type { RegimesOptions } from '../commands/regimes.command';
+import type { RegimesOptions } from './options';
 import { chooseColumns, toCodes, toPanel, type Panel } from './panel';
 
 export interface Summary extends HmmFit {

@@ -2,7 +2,7 @@ import { isAbsolute, join } from 'node:path';
 import { isRefusal, Refusal } from '@leadline/domain';
 import { readSeriesFile } from '@leadline/feeds';
 import type { Command } from 'commander';
-import type { RegimesOptions } from '../commands/regimes.command';
+import type { RegimesOptions } from './options';
 import { readSettingsOf, rethrowWithFlags } from '../feeds/read-flags';
 import { globalsOf } from '../options';
 import { say, show } from '../output';
