@@ -15,6 +15,7 @@ import {
   type TlsServers,
 } from '@leadline/testing';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { parseAllDocuments } from 'yaml';
 import { Kubernetes } from './kubernetes.fixture';
 import { ALERTS, CHART, DASHBOARD, program, PROMTOOL } from './paths.fixture';
 import { Pod } from './pod.fixture';
@@ -123,6 +124,12 @@ describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks
     [{ evaluation: { enabled: true } }, 'brings its own servers'],
   ])('refuses %j', async (values, cause) => {
     await expect(helm('template', 'desk', { ...BASIC, ...values })).rejects.toThrow(cause);
+  });
+
+  it('deploys the six services, and no GPU pool, by default', async () => {
+    const objects = parseAllDocuments(await helm('template', 'desk', BASIC)).map((document) => document.toJS());
+    const deployments = objects.filter((object) => object?.kind === 'Deployment');
+    expect(Object.keys(byComponent(deployments)).sort()).toEqual(SERVICES.toSorted());
   });
 
   it('installs as the manual shows, and upgrades, migrating first each time', async () => {

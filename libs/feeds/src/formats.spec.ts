@@ -43,6 +43,10 @@ describe('formats', () => {
     },
   );
 
+  it('needs no code page for a title', async () => {
+    expect(await read(Buffer.from(`© The broker\n${CSV}`, 'latin1'))).toEqual([A]);
+  });
+
   it.each(['Price £', 'Año', '收盘价'])('reads %s in UTF-8, however late it comes', async (name) => {
     for (const lines of [0, 70])
       expect(await read(`${'Notes'.repeat(200)}\n`.repeat(lines) + CSV.replace('A', name))).toEqual([
