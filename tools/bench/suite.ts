@@ -12,3 +12,6 @@ export function cpuMilliseconds(work: () => unknown, repeats = 5): number {
   }
   return fastest;
 }
+
+export const range = (length: number): number[] => [...Array(length).keys()];
+export const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];

@@ -5,16 +5,7 @@ import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import type { Check } from '@leadline/domain';
-import {
-  environmentPath,
-  ENVIRONMENTS,
-  kill,
-  printed,
-  provide,
-  ROOT,
-  startPostgres,
-  startRedis,
-} from '@leadline/testing';
+import { environmentPath, ENVIRONMENTS, kill, printed, provide, ROOT, startClusterServers } from '@leadline/testing';
 import { Dockerfile, type Image } from './dockerfile';
 
 const FEED = 'source: custom\nmodule: connectors/own.ts\n';
@@ -26,13 +17,13 @@ provide('node22');
 const root = mkdtempSync(join(tmpdir(), 'leadline-images-'));
 const [context, scratch] = ['context', 'tmp'].map((name) => join(root, name));
 const workspace = join(scratch, 'workspace');
-const servers = await Promise.all([startPostgres(), startRedis()]);
+const servers = await startClusterServers();
 const children: ChildProcess[] = [];
 
 /** Only root can take the image's user, to whom all but the scratch folder is then read-only. */
 function optionsOf({ cwd, env, uid }: Image): { cwd: string; env: NodeJS.ProcessEnv } {
   assert.notEqual(uid, 0, 'the image runs as root');
-  const cluster = { LEADLINE_DATABASE_URL: servers[0].url, LEADLINE_REDIS_URL: servers[1].url };
+  const cluster = servers.env;
   const own = { ...cluster, TMPDIR: scratch, LEADLINE_CUDA: env.LEADLINE_CUDA && 'cpu' };
   return { cwd, env: { ...env, ...own }, ...(process.getuid?.() === 0 && { uid, gid: uid }) };
 }
@@ -82,6 +73,6 @@ try {
   console.log("Both images' commands work, the CUDA one with a libtensorflow for CPUs");
 } finally {
   await Promise.all(children.map((child) => kill(child, 'SIGKILL')));
-  await Promise.all(servers.map((server) => server.stop()));
+  await servers.stop();
   rmSync(root, { recursive: true });
 }

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { LeadlineClient } from '@leadline/client';
-import { kill, lacks, POSTGRES, REDIS, startPostgres, startRedis, TestWorkspace } from '@leadline/testing';
+import { kill, lacksClusterServers, startClusterServers, TestWorkspace } from '@leadline/testing';
 import { packWorkspace } from '@leadline/workspace';
 import { zipSync } from 'fflate';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
@@ -16,7 +16,7 @@ regime: { inputs: [level], states: [low, high] }
 signal: { type: regime, state: low }\n`,
 };
 
-describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('a cluster that mounts no workspace', () => {
+describe.skipIf(lacksClusterServers())('a cluster that mounts no workspace', () => {
   let servers, pod, desk, client, server;
   const ingest = async () => {
     const { id } = await client.startRun({ kind: 'ingest' });
@@ -28,8 +28,8 @@ describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('a cluster that mounts no works
       .catch(({ message }) => message);
 
   beforeAll(async () => {
-    servers = await Promise.all([startPostgres(), startRedis()]);
-    pod = new TestWorkspace({ LEADLINE_DATABASE_URL: servers[0].url, LEADLINE_REDIS_URL: servers[1].url }).write({
+    servers = await startClusterServers();
+    pod = new TestWorkspace(servers.env).write({
       'tmp/.keep': '',
       'installed/broker.ts': `export default { fetch: () => [{ source: 'broker', content: 'date,QUOTE\\n2020-01-01,7\\n2020-02-01,8\\n2020-03-01,9\\n' }] };`,
     });
@@ -44,7 +44,7 @@ describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('a cluster that mounts no works
   });
   afterAll(async () => {
     await Promise.all([pod?.remove(), desk?.remove()]);
-    await Promise.all(servers.map((each) => each.stop()));
+    await servers.stop();
   });
 
   it('changes nothing on a dry run', async () => {

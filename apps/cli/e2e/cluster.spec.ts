@@ -5,15 +5,13 @@ import { join } from 'node:path';
 import {
   kill,
   lacks,
-  POSTGRES,
+  lacksClusterServers,
   printed,
-  REDIS,
-  startPostgres,
-  startRedis,
+  startClusterServers,
   TENSORFLOW_ADDON,
   tensorflowEnv,
   TestWorkspace,
-  type TestServer,
+  type ClusterServers,
 } from '@leadline/testing';
 import * as tf from '@tensorflow/tfjs-core';
 import '@tensorflow/tfjs-backend-cpu';
@@ -30,8 +28,8 @@ features: { growth: logdiff(GDPC1), slow: growth <= expanding_mean(growth) }
 network: { target: { type: next, of: slow }, inputs: [growth], scale: { clip: 3 }, ${settings} }
 signal: { type: forecast }`;
 
-describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('a cluster of separate processes', () => {
-  let servers: TestServer[];
+describe.skipIf(lacksClusterServers())('a cluster of separate processes', () => {
+  let servers: ClusterServers;
   let cluster: TestWorkspace;
   let database: Client;
   const services = new Map<string, ChildProcess>();
@@ -39,20 +37,19 @@ describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('a cluster of separate processe
   const rows = async (sql: string) => (await database.query(sql)).rows;
 
   beforeAll(async () => {
-    servers = await Promise.all([startPostgres(), startRedis()]);
+    servers = await startClusterServers();
     cluster = await TestWorkspace.example({
-      LEADLINE_DATABASE_URL: servers[0].url,
-      LEADLINE_REDIS_URL: servers[1].url,
+      ...servers.env,
       LEADLINE_THREADS: '1',
       LEADLINE_LOCK_SECONDS: '2',
     });
     await Promise.all(SERVICES.map((name) => start(name)));
-    database = new Client(servers[0].url);
+    database = new Client(servers.postgres.url);
     await database.connect();
   });
   afterAll(async () => {
     await Promise.all([cluster.remove(), database.end()]);
-    await Promise.all(servers.map((server) => server.stop()));
+    await servers.stop();
   });
 
   it('decides as local mode does, with all five services taking part', async () => {

@@ -1,15 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  kill,
-  lacks,
-  madeUpWorkspace,
-  POSTGRES,
-  REDIS,
-  startPostgres,
-  startRedis,
-  TestWorkspace,
-} from '@leadline/testing';
+import { kill, lacksClusterServers, madeUpWorkspace, startClusterServers, TestWorkspace } from '@leadline/testing';
 import { Client } from 'pg';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { finished, PATIENCE, Replica, startServer } from './faults.fixture';
@@ -30,16 +21,15 @@ const FILES = {
     export default { fetch: () => (process.env.HANG ? new Promise(() => writeFileSync('hanging', '')) : []) };`,
 };
 
-describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('a cluster', () => {
+describe.skipIf(lacksClusterServers())('a cluster', () => {
   let servers, workspace, database, api, client, worker;
   const taskOf = async ({ id }) => (await database.query('select * from task where run_id = $1', [id])).rows[0];
   const ingest = (feed) => client.startRun({ kind: 'ingest', feed });
 
   beforeAll(async () => {
-    servers = await Promise.all([startPostgres(), startRedis()]);
+    servers = await startClusterServers();
     workspace = new TestWorkspace({
-      LEADLINE_DATABASE_URL: servers[0].url,
-      LEADLINE_REDIS_URL: servers[1].url,
+      ...servers.env,
       LEADLINE_THREADS: '1',
       LEADLINE_LOCK_SECONDS: '1',
     }).write(FILES);
@@ -49,13 +39,13 @@ describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('a cluster', () => {
       (await workspace.json('keys', 'create', '--role', 'operator')).key,
     );
     ({ client } = api);
-    database = new Client(servers[0].url);
+    database = new Client(servers.postgres.url);
     await Promise.all([database.connect(), api.replica.ready()]);
   });
   afterAll(async () => {
     worker?.retire();
     await Promise.all([api.stop(), database.end()]);
-    await Promise.all([workspace.remove(), ...servers.map((server) => server.stop())]);
+    await Promise.all([workspace.remove(), servers.stop()]);
   });
 
   it('gets work back on SIGTERM, even work that heeds no signal, and counts nothing against it', async () => {

@@ -6,14 +6,12 @@ import {
   freePort,
   kill,
   lacks,
-  POSTGRES,
+  lacksClusterServers,
   printed,
   PYTHON,
-  REDIS,
   ROOT,
-  startPostgres,
+  startClusterServers,
   startReceiver,
-  startRedis,
   TestWorkspace,
 } from '@leadline/testing';
 import { Redis } from 'ioredis';
@@ -23,8 +21,8 @@ import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 const STRATEGY = 'us-recession';
 const eventually = (check) => vi.waitFor(check, { timeout: 40_000, interval: 50 });
 
-describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('delivery in a cluster', () => {
-  let postgres, redis, receiver, workspace, url, operatorKey, readerKey, operator, reader;
+describe.skipIf(lacksClusterServers())('delivery in a cluster', () => {
+  let servers, receiver, workspace, url, operatorKey, readerKey, operator, reader;
   const hooks = {};
   const signals = {};
   const call = (path, key = readerKey, init = {}) =>
@@ -39,10 +37,9 @@ describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('delivery in a cluster', () => 
   const publish = async (asOf) => (await finish({ kind: 'live', strategy: STRATEGY, asOf })).result.signal;
 
   beforeAll(async () => {
-    [postgres, redis, receiver] = await Promise.all([startPostgres(), startRedis(), startReceiver()]);
+    [servers, receiver] = await Promise.all([startClusterServers(), startReceiver()]);
     workspace = await TestWorkspace.example({
-      LEADLINE_DATABASE_URL: postgres.url,
-      LEADLINE_REDIS_URL: redis.url,
+      ...servers.env,
       LEADLINE_CLOCK: '1979-04-15',
       LEADLINE_THREADS: '1',
       LEADLINE_WEBHOOK_ALLOW: '127.0.0.1',
@@ -74,7 +71,7 @@ describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('delivery in a cluster', () => 
   afterAll(async () => {
     await workspace?.remove();
     receiver?.stop();
-    await Promise.all([postgres?.stop(), redis?.stop()]);
+    await servers?.stop();
   });
 
   it('refuses a missing, revoked or under-privileged key on every route', async () => {
@@ -251,7 +248,7 @@ describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('delivery in a cluster', () => 
   });
 
   it('keeps every event in a Redis stream, and fills it again when it is lost', async () => {
-    const client = new Redis(redis.url);
+    const client = new Redis(servers.redis.url);
     const ids = async () => (await client.xrange('leadline:events', '-', '+')).map(([id]) => Number.parseInt(id));
     expect(await ids()).toEqual([1, 2, 3, 4, 5, 6]);
     await client.del('leadline:events');

@@ -1,7 +1,14 @@
 import { setTimeout } from 'node:timers/promises';
 import { seededRandom } from '@leadline/domain';
-import { lacks, madeUpCsv, madeUpWorkspace, monthEnd, POSTGRES, REDIS } from '@leadline/testing';
-import { startPostgres, startReceiver, startRedis, TestWorkspace } from '@leadline/testing';
+import {
+  lacksClusterServers,
+  madeUpCsv,
+  madeUpWorkspace,
+  monthEnd,
+  startClusterServers,
+  startReceiver,
+  TestWorkspace,
+} from '@leadline/testing';
 import { Queue } from 'bullmq';
 import { Redis } from 'ioredis';
 import { Pool } from 'pg';
@@ -54,19 +61,18 @@ async function expectAllDelivered(client, receiver, streams, wanted) {
   return ids;
 }
 
-it.skipIf(lacks(POSTGRES) || lacks(REDIS))(
+it.skipIf(lacksClusterServers())(
   `loses nothing in a cluster through ${FAULTS} faults`,
   async () => {
-    const [postgres, redisServer] = await Promise.all([startPostgres(), startRedis()]);
+    const servers = await startClusterServers();
     const workspace = new TestWorkspace({
-      LEADLINE_DATABASE_URL: postgres.url,
-      LEADLINE_REDIS_URL: redisServer.url,
+      ...servers.env,
       LEADLINE_THREADS: '1',
       LEADLINE_LOCK_SECONDS: String(LOCK_SECONDS),
       LEADLINE_WEBHOOK_ALLOW: '127.0.0.1',
     }).write(FILES);
-    const database = new Pool({ connectionString: postgres.url }).on('error', () => undefined);
-    const redis = new Redis(redisServer.url, { maxRetriesPerRequest: null }).on('error', () => undefined);
+    const database = new Pool({ connectionString: servers.postgres.url }).on('error', () => undefined);
+    const redis = new Redis(servers.redis.url, { maxRetriesPerRequest: null }).on('error', () => undefined);
     const rows = async (sql) => (await eventually(() => database.query(sql))).rows;
     const { key } = await workspace.json('keys', 'create', '--role', 'operator');
     const workers = [...STAGES, ...STAGES].map((name) => new Replica(workspace, ['service', name]));
@@ -76,7 +82,7 @@ it.skipIf(lacks(POSTGRES) || lacks(REDIS))(
       for (const worker of workers) worker.retire();
       redis.disconnect();
       await Promise.all([...apis.map((api) => api.stop()), database.end()]);
-      await Promise.all([workspace.remove(), postgres.stop(), redisServer.stop()]);
+      await Promise.all([workspace.remove(), servers.stop()]);
     });
     await Promise.all(replicas.map((replica) => replica.ready()));
     const receiver = await subscribe(apis[0].client);
@@ -109,8 +115,8 @@ it.skipIf(lacks(POSTGRES) || lacks(REDIS))(
       },
       midJob((holder) => holder.end('SIGTERM')),
       midJob((holder) => void holder.freeze(3000 * LOCK_SECONDS)),
-      midJob(() => postgres.restart(pick(['SIGQUIT', 'SIGINT']))),
-      midJob(() => redisServer.restart('SIGKILL')),
+      midJob(() => servers.postgres.restart(pick(['SIGQUIT', 'SIGINT']))),
+      midJob(() => servers.redis.restart('SIGKILL')),
       midJob(() => redis.flushall()),
       midJob(async () => {
         for (const data of await rows(`select run_id as "runId", task.stage, index ${open}`)) {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { LeadlineClient } from '@leadline/client';
-import { kill, lacks, POSTGRES, REDIS, startPostgres, startRedis, TestWorkspace } from '@leadline/testing';
+import { kill, lacksClusterServers, startClusterServers, TestWorkspace } from '@leadline/testing';
 import { Redis } from 'ioredis';
 import { parquetReadObjects } from 'hyparquet';
 import { Client } from 'pg';
@@ -119,10 +119,10 @@ describe('a local server', () => {
   });
 });
 
-describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('two ingestion replicas', () => {
+describe.skipIf(lacksClusterServers())('two ingestion replicas', () => {
   it('start one run for each arrival, beside a failing feed and through a Redis flush', async (context) => {
-    const [postgres, redis] = await Promise.all([startPostgres(), startRedis()]);
-    const env = { LEADLINE_DATABASE_URL: postgres.url, LEADLINE_REDIS_URL: redis.url, LEADLINE_THREADS: '1' };
+    const servers = await startClusterServers();
+    const env = { ...servers.env, LEADLINE_THREADS: '1' };
     const workspace = new TestWorkspace({ ...env, LEADLINE_CLOCK: '2020-02-20' }).write({
       'feeds/timed.yaml': `source: file\npath: data/timed.csv\n${EVERY_SECOND}`,
       'feeds/broken.yaml': `source: file\npath: data/broken.csv\n${EVERY_SECOND}`,
@@ -131,10 +131,10 @@ describe.skipIf(lacks(POSTGRES) || lacks(REDIS))('two ingestion replicas', () =>
       'strategies/on-timed.yaml': strategy('TIMED'),
       'strategies/on-other.yaml': strategy('OTHER'),
     });
-    const [database, flusher] = [new Client(postgres.url), new Redis(redis.url)];
+    const [database, flusher] = [new Client(servers.postgres.url), new Redis(servers.redis.url)];
     context.onTestFinished(async () => {
       await Promise.all([workspace.remove(), database.end(), flusher.quit()]);
-      await Promise.all([postgres.stop(), redis.stop()]);
+      await servers.stop();
     });
     await Promise.all([workspace.service('ingestion'), workspace.service('ingestion'), database.connect()]);
     const rows = async (sql: string) => (await database.query(sql)).rows;

@@ -1,37 +1,27 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { LeadlineClient } from '@leadline/client';
-import {
-  lacks,
-  madeUpWorkspace,
-  monthEnd,
-  POSTGRES,
-  REDIS,
-  startPostgres,
-  startRedis,
-  TestWorkspace,
-} from '@leadline/testing';
+import { lacksClusterServers, madeUpWorkspace, monthEnd, startClusterServers, TestWorkspace } from '@leadline/testing';
 import { Client } from 'pg';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { finished } from './faults.fixture';
 
 const RELEASES = join(import.meta.dirname, 'releases');
 
-describe.skipIf(lacks(POSTGRES) || lacks(REDIS)).each(readdirSync(RELEASES))('the data of release %s', (release) => {
+describe.skipIf(lacksClusterServers()).each(readdirSync(RELEASES))('the data of release %s', (release) => {
   it('is restored locally, moves to a cluster, and keeps its signals whole through a prune', async () => {
     const { signals } = JSON.parse(readFileSync(join(RELEASES, release, 'signals.jsonl'), 'utf8'));
-    const [postgres, redis] = await Promise.all([startPostgres(), startRedis()]);
+    const servers = await startClusterServers();
     const local = new TestWorkspace().write(madeUpWorkspace(126));
     const pod = new TestWorkspace({
-      LEADLINE_DATABASE_URL: postgres.url,
-      LEADLINE_REDIS_URL: redis.url,
+      ...servers.env,
       LEADLINE_THREADS: '1',
     });
-    const database = new Client(postgres.url);
+    const database = new Client(servers.postgres.url);
     await database.connect();
     onTestFinished(async () => {
       await Promise.all([local.remove(), pod.remove(), database.end()]);
-      await Promise.all([postgres.stop(), redis.stop()]);
+      await servers.stop();
     });
 
     await local.json('restore', join(RELEASES, release, 'backup.gz'));

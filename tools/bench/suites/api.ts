@@ -4,7 +4,7 @@ import { get, type IncomingMessage } from 'node:http';
 import { setTimeout } from 'node:timers/promises';
 import type { Signal } from '@leadline/domain';
 import { Store } from '@leadline/store';
-import { kill, printed, startPostgres, startReceiver, startRedis, TestWorkspace } from '@leadline/testing';
+import { kill, printed, startClusterServers, startReceiver, TestWorkspace } from '@leadline/testing';
 import { cpuSecondsOf, load } from '../http-load';
 import type { Suite } from '../suite';
 
@@ -112,15 +112,14 @@ async function outage(store: Store, signal: Signal): Promise<string[]> {
 }
 
 const suite: Suite = async () => {
-  const [postgres, redis] = await Promise.all([startPostgres(), startRedis()]);
+  const servers = await startClusterServers();
   const workspace = await TestWorkspace.example();
   const empty = spawn(process.execPath, ['tools/bench/peers/empty-nest.mjs']);
   const [emptyUrl] = await printed(empty, /http:\S+(?=\n)/);
-  const store = await Store.cluster(postgres.url);
+  const store = await Store.cluster(servers.postgres.url);
   try {
     Object.assign(workspace.env, {
-      LEADLINE_DATABASE_URL: postgres.url,
-      LEADLINE_REDIS_URL: redis.url,
+      ...servers.env,
       LEADLINE_RATE_LIMIT: '1000000',
       LEADLINE_WEBHOOK_ALLOW: '127.0.0.1',
     });
@@ -143,7 +142,7 @@ const suite: Suite = async () => {
     return { title: `The API, with ${STORED} signals stored`, head: ['Measure', 'Result'], rows };
   } finally {
     await Promise.all([workspace.remove(), kill(empty), store.close()]);
-    await Promise.all([postgres.stop(), redis.stop()]);
+    await servers.stop();
   }
 };
 export default suite;

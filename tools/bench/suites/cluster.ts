@@ -3,10 +3,10 @@ import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { LeadlineClient } from '@leadline/client';
 import type { RunRequest } from '@leadline/domain';
-import { madeUpValues, madeUpWorkspace, monthEnd, startPostgres, startRedis, TestWorkspace } from '@leadline/testing';
+import { madeUpValues, madeUpWorkspace, monthEnd, startClusterServers, TestWorkspace } from '@leadline/testing';
 import { Client } from 'pg';
 import { timed } from '../processes';
-import type { Suite } from '../suite';
+import { median, range, type Suite } from '../suite';
 
 type Row = [measure: string, result: string];
 
@@ -23,8 +23,6 @@ interface Cluster {
 
 const LARGE = 'hidden: [32, 32], epochs: 100, patience: 100, seeds: 4';
 const seconds = ({ wall, cpu }: { wall: number; cpu: number }): string => `${wall.toFixed(1)} s (${cpu.toFixed(1)})`;
-const range = (length: number): number[] => [...Array(length).keys()];
-const median = (values: number[]): number => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /** Copies of `odds` that share no cached work. */
 function variants(names: string[], network?: string, more = ''): Record<string, string> {
@@ -33,10 +31,10 @@ function variants(names: string[], network?: string, more = ''): Record<string, 
 }
 
 async function onCluster(files: Record<string, string>, measure: (cluster: Cluster) => Promise<Row[]>): Promise<Row[]> {
-  const [postgres, redis] = await Promise.all([startPostgres(), startRedis()]);
-  const env = { LEADLINE_DATABASE_URL: postgres.url, LEADLINE_REDIS_URL: redis.url, LEADLINE_THREADS: '1' };
+  const servers = await startClusterServers();
+  const env = { ...servers.env, LEADLINE_THREADS: '1' };
   const workspace = new TestWorkspace(env).write(files);
-  const database = new Client(postgres.url);
+  const database = new Client(servers.postgres.url);
   try {
     await database.connect();
     const { url, child } = await workspace.serve();
@@ -56,7 +54,7 @@ async function onCluster(files: Record<string, string>, measure: (cluster: Clust
     return await measure({ workspace, remote, client, pid: child.pid ?? NaN, number, finish });
   } finally {
     await Promise.all([workspace.remove(), database.end()]);
-    await Promise.all([postgres.stop(), redis.stop()]);
+    await servers.stop();
   }
 }
 

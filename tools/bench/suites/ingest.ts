@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { printed, startPostgres, startRedis, TestWorkspace } from '@leadline/testing';
+import { printed, startClusterServers, TestWorkspace } from '@leadline/testing';
 import { timed } from '../processes';
 import type { Suite } from '../suite';
 import { DATES, writeTable, type Layout } from '../tables';
@@ -30,9 +30,9 @@ async function goThroughApi(workspace: TestWorkspace): Promise<void> {
 }
 
 async function measure([layout, days, seriesCount]: (typeof CASES)[number], hasApi: boolean): Promise<string[]> {
-  const [postgres, redis] = await Promise.all([startPostgres(), startRedis()]);
-  const workspace = new TestWorkspace({ LEADLINE_DATABASE_URL: postgres.url, LEADLINE_REDIS_URL: redis.url });
-  const psql = (command: string): Buffer => execFileSync('psql', [postgres.url, '-qc', command]);
+  const servers = await startClusterServers();
+  const workspace = new TestWorkspace(servers.env);
+  const psql = (command: string): Buffer => execFileSync('psql', [servers.postgres.url, '-qc', command]);
   const ingest = (): ReturnType<typeof timed> => timed(() => workspace.json('ingest'));
   try {
     workspace.write({ 'feeds/big.yaml': 'source: file\npath: data' });
@@ -66,7 +66,7 @@ async function measure([layout, days, seriesCount]: (typeof CASES)[number], hasA
     ];
   } finally {
     await workspace.remove();
-    await Promise.all([postgres.stop(), redis.stop()]);
+    await servers.stop();
   }
 }
 

@@ -2,13 +2,12 @@
 import { LeadlineClient } from '@leadline/client';
 import { formatDay, type RunView, type Signal } from '@leadline/domain';
 import { Store } from '@leadline/store';
-import { madeUpValues, startPostgres, startReceiver, startRedis, TestWorkspace } from '@leadline/testing';
+import { madeUpValues, startClusterServers, startReceiver, TestWorkspace } from '@leadline/testing';
 import { packWorkspace } from '@leadline/workspace';
-import type { Suite } from '../suite';
+import { median, range, type Suite } from '../suite';
 
 const USUAL = { strategies: 20, series: 500, days: 2500, signals: 10_000 };
 const REPEATS = 7;
-const range = (length: number): number[] => [...Array(length).keys()];
 const FIRST_DAY = 18_000;
 
 /** A route, and what gives the address and body of its next request. */
@@ -116,15 +115,14 @@ function senderFor(url: string, key: string): Send {
 
 /** Median milliseconds, by route. */
 async function measure(size: typeof USUAL): Promise<Map<string, number>> {
-  const [postgres, redis, receiver] = await Promise.all([startPostgres(), startRedis(), startReceiver()]);
+  const [servers, receiver] = await Promise.all([startClusterServers(), startReceiver()]);
   const pod = new TestWorkspace({
-    LEADLINE_DATABASE_URL: postgres.url,
-    LEADLINE_REDIS_URL: redis.url,
+    ...servers.env,
     LEADLINE_RATE_LIMIT: '100000',
     LEADLINE_WEBHOOK_ALLOW: '127.0.0.1',
   });
   const desk = new TestWorkspace().write(deskOf(size));
-  const store = await Store.cluster(postgres.url);
+  const store = await Store.cluster(servers.postgres.url);
   try {
     const { url } = await pod.serve();
     const { key } = await store.keys.create({ role: 'operator' });
@@ -150,13 +148,13 @@ async function measure(size: typeof USUAL): Promise<Map<string, number>> {
         await send(method, request.url, request.body);
         times.push(performance.now() - startedAt);
       }
-      medians.set(`${method} ${path}`, times.sort((a, b) => a - b)[REPEATS >> 1]);
+      medians.set(`${method} ${path}`, median(times));
     }
     return medians;
   } finally {
     await Promise.all([pod.remove(), desk.remove(), store.close()]);
     receiver.stop();
-    await Promise.all([postgres.stop(), redis.stop()]);
+    await servers.stop();
   }
 }
 

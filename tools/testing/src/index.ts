@@ -1,5 +1,6 @@
 export * from './browser';
 export * from './cli';
+export * from './cluster';
 export * from './environments';
 export * from './made-up';
 export * from './manual';
