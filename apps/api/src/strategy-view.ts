@@ -28,12 +28,13 @@ function strategyViewOf(entry: StrategyEntry, facts: Facts, today: string): Stra
 }
 
 export async function strategyViews(store: Store, entries: StrategyEntry[], today: string): Promise<StrategyView[]> {
+  const names = entries.map(({ name }) => name);
   const [signals, pauses, lastRuns] = await Promise.all([
     store.signals.newest(),
     store.signals.pauses(),
-    store.runHistory.lastLive(entries.map(({ name }) => name)),
+    store.runHistory.lastLive(names),
   ]);
-  const previous = await store.signals.previous(signals);
+  const previous = await store.signals.previous(signals.filter(({ strategy }) => names.includes(strategy)));
   return entries.map((entry) => {
     const own = <Item extends { strategy: string }>(items: Item[]): Item | null =>
       items.find(({ strategy }) => strategy === entry.name) ?? null;

@@ -2,7 +2,7 @@ import type { Pruning } from '@leadline/domain';
 import { USE_RESOLUTION } from './artifacts.repository';
 import { exclusively, type Connection, type Database } from './database';
 import { Prisma } from './generated/client';
-import { IS_FULL_BACKTEST } from './run-history.repository';
+import { IS_ENDED_LIVE, IS_FULL_BACKTEST } from './run-history.repository';
 
 const { sql, raw } = Prisma;
 /** Short statements hold up nobody. */
@@ -13,7 +13,7 @@ type Rule = [table: string, isOld: Prisma.Sql];
 /** Each strategy's page shows its last live run and its last full backtest, however old. */
 const SHOWN_RUNS = sql`
   select distinct on (strategy, kind) id from run
-  where kind = 'live' and status in ('done', 'waiting', 'failed') or ${IS_FULL_BACKTEST}
+  where ${IS_ENDED_LIVE} or ${IS_FULL_BACKTEST}
   order by strategy, kind, created_at desc`;
 
 function rulesOf(cutoff: Prisma.Sql): Record<Exclude<keyof Pruning, 'workspaces'>, Rule> {

@@ -12,6 +12,7 @@ import { Prisma } from './generated/client';
 
 export const IS_FULL_BACKTEST = Prisma.sql`
   kind = 'backtest' and status = 'done' and coalesce(request->>'from', request->>'to', request->>'search') is null`;
+export const IS_ENDED_LIVE = Prisma.sql`kind = 'live' and status in ('done', 'waiting', 'failed')`;
 
 type LastRun = NonNullable<StrategyView['lastRun']>;
 type LastRunRow = Omit<LastRun, 'createdAt'> & { strategy: string; createdAt: Date };
@@ -26,7 +27,7 @@ export class RunHistoryRepository {
     const rows = await this.database.$queryRaw<LastRunRow[]>`
       select last.* from unnest(${strategies}::text[]) name, lateral (
         select strategy, id::text, status, error, created_at as "createdAt" from run
-        where strategy = name and kind = 'live' and status in ('done', 'waiting', 'failed')
+        where strategy = name and ${IS_ENDED_LIVE}
         order by created_at desc limit 1
       ) last`;
     return new Map(rows.map(({ strategy, ...run }) => [strategy, { ...run, createdAt: run.createdAt.toISOString() }]));

@@ -16,16 +16,17 @@ export const UNDECODED = '\ufffd';
 
 const withNewlines = (text: string): string => text.replace(/\r\r?\n|\r/g, '\n');
 
-/** A table has too few words to tell more code pages apart. */
-async function detected(head: Buffer): Promise<string | null> {
-  return (await import('jschardet')).detect(head, { detectEncodings: ['utf-8', 'windows-1252'] }).encoding;
+async function detected(head: Buffer): Promise<string> {
+  // The detector's model takes 50 MB and a tenth of a second, and ASCII gives it nothing to go by.
+  if (isAscii(head)) return 'utf-8';
+  const { detect } = await import('jschardet');
+  // A table has too few words to tell more code pages apart.
+  return detect(head, { detectEncodings: ['utf-8', 'windows-1252'] }).encoding ?? 'utf-8';
 }
 
 /** Decodes as the WHATWG standard does. Node 20's own decoder gets windows-1252 wrong. */
 export async function openText(input: Input, head: Buffer, stated?: string): Promise<Text> {
-  // The detector's model takes 50 MB and a tenth of a second, and ASCII gives it nothing to go by.
-  stated ??= (isAscii(head) ? null : await detected(head)) ?? 'utf-8';
-  const encoding = getBOMEncoding(head) ?? normalizeEncoding(stated);
+  const encoding = getBOMEncoding(head) ?? normalizeEncoding(stated ?? (await detected(head)));
   if (!encoding || encoding === 'replacement') throw new Refusal(`the encoding ${JSON.stringify(stated)} is not known`);
   return {
     encoding,
