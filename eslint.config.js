@@ -24,7 +24,7 @@ const boundaries = (allow) => [
 ];
 
 export default defineConfig(
-  { ignores: ['dist', '.cache', '.nx', 'libs/store/src/generated'] },
+  { ignores: ['dist', '.cache', '.nx', 'libs/platform/store/src/generated'] },
   js.configs.recommended,
   {
     files: ['**/*.{js,mjs}'],
@@ -50,7 +50,7 @@ export default defineConfig(
     },
   },
   {
-    files: [...tests, 'libs/kernels/assembly/**/*.ts'],
+    files: [...tests, 'libs/numerics/kernels/assembly/**/*.ts'],
     extends: [typescript.configs.disableTypeChecked],
   },
   {

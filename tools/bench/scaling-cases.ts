@@ -1,7 +1,7 @@
 import { parseDay, seededRandom, type Day } from '@leadline/domain';
 import { RowWriter, SOURCE, type History } from '@leadline/series';
-import { datesBetween } from '#root/libs/strategy/src/schedule.js';
-import { historyOf, seriesOf } from '#root/libs/strategy/src/walk.fixture.js';
+import { datesBetween } from '#root/libs/core/strategy/src/schedule.js';
+import { historyOf, seriesOf } from '#root/libs/core/strategy/src/walk.fixture.js';
 
 export interface Job {
   yaml: string;

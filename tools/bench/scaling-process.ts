@@ -1,6 +1,6 @@
 // Runs one case of the scaling benchmark in a process of its own, and prints what it measured.
 import { backtestOf, hashOf, latestCall, segmentsOf, type Choices } from '@leadline/strategy';
-import { byNameOf, strategyOf, walkOf } from '#root/libs/strategy/src/walk.fixture.js';
+import { byNameOf, strategyOf, walkOf } from '#root/libs/core/strategy/src/walk.fixture.js';
 import { CASES, LAST_DAY } from './scaling-cases';
 
 export interface Measured {

@@ -42,12 +42,12 @@ const decoratorMetadata: Plugin = {
 
 /** Bundles the CLI, with the services inside it, the libraries, and each `NAME.worker.ts` as `dist/NAME.worker.js`. */
 export async function bundle(): Promise<void> {
-  const workers = await glob('{apps,libs}/*/src/**/*.worker.ts');
+  const workers = await glob('{apps,libs/*}/*/src/**/*.worker.ts');
   await rm('dist/chunks', { recursive: true, force: true });
   const { metafile } = await build({
     entryPoints: [
       { in: 'apps/cli/src/main.ts', out: 'leadline' },
-      ...['hmm', 'neural', 'portfolio'].map((name) => ({ in: `libs/${name}/src/index.ts`, out: name })),
+      ...['hmm', 'neural', 'portfolio'].map((name) => ({ in: `libs/numerics/${name}/src/index.ts`, out: name })),
       ...workers.map((path) => ({ in: path, out: basename(path, '.ts') })),
     ],
     outdir: 'dist',
@@ -67,7 +67,7 @@ export async function bundle(): Promise<void> {
   await writeLicences(Object.keys(metafile.inputs), 'dist/licences.md');
   // On its own, because it also runs in browsers.
   await build({
-    entryPoints: ['libs/client/src/index.ts'],
+    entryPoints: ['libs/desk/client/src/index.ts'],
     outfile: 'dist/client.js',
     bundle: true,
     format: 'esm',

@@ -28,7 +28,7 @@ export async function buildDashboard(): Promise<void> {
         },
         output: { entryFileNames: 'dashboard.js', assetFileNames: 'dashboard[extname]' },
         // Leaves out the domain's schemas, and zod with them.
-        treeshake: { moduleSideEffects: [{ test: /libs[\\/]domain/, sideEffects: false }] },
+        treeshake: { moduleSideEffects: [{ test: /libs[\\/]core[\\/]domain/, sideEffects: false }] },
       },
     },
   });

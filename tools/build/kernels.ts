@@ -7,7 +7,7 @@ const FLAGS = ['-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert', '--
 // AS112 takes a vector passed between two source files for one passed to JavaScript.
 FLAGS.push('--disableWarning', '112');
 
-/** Compiles each `libs/kernels/assembly/NAME/index.ts` to `dist/kernels/NAME.wasm`. */
+/** Compiles each `libs/numerics/kernels/assembly/NAME/index.ts` to `dist/kernels/NAME.wasm`. */
 export async function compileKernels(): Promise<void> {
   // Importing the compiler would add AssemblyScript's global types to the whole workspace.
   const compile = (entry: string): Promise<unknown> =>
@@ -17,5 +17,5 @@ export async function compileKernels(): Promise<void> {
       `dist/kernels/${basename(dirname(entry))}.wasm`,
       ...FLAGS,
     ]);
-  await Promise.all((await glob('libs/kernels/assembly/*/index.ts')).map(compile));
+  await Promise.all((await glob('libs/numerics/kernels/assembly/*/index.ts')).map(compile));
 }

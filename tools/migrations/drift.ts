@@ -6,7 +6,7 @@ import { bindMigrationAwareSqlAdapterFactory } from '@prisma/driver-adapter-util
 import type { SchemaEngine } from '@prisma/schema-engine-wasm';
 import { PrismaPGlite } from 'pglite-prisma-adapter';
 
-export const PRISMA_FOLDER = 'libs/store/prisma';
+export const PRISMA_FOLDER = 'libs/platform/store/prisma';
 
 interface EngineGlue {
   SchemaEngine: typeof SchemaEngine;

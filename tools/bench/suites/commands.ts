@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { formatDay, parseDay, seededRandom, type Backtest, type Signal } from '@leadline/domain';
 import { dateOnOrAfter } from '@leadline/strategy';
 import { sharedPath, TestWorkspace } from '@leadline/testing';
-import { datesBetween } from '#root/libs/strategy/src/schedule.js';
+import { datesBetween } from '#root/libs/core/strategy/src/schedule.js';
 import type { Suite } from '../suite';
 import { timeCommand, type Timed, type Timing } from '../timed-command';
 

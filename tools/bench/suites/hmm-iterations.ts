@@ -1,6 +1,6 @@
 import { seededRandom, type Random } from '@leadline/domain';
 import { fitHmm, type FitOptions, type HmmModel, type Observations } from '@leadline/hmm';
-import { simulate, simulateSymbols } from '#root/libs/hmm/src/simulate.fixture.js';
+import { simulate, simulateSymbols } from '#root/libs/numerics/hmm/src/simulate.fixture.js';
 import { against, figure, runPeers } from '../peers/hmm';
 import { cpuMilliseconds, type Suite } from '../suite';
 

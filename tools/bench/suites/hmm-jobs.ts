@@ -1,6 +1,6 @@
 import { firstRows, fitHmm, type FitOptions, type Observations } from '@leadline/hmm';
 import { python } from '@leadline/testing';
-import { simulate, simulateFactor } from '#root/libs/hmm/src/simulate.fixture.js';
+import { simulate, simulateFactor } from '#root/libs/numerics/hmm/src/simulate.fixture.js';
 import { against, figure, runPeers } from '../peers/hmm';
 import { cpuMilliseconds, type Suite } from '../suite';
 
@@ -37,7 +37,7 @@ function refits(): string[][] {
 }
 
 function hamilton(): string[] {
-  const script = new URL('../../../libs/hmm/src/references/hamilton.py', import.meta.url);
+  const script = new URL('../../../libs/numerics/hmm/src/references/hamilton.py', import.meta.url);
   const peer = python(script, { repeats: 3 }, 'bench-peers') as { growth: number[]; milliseconds: number };
   const data = { values: Float64Array.from(peer.growth), rows: peer.growth.length, columns: 1 };
   const fit = (): number => fitHmm(data, { states: 2, order: 4 }).logLikelihood;

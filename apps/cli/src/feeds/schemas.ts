@@ -21,7 +21,7 @@ export async function writeSchemas(workspace: string): Promise<string[]> {
   const files = Object.entries({
     'schemas/feed.json': jsonSchemaOf(feedSchema),
     'schemas/strategy.json': jsonSchemaOf(strategySchema),
-    'schemas/connector.ts': await readFile(packagePath('libs/feeds/src/connectors/connector.ts'), 'utf8'),
+    'schemas/connector.ts': await readFile(packagePath('libs/platform/feeds/src/connectors/connector.ts'), 'utf8'),
   });
   await mkdir(join(workspace, 'schemas'), { recursive: true });
   for (const [path, text] of files) await writeFile(join(workspace, path), text);

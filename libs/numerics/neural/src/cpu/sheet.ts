@@ -1,7 +1,7 @@
 import { layersOf, type Layer, type Layout } from '../layout';
 import { listSize, outputCount, stepCount, type Network } from '../network';
 
-/** The samples in a tile, and the bytes in a row. See `libs/kernels/assembly/neural/sheet.ts`. */
+/** The samples in a tile, and the bytes in a row. See `libs/numerics/kernels/assembly/neural/sheet.ts`. */
 export const LANES = 8;
 export const ROW = 32;
 

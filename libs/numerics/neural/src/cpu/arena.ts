@@ -20,7 +20,7 @@ type KernelName =
   | 'readOutputs'
   | 'adam';
 
-/** The exports of `libs/kernels/assembly/neural`, where their arguments are described. */
+/** The exports of `libs/numerics/kernels/assembly/neural`, where their arguments are described. */
 export type Kernels = Record<KernelName, (...parameters: number[]) => number> & {
   memory: WebAssembly.Memory;
   heapStart(): number;

@@ -15,7 +15,7 @@ type KernelName =
   | 'viterbi'
   | 'kimFilter'
   | 'kimScratchSize';
-/** Documented where they are written, in `libs/kernels/assembly/hmm`. */
+/** Documented where they are written, in `libs/numerics/kernels/assembly/hmm`. */
 type Kernels = Record<KernelName, Kernel> & { memory: WebAssembly.Memory };
 
 const PAGE_BYTES = 2 ** 16;

@@ -23,7 +23,7 @@ const HISTORY_TABLE = `
   )`;
 
 export function readMigrations(): Migration[] {
-  const folder = packagePath('libs/store/prisma/migrations');
+  const folder = packagePath('libs/platform/store/prisma/migrations');
   const names = readdirSync(folder)
     .filter((name) => /^\d/.test(name))
     .sort();
