@@ -1,5 +1,5 @@
 // Runs one case of the scaling benchmark in a process of its own, and prints what it measured.
-import { backtestOf, hashOf, latestCall, segmentsOf, type Choices } from '@leadline/strategy';
+import { runBacktest, hashOf, latestSignal, planRefits, type Choices } from '@leadline/strategy';
 import { byNameOf, strategyOf, walkOf } from '#root/libs/core/strategy/src/walk.fixture.js';
 import { CASES, LAST_DAY } from './scaling-cases';
 
@@ -23,7 +23,7 @@ const setup = { strategy: strategyOf(yaml), assets };
 const start = cpuSeconds();
 const portfolios: Choices = new Map();
 const walk = { ...(await walkOf(setup, byNameOf(histories), LAST_DAY, setup.strategy.network ? 8 : 32)), portfolios };
-const backtest = await backtestOf(walk, {
+const backtest = await runBacktest(walk, {
   from: -Infinity,
   knownBy: LAST_DAY,
   fits: walk.refits.at(-1) ?? {},
@@ -32,10 +32,10 @@ const backtest = await backtestOf(walk, {
 if (backtest.gaps.length > 0) throw new Error(backtest.gaps[0].reason);
 
 const middle = cpuSeconds();
-const segments = segmentsOf(setup, walk.histories, { to: LAST_DAY });
+const segments = planRefits(setup, walk.histories, { to: LAST_DAY });
 // A new day changes the last segment's key, so the cache has none of its portfolios.
 for (const date of segments[segments.length - 1].dates) portfolios.delete(date);
-const call = await latestCall(walk, LAST_DAY);
+const call = await latestSignal(walk, LAST_DAY);
 
 const measured: Measured = {
   backtest: middle - start,

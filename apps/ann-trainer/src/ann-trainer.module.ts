@@ -3,7 +3,7 @@ import { fitNetworks } from '@leadline/strategy';
 import { Module, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { PopulationTrainer } from './population-trainer';
 import { runStudy } from './run-study';
-import { workshopOf } from './workshop';
+import { pooledTrainer } from './workshop';
 
 @Module({})
 export class AnnTrainerModule implements OnApplicationBootstrap, OnApplicationShutdown {
@@ -44,7 +44,7 @@ export class AnnTrainerModule implements OnApplicationBootstrap, OnApplicationSh
     const fits = await fitNetworks(
       strategy,
       await numerics.run('draftNetworks', setup, strategy.network, features, unfitted),
-      workshopOf(numerics, trainer),
+      pooledTrainer(numerics, trainer),
     );
     await cache.networks.put(unfitted.map((refit, at) => [refit.modelKey, fits[at]]));
     // Two workers may have had this job, and two GPUs do not train the same weights. The stored ones count.

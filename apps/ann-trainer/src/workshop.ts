@@ -1,8 +1,8 @@
 import type { Numerics } from '@leadline/pipeline';
-import type { Workshop } from '@leadline/strategy';
+import type { NetworkTrainer } from '@leadline/strategy';
 import type { PopulationTrainer } from './population-trainer';
 
-export function workshopOf(numerics: Numerics, trainer: PopulationTrainer): Workshop {
+export function pooledTrainer(numerics: Numerics, trainer: PopulationTrainer): NetworkTrainer {
   return {
     proposeCandidates: (...args) => numerics.run('proposeCandidates', ...args),
     chooseCandidate: (...args) => numerics.run('chooseCandidate', ...args),

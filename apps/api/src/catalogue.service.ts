@@ -1,6 +1,7 @@
 import { inScope, isRefusal, type FeedView, type Scope, type SeriesSummary } from '@leadline/domain';
-import { Platform, StoreDesk } from '@leadline/pipeline';
-import { Program } from '@leadline/strategy';
+import { StoreDesk } from '@leadline/operations';
+import { Platform } from '@leadline/pipeline';
+import { CompiledStrategy } from '@leadline/strategy';
 import { Injectable } from '@nestjs/common';
 
 /** The data that a key may see. One with a scope sees what its strategies read, since data is often licensed. */
@@ -20,7 +21,7 @@ export class CatalogueService {
       const names = Array.isArray(assets)
         ? assets
         : all.filter(({ feed }) => feed === assets.feed).map((series) => series.name);
-      return new Program(definition, names).allSeries;
+      return new CompiledStrategy(definition, names).allSeries;
     });
     const visible = new Set(read);
     return all.filter(({ name }) => visible.has(name));

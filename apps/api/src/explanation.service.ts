@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { RunView, Signal } from '@leadline/domain';
-import { Platform, StoreDesk } from '@leadline/pipeline';
+import { StoreDesk } from '@leadline/operations';
+import { Platform } from '@leadline/pipeline';
 import { ConflictException, Injectable } from '@nestjs/common';
 
 const PATIENCE_MILLISECONDS = 10_000;

@@ -1,5 +1,6 @@
 import { checkSchema, queueBoardSchema, type Check, type QueueBoard } from '@leadline/domain';
-import { Platform, StoreDesk } from '@leadline/pipeline';
+import { StoreDesk } from '@leadline/operations';
+import { Platform } from '@leadline/pipeline';
 import { Controller, Get, ServiceUnavailableException } from '@nestjs/common';
 import { ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import { z } from 'zod';

@@ -8,7 +8,7 @@ import {
   type Page,
   type PageQuery,
 } from '@leadline/domain';
-import { StoreDesk } from '@leadline/pipeline';
+import { StoreDesk } from '@leadline/operations';
 import { Body, Controller, Delete, Get, HttpStatus, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Replies } from './describe';

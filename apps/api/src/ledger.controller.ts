@@ -1,7 +1,19 @@
-import { batchSchema, feedStatusSchema, ledgerIdSchema, quarantineEntrySchema } from '@leadline/domain';
-import type { Amendment, BatchView, FeedStatus, KeyView, LedgerQuery, Page } from '@leadline/domain';
-import type { QuarantineEntry, QuarantineQuery, RunView } from '@leadline/domain';
-import { StoreDesk } from '@leadline/pipeline';
+import {
+  batchSchema,
+  feedStatusSchema,
+  ledgerIdSchema,
+  quarantineEntrySchema,
+  type Amendment,
+  type BatchView,
+  type FeedStatus,
+  type KeyView,
+  type LedgerQuery,
+  type Page,
+  type QuarantineEntry,
+  type QuarantineQuery,
+  type RunView,
+} from '@leadline/domain';
+import { StoreDesk } from '@leadline/operations';
 import { Controller, Get, HttpStatus, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Replies } from './describe';

@@ -1,8 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { FeedReport, KeyView, RunView } from '@leadline/domain';
-import { StoreDesk } from '@leadline/pipeline';
-import { Controller, HttpStatus, Param, Post, Query, Req, Res } from '@nestjs/common';
-import { UnprocessableEntityException } from '@nestjs/common';
+import { StoreDesk } from '@leadline/operations';
+import { Controller, HttpStatus, Param, Post, Query, Req, Res, UnprocessableEntityException } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiResponse } from '@nestjs/swagger';
 import type { Request, Response } from 'express';
 import { z } from 'zod';

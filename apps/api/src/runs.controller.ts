@@ -9,7 +9,7 @@ import {
   type RunRequest,
   type RunView,
 } from '@leadline/domain';
-import { StoreDesk } from '@leadline/pipeline';
+import { StoreDesk } from '@leadline/operations';
 import { Body, Controller, Get, HttpCode, HttpStatus, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Replies } from './describe';

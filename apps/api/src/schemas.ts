@@ -9,7 +9,6 @@ import {
   signalSchema,
   STAGES,
   STRATEGY_STATES,
-  strategySchema,
   type BacktestSummary,
   type Explanation,
   type FeedView,
@@ -18,6 +17,7 @@ import {
   type SeriesView,
   type StoredBacktest,
 } from '@leadline/domain';
+import { strategySchema } from '@leadline/strategy';
 import { z } from 'zod';
 import { nextSchema } from './paging';
 

@@ -11,7 +11,7 @@ import {
   type SeriesSummary,
   type SeriesView,
 } from '@leadline/domain';
-import { StoreDesk } from '@leadline/pipeline';
+import { StoreDesk } from '@leadline/operations';
 import { Controller, Get, Param, Query, Res } from '@nestjs/common';
 import type { Response } from 'express';
 import { CatalogueService } from './catalogue.service';

@@ -8,7 +8,8 @@ import {
   type SignalPage,
   type SignalQuery,
 } from '@leadline/domain';
-import { Platform, StoreDesk } from '@leadline/pipeline';
+import { StoreDesk } from '@leadline/operations';
+import { Platform } from '@leadline/pipeline';
 import { Body, Controller, Get, HttpCode, HttpStatus, Param, Post, Query, Res } from '@nestjs/common';
 import { ApiAcceptedResponse } from '@nestjs/swagger';
 import type { Response } from 'express';

@@ -12,9 +12,9 @@ import {
   type PageQuery,
   type Pause,
   type StoredBacktest,
-  type StrategyBoard,
 } from '@leadline/domain';
-import { Platform, StoreDesk } from '@leadline/pipeline';
+import { StoreDesk, type StrategyBoard } from '@leadline/operations';
+import { Platform } from '@leadline/pipeline';
 import { todayOf } from '@leadline/runtime';
 import { Body, Controller, Get, HttpCode, HttpStatus, Param, Post, Query, Res } from '@nestjs/common';
 import type { Response } from 'express';

@@ -1,5 +1,7 @@
-import type { Pause, Signal, StrategyEntry, StrategyView } from '@leadline/domain';
+import type { Pause, Signal } from '@leadline/domain';
+import type { StrategyView } from '@leadline/operations';
 import type { Store } from '@leadline/store';
+import type { StrategyEntry } from '@leadline/strategy';
 
 interface Facts {
   signal: Signal | null;

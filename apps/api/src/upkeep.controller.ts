@@ -1,7 +1,16 @@
 import { pipeline } from 'node:stream/promises';
-import { applicationSchema, pruneRequestSchema, pruningSchema, Refusal } from '@leadline/domain';
-import type { Application, KeyView, PruneRequest, Pruning } from '@leadline/domain';
-import { Platform, StoreDesk } from '@leadline/pipeline';
+import {
+  applicationSchema,
+  pruneRequestSchema,
+  pruningSchema,
+  Refusal,
+  type Application,
+  type KeyView,
+  type PruneRequest,
+  type Pruning,
+} from '@leadline/domain';
+import { StoreDesk } from '@leadline/operations';
+import { Platform } from '@leadline/pipeline';
 import { ARCHIVE_LIMITS } from '@leadline/workspace';
 import { Body, Controller, Get, HttpCode, HttpStatus, Post, Put, Query, Req, Res } from '@nestjs/common';
 import { ApiBody, ApiConsumes, ApiProduces } from '@nestjs/swagger';

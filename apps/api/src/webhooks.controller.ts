@@ -13,7 +13,7 @@ import {
   type Rotation,
   type WebhookView,
 } from '@leadline/domain';
-import { StoreDesk } from '@leadline/pipeline';
+import { StoreDesk } from '@leadline/operations';
 import { Body, Controller, Delete, Get, HttpCode, HttpStatus, Param, Post, Query } from '@nestjs/common';
 import { z } from 'zod';
 import { Replies } from './describe';

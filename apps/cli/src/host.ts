@@ -1,6 +1,7 @@
 import 'reflect-metadata';
 import { Refusal } from '@leadline/domain';
-import { Platform, StoreDesk } from '@leadline/pipeline';
+import { StoreDesk } from '@leadline/operations';
+import { Platform } from '@leadline/pipeline';
 import type { Logger } from '@leadline/runtime';
 import { Module, type DynamicModule, type LoggerService, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';

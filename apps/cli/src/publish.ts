@@ -1,4 +1,5 @@
-import { isRefusal, type Signal, type StrategyEntry } from '@leadline/domain';
+import { isRefusal, type Signal } from '@leadline/domain';
+import type { StrategyEntry } from '@leadline/strategy';
 import type { Command } from 'commander';
 import { say, show } from './output';
 import type { Runner } from './runner';

@@ -1,5 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
-import { Refusal, type Backtest, type Desk } from '@leadline/domain';
+import { Refusal, type Backtest } from '@leadline/domain';
+import type { Desk } from '@leadline/operations';
 import { packagePath } from '@leadline/runtime';
 import { say } from './output';
 

@@ -1,13 +1,13 @@
 import { setTimeout } from 'node:timers/promises';
 import {
   Refusal,
-  type Desk,
   type FeedReport,
   type RunKind,
   type RunRequest,
   type RunResults,
   type RunView,
 } from '@leadline/domain';
+import type { Desk } from '@leadline/operations';
 import { say, showStatus } from './output';
 
 type RequestOf<Kind extends RunKind> = RunRequest & { kind: Kind };

@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { LeadlineClient } from '@leadline/client';
-import { Refusal, type Desk } from '@leadline/domain';
+import { Refusal } from '@leadline/domain';
+import type { Desk } from '@leadline/operations';
 import type { Platform } from '@leadline/pipeline';
 import { createLogger, readSettings, type Settings } from '@leadline/runtime';
 import { StoreLock, Workspace, type Holder } from '@leadline/workspace';
@@ -48,7 +49,10 @@ export async function openSession({
   if (holder) return { desk: new LeadlineClient(holder), ...closing };
   if (lock) steps.push(() => lock.release());
   try {
-    const { Platform, StoreDesk } = await import('@leadline/pipeline');
+    const [{ Platform }, { StoreDesk }] = await Promise.all([
+      import('@leadline/pipeline'),
+      import('@leadline/operations'),
+    ]);
     const platform = await Platform.open(settings, createLogger(settings.logLevel ?? logLevel));
     steps.push(() => platform.close());
     return { desk: new StoreDesk(platform), platform, lock, ...closing };

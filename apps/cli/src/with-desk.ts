@@ -1,4 +1,5 @@
-import type { Admin, Desk } from '@leadline/domain';
+import type { Admin } from '@leadline/domain';
+import type { Desk } from '@leadline/operations';
 import type { Command } from 'commander';
 import { globalsOf, workspaceOf } from './options';
 import { say } from './output';

@@ -7,13 +7,19 @@ import {
   type Day,
   type RunRequest,
   type Stage,
-  type Strategy,
 } from '@leadline/domain';
 import { pinnedHistories, planOf, Platform, type Chunk } from '@leadline/pipeline';
 import { nowOf, todayOf } from '@leadline/runtime';
 import { lastRelease, type Histories } from '@leadline/series';
 import type { NewTask, Pin, Run } from '@leadline/store';
-import { dateOnOrAfter, dateOnOrBefore, lastPassedDay, Program, type Segment } from '@leadline/strategy';
+import {
+  dateOnOrAfter,
+  dateOnOrBefore,
+  lastPassedDay,
+  CompiledStrategy,
+  type Segment,
+  type Strategy,
+} from '@leadline/strategy';
 import { Injectable } from '@nestjs/common';
 import { adviceFor } from './missing-series';
 
@@ -37,7 +43,7 @@ export class PlannerService {
       if (reason) throw new Waiting(`no signal for ${formatDay(pin.to)}: ${reason}`);
     }
 
-    const segments = await numerics.run('segmentsOf', setup, histories, pin);
+    const segments = await numerics.run('planRefits', setup, histories, pin);
     const reusesWeights = request.kind === 'replay' && strategy.network?.device === 'cuda';
     if (reusesWeights) await this.lendWeights(request.signal, segments[0]);
     const chunks = chunksOf(id, strategy, await cache.reserve(segments));
@@ -67,12 +73,12 @@ export class PlannerService {
     const { store, workspace } = this.platform;
     const ledger = await store.series.ledgerPosition();
     const assets = await this.assetsOf(strategy);
-    const program = new Program(strategy, assets);
-    const series = await store.series.find(program.allSeries);
-    const required = [...program.requiredSeries, ...assets.filter((asset) => !strategy.optional.includes(asset))];
+    const compiled = new CompiledStrategy(strategy, assets);
+    const series = await store.series.find(compiled.allSeries);
+    const required = [...compiled.requiredSeries, ...assets.filter((asset) => !strategy.optional.includes(asset))];
     const missing = required.filter((name) => !series.some((found) => found.name === name));
     if (missing.length > 0) {
-      const known = [...(await store.series.names()), ...program.features.keys()];
+      const known = [...(await store.series.names()), ...compiled.features.keys()];
       throw new Waiting(
         `waiting for data: ${missing.join(', ')}.${(await adviceFor(missing, workspace)) || didYouMean(missing[0], known)}`,
       );

@@ -1,8 +1,8 @@
-import { isRefusal, parseDay, type Day, type FeedSchedule, type Strategy } from '@leadline/domain';
+import { isRefusal, parseDay, type Day, type FeedSchedule } from '@leadline/domain';
 import { Platform } from '@leadline/pipeline';
 import { nowOf, repeat } from '@leadline/runtime';
 import { Agenda, type FeedTiming, type Run } from '@leadline/store';
-import { dateOnOrBefore, lastPassedDay, Program } from '@leadline/strategy';
+import { dateOnOrBefore, lastPassedDay, CompiledStrategy, type Strategy } from '@leadline/strategy';
 import { nextFetchAfter } from '@leadline/workspace';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -23,7 +23,7 @@ type Step = (agenda: Agenda) => Promise<Run> | Promise<void>;
 function reads(strategy: Strategy, feed: string, changed: string[]): boolean {
   const { assets = [] } = strategy;
   const own = Array.isArray(assets) ? assets : assets.feed === feed ? changed : [];
-  const inputs = new Set(new Program(strategy, own).inputSeries);
+  const inputs = new Set(new CompiledStrategy(strategy, own).inputSeries);
   return changed.some((name) => inputs.has(name));
 }
 

@@ -11,8 +11,16 @@ import {
   type Replay,
   type RunResults,
 } from '@leadline/domain';
-import { pinnedHistories, planOf, Platform, StoreDesk } from '@leadline/pipeline';
-import { hashOf, isSimulated, isUnfit, NUMERICS_VERSION, type Moment, type Setup } from '@leadline/strategy';
+import { StoreDesk } from '@leadline/operations';
+import { pinnedHistories, planOf, Platform } from '@leadline/pipeline';
+import {
+  hashOf,
+  isSimulated,
+  isUnfit,
+  NUMERICS_VERSION,
+  type DecisionState,
+  type ResolvedStrategy,
+} from '@leadline/strategy';
 import { Injectable } from '@nestjs/common';
 import type { RunData } from './run-data';
 
@@ -28,7 +36,7 @@ export class InspectionService {
     const { numerics, cache, store } = this.platform;
     const [fits] = await cache.fitsOf(segments.slice(-1));
     const live = await store.signals.onTime(walk.setup.strategy.name);
-    const backtest = await numerics.run('backtestOf', walk, {
+    const backtest = await numerics.run('runBacktest', walk, {
       from: from === undefined ? -Infinity : parseDay(from),
       knownBy: dayAt(new Date()),
       fits,
@@ -80,7 +88,7 @@ export class InspectionService {
   }
 
   /** What the signal before this one knew, unless the strategy or its assets have changed since. */
-  private async previousSignal(setup: Setup, id: string): Promise<Moment | undefined> {
+  private async previousSignal(setup: ResolvedStrategy, id: string): Promise<DecisionState | undefined> {
     const { store, cache } = this.platform;
     const previous = (await store.signals.previous([await this.desk.signal(id)])).at(0);
     const run = previous && (await store.runs.find(previous.lineage.run));

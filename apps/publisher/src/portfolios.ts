@@ -1,11 +1,11 @@
 import type { Platform } from '@leadline/pipeline';
 import type { Histories } from '@leadline/series';
-import { hashOf, type Choices, type Segment, type Setup } from '@leadline/strategy';
+import { hashOf, type Choices, type Segment, type ResolvedStrategy } from '@leadline/strategy';
 
 /** An allocation's portfolios on each date. Only segments that no run has solved are solved, spread over the threads. */
 export async function portfoliosOf(
   { numerics, cache }: Platform,
-  setup: Setup,
+  setup: ResolvedStrategy,
   histories: Histories,
   segments: Segment[],
 ): Promise<Choices | undefined> {

@@ -27,7 +27,7 @@ export class PublicationService {
   /** Publishing the same decision again leaves the first signal standing. A different one is a correction. */
   async publish({ run, pin, segments, walk }: RunData): Promise<RunResults['live']> {
     const { numerics, store, settings, cache } = this.platform;
-    const call = await numerics.run('latestCall', walk, pin.to);
+    const call = await numerics.run('latestSignal', walk, pin.to);
     if (isUnfit(call))
       throw new (lacksHistory(call) ? Waiting : Refusal)(`no signal for ${formatDay(pin.to)}: ${call.reason}`);
 

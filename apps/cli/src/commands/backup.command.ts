@@ -4,7 +4,8 @@ import { resolve } from 'node:path';
 import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
-import { messageOf, Refusal, type Desk } from '@leadline/domain';
+import { messageOf, Refusal } from '@leadline/domain';
+import type { Desk } from '@leadline/operations';
 import type { Command } from 'commander';
 import { print } from '../output';
 import { withDesk, withSession } from '../with-desk';
@@ -57,7 +58,7 @@ export function backup(program: Command): void {
           throw new Refusal(
             'A restore needs the store itself, since an empty one has no key. Stop `leadline serve`, or set LEADLINE_DATABASE_URL and LEADLINE_REDIS_URL in place of --server',
           );
-        return new (await import('@leadline/pipeline')).StoreDesk(platform).upkeep.restore(input);
+        return new (await import('@leadline/operations')).StoreDesk(platform).upkeep.restore(input);
       }).finally(() => input.destroy());
       print(command, restoration, () => `Restored ${restoration.rows} rows, as they were at ${restoration.createdAt}.`);
     });

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseDay, type Desk, type RunRequest, type Signal, type StrategyEntry } from '@leadline/domain';
+import { parseDay, type RunRequest, type Signal } from '@leadline/domain';
+import type { Desk } from '@leadline/operations';
+import type { StrategyEntry } from '@leadline/strategy';
 import type { Command } from 'commander';
 import { openBrowser } from '../browser';
 import { workspaceOf } from '../options';
@@ -60,9 +62,9 @@ async function fillDashboard(runner: Runner, entries: StrategyEntry[], signals: 
 
 /** The last release of a real input, but no later than the last day on which every input is fresh. */
 async function endOfData(desk: Desk, entries: StrategyEntry[]): Promise<string | undefined> {
-  const { Program } = await import('@leadline/strategy');
+  const { CompiledStrategy } = await import('@leadline/strategy');
   const names = new Set(
-    entries.flatMap(({ definition }) => (definition ? new Program(definition).requiredSeries : [])),
+    entries.flatMap(({ definition }) => (definition ? new CompiledStrategy(definition).requiredSeries : [])),
   );
   const inputs = (await desk.listSeries()).filter(({ name }) => names.has(name));
   const releases = inputs.filter(({ simulated }) => !simulated).map(({ lastRelease }) => lastRelease);

@@ -11,7 +11,7 @@ export function doctor(program: Command): void {
     .action(async (_: object, command: Command) => {
       const settings = await directSettings(command);
       const checks = settings?.cluster
-        ? await (await import('@leadline/pipeline')).checkCluster(settings.cluster, settings)
+        ? await (await import('@leadline/operations')).checkCluster(settings.cluster, settings)
         : await withDesk(command, (desk) => desk.health.checks());
       if (settings?.cuda) checks.push(await checkOwnGpu(settings.cuda === 'cpu'));
       const ok = checks.every(({ status }) => status !== 'failed');

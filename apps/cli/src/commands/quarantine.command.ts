@@ -1,4 +1,5 @@
-import { Refusal, type Desk, type LedgerQuery } from '@leadline/domain';
+import { Refusal, type LedgerQuery } from '@leadline/domain';
+import type { Desk } from '@leadline/operations';
 import type { Command } from 'commander';
 import { amend } from '../amend';
 import { ledgerId, pageOptions } from '../options';

@@ -1,4 +1,5 @@
-import { Refusal, type Desk, type Revision, type SeriesSummary, type SeriesView } from '@leadline/domain';
+import { Refusal, type Revision, type SeriesSummary, type SeriesView } from '@leadline/domain';
+import type { Desk } from '@leadline/operations';
 import type { Command } from 'commander';
 import { date } from '../options';
 import { print, table } from '../output';

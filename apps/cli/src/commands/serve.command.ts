@@ -61,7 +61,7 @@ export function serve(program: Command): void {
         command,
         async (session) => {
           const { platformOf, startServices } = await import('../host');
-          await (await import('@leadline/pipeline')).refuseUnsafeServers(platformOf(session));
+          await (await import('@leadline/operations')).refuseUnsafeServers(platformOf(session));
           await startServices(session, [...STAGE_SERVICES, 'scheduler']);
           if (options.monitorPort !== undefined) await monitor(session, options, true);
           await serveUntilStopped(session, options);
@@ -86,7 +86,7 @@ export function serve(program: Command): void {
           const stopped = untilStopped();
           const platform = platformOf(session);
           platform.logger.setBindings({ service: name });
-          await (await import('@leadline/pipeline')).refuseUnsafeServers(platform);
+          await (await import('@leadline/operations')).refuseUnsafeServers(platform);
           if (name !== 'api') await startServices(session, name === 'ingestion' ? [name, 'scheduler'] : [name]);
           const url = name === 'api' ? await startApi(session, options) : undefined;
           platform.logger.info({ url, monitorPort: await monitor(session, options, name === 'api') }, 'ready');

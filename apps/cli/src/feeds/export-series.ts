@@ -1,6 +1,7 @@
 import { appendFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
-import { messageOf, parseDay, Refusal, type Desk, type Revision } from '@leadline/domain';
+import { messageOf, parseDay, Refusal, type Revision } from '@leadline/domain';
+import type { Desk } from '@leadline/operations';
 import { BYTE_ORDER_MARK, csvLines } from '@leadline/runtime';
 import { fileWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
 

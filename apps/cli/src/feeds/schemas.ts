@@ -1,7 +1,8 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { feedSchema, strategySchema } from '@leadline/domain';
+import { feedSchema } from '@leadline/domain';
 import { packagePath } from '@leadline/runtime';
+import { strategySchema } from '@leadline/strategy';
 import type { Command } from 'commander';
 import { z } from 'zod';
 import { workspaceOf } from '../options';

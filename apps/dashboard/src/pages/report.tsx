@@ -1,4 +1,5 @@
-import type { Backtest, SeriesSummary, Strategy } from '@leadline/domain';
+import type { Backtest, SeriesSummary } from '@leadline/domain';
+import type { Strategy } from '@leadline/strategy';
 import type { ReactNode } from 'react';
 import { instant } from '../format';
 import { BacktestPanels } from '../record/record';

@@ -1,4 +1,6 @@
-import type { SeriesSummary, StoredBacktest, Strategy, StrategyView } from '@leadline/domain';
+import type { SeriesSummary, StoredBacktest } from '@leadline/domain';
+import type { StrategyView } from '@leadline/operations';
+import type { Strategy } from '@leadline/strategy';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { REFRESH_MILLISECONDS, useBoard, useRecessions, useSeriesList } from '../queries';

@@ -1,4 +1,5 @@
-import type { Backtest, Decision, DecisionOf, Exhibit, SeriesSummary, Strategy } from '@leadline/domain';
+import type { Backtest, Decision, DecisionOf, Exhibit, SeriesSummary } from '@leadline/domain';
+import type { Strategy } from '@leadline/strategy';
 import type { Point, Trace } from '../charts/plot-option';
 import type { Shading } from '../charts/shading';
 

@@ -1,4 +1,5 @@
-import type { Backtest, RunView, Strategy, Study } from '@leadline/domain';
+import type { Backtest, RunView, Study } from '@leadline/domain';
+import type { Strategy } from '@leadline/strategy';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { commandLine, instant } from '../format';

@@ -1,4 +1,5 @@
-import type { Decision, Strategy } from '@leadline/domain';
+import type { Decision } from '@leadline/domain';
+import type { Strategy } from '@leadline/strategy';
 import { figure, percent } from '../format';
 
 interface Call {

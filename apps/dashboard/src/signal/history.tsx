@@ -1,4 +1,5 @@
-import type { Signal, Strategy } from '@leadline/domain';
+import type { Signal } from '@leadline/domain';
+import type { Strategy } from '@leadline/strategy';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { instant } from '../format';

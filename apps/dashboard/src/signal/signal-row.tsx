@@ -1,4 +1,5 @@
-import type { Signal, StrategyView } from '@leadline/domain';
+import type { Signal } from '@leadline/domain';
+import type { StrategyView } from '@leadline/operations';
 import type { ReactNode } from 'react';
 import { commandLine, figure, relativeDay } from '../format';
 import { linkTo } from '../route';

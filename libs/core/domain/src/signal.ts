@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Page, PageQuery } from './page';
 import { dateSchema } from './scalars';
 
 const byName = z.record(z.string(), z.number());
@@ -101,3 +102,6 @@ export type Signal = z.infer<typeof signalSchema>;
 export function decisionOf(signal: Signal): Decision {
   return decisionSchema.parse(signal);
 }
+
+export type SignalQuery = PageQuery & { strategy?: string };
+export type SignalPage = Page<'signals', Signal>;

@@ -3,9 +3,9 @@ import { filterRows, mergeRows, RowWriter, SOURCE, type History } from '@leadlin
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { economy } from './economy.fixture';
-import { latestCall, type Call } from './record/call';
-import { decisionsOf } from './record/walk';
-import { segmentsOf } from './segments';
+import { latestSignal, type UnpublishedSignal } from './record/latest-signal';
+import { decisionsOf } from './record/walk-forward';
+import { planRefits } from './segments';
 import { byNameOf, simulatedHistories, strategyOf, walkOf } from './walk.fixture';
 
 const REGIME = `
@@ -141,11 +141,11 @@ describe.each(Object.entries(STRATEGIES))('a %s strategy', (_, yaml) => {
       const histories = world(seed);
       const row = (await decisionsOf(await walk(histories, TO, 100))).findLast(({ asOf }) => asOf <= formatDay(day))!;
       const date = parseDay(row.asOf);
-      const call = (await latestCall(await walk(histories, date, 1), date)) as Call;
+      const call = (await latestSignal(await walk(histories, date, 1), date)) as UnpublishedSignal;
       expect(call.decision).toEqual(row);
-      expect(await latestCall(await walk(withAnotherFuture(histories, date, seededRandom(seed)), date), date)).toEqual(
-        call,
-      );
+      expect(
+        await latestSignal(await walk(withAnotherFuture(histories, date, seededRandom(seed)), date), date),
+      ).toEqual(call);
     });
     await fc.assert(property, { numRuns: 4, endOnFailure: true });
   });
@@ -158,7 +158,7 @@ it('keeps the cache keys of the past when new data arrives, and changes those th
   const month = periodIndex(parseDay('1995-01-01'), 'monthly');
   correction.add(firstDayOf(month, 'monthly'), lastDayOf(month + 85, 'monthly'), 9, SOURCE);
   const [before, after] = [a, { ...a, ...mergeRows(a, correction.finish()) }].map((history) =>
-    segmentsOf(setup, byNameOf([history, ...others]), { to: TO }),
+    planRefits(setup, byNameOf([history, ...others]), { to: TO }),
   );
   const firstChanged = (key: 'key' | 'modelKey') =>
     formatDay(before.find((segment, at) => segment[key] !== after[at][key])!.dates[0]);

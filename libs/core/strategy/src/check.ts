@@ -1,13 +1,8 @@
-import {
-  didYouMean,
-  FREQUENCIES,
-  FREQUENCY_OF,
-  messageOf,
-  stateNames,
-  type StrategyDefinition,
-} from '@leadline/domain';
+import { didYouMean, FREQUENCIES, messageOf } from '@leadline/domain';
 import { ASSET, namesIn, parseExpression } from '@leadline/series';
-import { isRegimeInput, Program, REGIME } from './program';
+import { isRegimeInput, CompiledStrategy, REGIME } from './compiled-strategy';
+import { stateNames } from './models/regime/schema';
+import { FREQUENCY_OF, type StrategyDefinition } from './schema';
 
 export interface Problem {
   path: PropertyKey[];
@@ -20,9 +15,9 @@ const MAX_CANDIDATES = 500;
 export function checkStrategy(strategy: StrategyDefinition): Problem[] {
   const unreadable = [...checkExpressions(strategy)];
   if (unreadable.length > 0) return unreadable;
-  const program = new Program(strategy);
+  const compiled = new CompiledStrategy(strategy);
   return [checkSchedule, checkRegime, checkNetwork, checkSearch, checkSignal, checkSeries].flatMap((check) => [
-    ...check(strategy, program),
+    ...check(strategy, compiled),
   ]);
 }
 
@@ -66,12 +61,12 @@ function* checkSchedule({ decide, refit }: StrategyDefinition): Iterable<Problem
   }
 }
 
-function* checkRegime({ regime, features }: StrategyDefinition, program: Program): Iterable<Problem> {
+function* checkRegime({ regime, features }: StrategyDefinition, compiled: CompiledStrategy): Iterable<Problem> {
   if (!regime) return;
   for (const [at, input] of regime.inputs.entries()) {
     const path = ['regime', 'inputs', at];
     yield* oneOf(input, Object.keys(features), 'a feature', path);
-    if (program.isPerAsset(input)) yield { path, message: 'a regime cannot read a feature of each asset' };
+    if (compiled.isPerAsset(input)) yield { path, message: 'a regime cannot read a feature of each asset' };
   }
   if (new Set(stateNames(regime)).size < stateNames(regime).length)
     yield { path: ['regime', 'states'], message: 'two states have the same name' };
@@ -83,14 +78,17 @@ function* checkRegime({ regime, features }: StrategyDefinition, program: Program
   }
 }
 
-function* checkNetwork({ network, regime, features }: StrategyDefinition, program: Program): Iterable<Problem> {
+function* checkNetwork(
+  { network, regime, features }: StrategyDefinition,
+  compiled: CompiledStrategy,
+): Iterable<Problem> {
   if (!network) return;
   const regimeInputs = regime ? [REGIME, ...stateNames(regime).map((state) => `${REGIME}.${state}`)] : [];
   for (const [at, input] of network.inputs.entries()) {
     const path = ['network', 'inputs', at];
     if (isRegimeInput(input) && !regime) yield { path, message: 'the strategy has no regime block' };
     else yield* oneOf(input, [...Object.keys(features), ...regimeInputs], 'a feature', path);
-    if (program.isPerAsset(input) && network.target.type !== 'rank')
+    if (compiled.isPerAsset(input) && network.target.type !== 'rank')
       yield { path, message: 'a feature of each asset needs a rank target' };
   }
   for (const input of Object.keys(network.bins))
@@ -160,8 +158,11 @@ function* checkSignal({ signal, regime, network, assets, features, search }: Str
     yield* oneOf(signal.riskFree, Object.keys(features), 'a feature', ['signal', 'riskFree']);
 }
 
-function* checkSeries({ evaluate, optional, assets }: StrategyDefinition, program: Program): Iterable<Problem> {
-  const inputs = program.inputSeries;
+function* checkSeries(
+  { evaluate, optional, assets }: StrategyDefinition,
+  compiled: CompiledStrategy,
+): Iterable<Problem> {
+  const inputs = compiled.inputSeries;
   const { reference } = evaluate;
   if (reference !== undefined && inputs.includes(reference)) {
     yield {

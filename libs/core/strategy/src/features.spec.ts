@@ -1,7 +1,7 @@
 import { parseDay } from '@leadline/domain';
 import { describe, expect, it } from 'vitest';
 import { computeFeatures } from './features';
-import { viewsOn } from './regime/probabilities';
+import { viewsOn } from './models/regime/probabilities';
 import { datesBetween } from './schedule';
 import { byNameOf, historyOf, seriesOf, strategyOf } from './walk.fixture';
 

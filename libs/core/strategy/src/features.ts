@@ -9,24 +9,24 @@ import {
   type Column,
   type Histories,
 } from '@leadline/series';
-import { programOf, type Program, type Setup } from './program';
+import { compileStrategy, type CompiledStrategy, type ResolvedStrategy } from './compiled-strategy';
 
 /** The columns that a strategy's models read, by `columnKey`, and the ascending dates that they serve. */
-export interface Frame {
+export interface FeatureFrame {
   columns: ReadonlyMap<string, Column>;
   dates: Day[];
 }
 
 export interface FeatureTables {
   /** Those of the latest dates, up to `KEPT_CELLS`. */
-  frames: Frame[];
+  frames: FeatureFrame[];
   /** Dates on which a required input was absent or stale, with the reason. */
   blocked: Map<Day, string>;
 }
 
 /** The tables, and what they were made from. */
 export interface FeatureSet extends FeatureTables {
-  setup: Setup;
+  setup: ResolvedStrategy;
   histories: Histories;
 }
 
@@ -38,7 +38,7 @@ function columnKey(name: string, asset?: string): string {
 }
 
 /** A frame as it stood on one date. */
-export class View {
+export class FeatureView {
   constructor(
     readonly columns: ReadonlyMap<string, Column>,
     readonly date: Day,
@@ -50,17 +50,17 @@ export class View {
   }
 }
 
-export function computeFeatures(setup: Setup, histories: Histories, dates: Day[]): FeatureSet {
-  const program = programOf(setup);
-  const watched = program.inputSeries.filter((series) => !setup.strategy.optional.includes(series));
+export function computeFeatures(setup: ResolvedStrategy, histories: Histories, dates: Day[]): FeatureSet {
+  const compiled = compileStrategy(setup);
+  const watched = compiled.inputSeries.filter((series) => !setup.strategy.optional.includes(series));
   const blocked = new Map<Day, string>();
   let cells = 0;
 
   const frames = shareAcrossDates(
     dates,
     (date) => {
-      const snapshot = new Snapshot(histories, program, date);
-      const columns = cells < KEPT_CELLS ? modelColumns(program, snapshot) : undefined;
+      const snapshot = new Snapshot(histories, compiled, date);
+      const columns = cells < KEPT_CELLS ? modelColumns(compiled, snapshot) : undefined;
       const inputs = watched.map((name) => snapshot.series(name));
       return { columns, inputs, stableFrom: stableFromOf([...(columns?.values() ?? []), ...inputs]) };
     },
@@ -78,10 +78,10 @@ export function computeFeatures(setup: Setup, histories: Histories, dates: Day[]
   return { frames, blocked, setup, histories };
 }
 
-function modelColumns(program: Program, snapshot: Snapshot): Map<string, Column> {
+function modelColumns(compiled: CompiledStrategy, snapshot: Snapshot): Map<string, Column> {
   const columns = new Map<string, Column>();
-  for (const name of program.modelColumns) {
-    for (const asset of program.isPerAsset(name) ? program.assets : [undefined]) {
+  for (const name of compiled.modelColumns) {
+    for (const asset of compiled.isPerAsset(name) ? compiled.assets : [undefined]) {
       columns.set(columnKey(name, asset), snapshot.column({ kind: 'name', name }, asset));
     }
   }
@@ -99,13 +99,13 @@ function whyUnusable(name: string, column: Column, date: Day, assets: string[]):
 export function mapFrames<Result>(
   { frames, setup, histories }: FeatureSet,
   dates: Day[],
-  use: (frame: Frame) => Result[],
+  use: (frame: FeatureFrame) => Result[],
 ): Result[] {
-  const program = programOf(setup);
+  const compiled = compileStrategy(setup);
   const madeAgain = shareAcrossDates(
     dates.filter((date) => date < frames[0].dates[0]),
     (date) => {
-      const columns = modelColumns(program, new Snapshot(histories, program, date));
+      const columns = modelColumns(compiled, new Snapshot(histories, compiled, date));
       return { columns, stableFrom: stableFromOf([...columns.values()]) };
     },
     ({ columns }, served) => use({ columns, dates: served }),

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Day, Strategy } from '@leadline/domain';
+import type { Day } from '@leadline/domain';
+import type { Strategy } from './schema';
 
 export function hashOf(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);

@@ -1,11 +1,11 @@
 import { firstDayOf, Refusal, type Day } from '@leadline/domain';
-import { mapFrames, type FeatureSet, type View } from './features';
-import { stepsOf } from './network/design';
-import { predictRows, type NetworkFit } from './network/ensemble';
-import { readInputs } from './network/training-set';
-import type { Setup } from './program';
-import type { RegimeFit } from './regime/fit';
-import { mapViews, stateInput } from './regime/probabilities';
+import { mapFrames, type FeatureSet, type FeatureView } from './features';
+import { stepsOf } from './models/network/design';
+import { predictRows, type NetworkFit } from './models/network/ensemble';
+import { readInputs } from './models/network/training-set';
+import type { ResolvedStrategy } from './compiled-strategy';
+import type { RegimeFit } from './models/regime/fit';
+import { mapViews, stateInput } from './models/regime/probabilities';
 import { targetKind } from './targets';
 import { isUnfit, orUnfit, type Unfit } from './unfit';
 
@@ -33,7 +33,7 @@ export interface Predictions {
 }
 
 export function predictSegment(
-  setup: Setup,
+  setup: ResolvedStrategy,
   features: FeatureSet,
   dates: Day[],
   { regime, network }: Fits,
@@ -43,7 +43,7 @@ export function predictSegment(
     const reason = [regime, network].find(isUnfit)?.reason ?? '';
     return { ...predictions, missed: dates.map((date) => [date, features.blocked.get(date) ?? reason]) };
   }
-  const answer = (view: View): Prediction | Unfit => {
+  const answer = (view: FeatureView): Prediction | Unfit => {
     const reason = features.blocked.get(view.date);
     return reason === undefined ? orUnfit(() => predictOn(setup, view, regime, network)) : { reason };
   };
@@ -58,7 +58,12 @@ export function predictSegment(
   return predictions;
 }
 
-export function predictOn(setup: Setup, view: View, regime?: RegimeFit, network?: NetworkFit): Prediction {
+export function predictOn(
+  setup: ResolvedStrategy,
+  view: FeatureView,
+  regime?: RegimeFit,
+  network?: NetworkFit,
+): Prediction {
   if (network) return askNetwork(setup, view, network);
   const names = regime?.states ?? [];
   const columns = names.map((state) => view.column(stateInput(state)));
@@ -74,7 +79,7 @@ export function predictOn(setup: Setup, view: View, regime?: RegimeFit, network?
   };
 }
 
-function askNetwork(setup: Setup, view: View, fit: NetworkFit): Prediction {
+function askNetwork(setup: ResolvedStrategy, view: FeatureView, fit: NetworkFit): Prediction {
   const { settings, assets, optional } = fit;
   const steps = stepsOf(settings);
   const { days, period, price } = targetKind(setup, settings.target).question(view, assets, steps);

@@ -1,11 +1,13 @@
-import type { Day, NetworkSettings, RegimeSettings } from '@leadline/domain';
+import type { Day } from '@leadline/domain';
+import { compileStrategy, type ResolvedStrategy } from './compiled-strategy';
 import type { FeatureSet } from './features';
-import type { Draft } from './network/search-step';
-import { selectInputs } from './network/selection';
-import { trainingSetOf } from './network/training-set';
-import { programOf, type Setup } from './program';
-import { fitRegime, type RegimeFit } from './regime/fit';
-import { viewsOn } from './regime/probabilities';
+import type { NetworkSettings } from './models/network/schema';
+import type { SearchState } from './models/network/search-step';
+import { selectInputs } from './models/network/selection';
+import { trainingSetOf } from './models/network/training-set';
+import { fitRegime, type RegimeFit } from './models/regime/fit';
+import { viewsOn } from './models/regime/probabilities';
+import type { RegimeSettings } from './models/regime/schema';
 import { predictSegment, type Fits, type Predictions } from './predictions';
 import { isUnfit, orUnfit, type Unfit } from './unfit';
 
@@ -15,21 +17,23 @@ export interface Refit extends Fits {
 }
 
 export function fitRegimes(
-  setup: Setup,
+  setup: ResolvedStrategy,
   settings: RegimeSettings,
   features: FeatureSet,
   refitDates: Day[],
 ): (RegimeFit | Unfit)[] {
-  const program = programOf(setup);
-  return viewsOn(features, refitDates).map((view) => orUnfit(() => fitRegime(setup.strategy, settings, program, view)));
+  const compiled = compileStrategy(setup);
+  return viewsOn(features, refitDates).map((view) =>
+    orUnfit(() => fitRegime(setup.strategy, settings, compiled, view)),
+  );
 }
 
 export function draftNetworks(
-  setup: Setup,
+  setup: ResolvedStrategy,
   settings: NetworkSettings,
   features: FeatureSet,
   refits: Refit[],
-): (Draft | Unfit)[] {
+): (SearchState | Unfit)[] {
   return refits.map(({ dates: [date], regime }) => {
     if (isUnfit(regime)) return regime;
     return orUnfit(() => {
@@ -39,6 +43,6 @@ export function draftNetworks(
   });
 }
 
-export function predictSegments(setup: Setup, features: FeatureSet, refits: Refit[]): Predictions[] {
+export function predictSegments(setup: ResolvedStrategy, features: FeatureSet, refits: Refit[]): Predictions[] {
   return refits.map(({ dates, ...fits }) => predictSegment(setup, features, dates, fits));
 }

@@ -1,6 +1,7 @@
-import { formatDay, parseDay, type Strategy } from '@leadline/domain';
+import { formatDay, parseDay } from '@leadline/domain';
 import { expect, it } from 'vitest';
 import { dateOnOrBefore, datesBetween, lastPassedDay, refitGroups } from './schedule';
+import type { Strategy } from './schema';
 
 it.each([
   ['day', '2024-03-01 2024-03-04 2024-03-05', '2024-03-05'],

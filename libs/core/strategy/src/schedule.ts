@@ -1,13 +1,5 @@
-import {
-  FREQUENCY_OF,
-  parseDay,
-  periodEnd,
-  periodIndex,
-  periodStart,
-  weekdayOf,
-  type Day,
-  type Strategy,
-} from '@leadline/domain';
+import { parseDay, periodEnd, periodIndex, periodStart, weekdayOf, type Day } from '@leadline/domain';
+import { FREQUENCY_OF, type Strategy } from './schema';
 
 type Every = Strategy['decide']['every'];
 

@@ -4,7 +4,7 @@ import { HMM_NUMERICS_VERSION } from '@leadline/hmm';
 import { NEURAL_NUMERICS_VERSION } from '@leadline/neural';
 import { countUpTo, infoOf, releaseOrder, type Histories, type History } from '@leadline/series';
 import { hashOf } from './hash';
-import { programOf, type Setup } from './program';
+import { compileStrategy, type ResolvedStrategy } from './compiled-strategy';
 import { refitGroups } from './schedule';
 
 /** Raise the first number with any change here, in `series` or in `portfolio` that moves a prediction or a portfolio. */
@@ -41,14 +41,14 @@ function runningDigest(history: History): (day: Day) => string {
 }
 
 /** Those that reach `from` or later. A `salt` gives keys that no other run has, so that nothing comes from the cache. */
-export function segmentsOf(
-  setup: Setup,
+export function planRefits(
+  setup: ResolvedStrategy,
   histories: Histories,
   { from = -Infinity, to, salt = '' }: { from?: Day; to: Day; salt?: string },
 ): Segment[] {
   const { description, signal, evaluate, study, ...models } = setup.strategy;
   const settings = hashOf(NUMERICS_VERSION, salt, models, setup.assets);
-  const digests = programOf(setup)
+  const digests = compileStrategy(setup)
     .inputSeries.flatMap((name) => histories.get(name) ?? [])
     .map(runningDigest);
   const dataBy = (day: Day): string[] => digests.map((digest) => digest(day));

@@ -1,16 +1,17 @@
-import { parseDay, strategySchema, type Frequency, type SourceSeries, type Strategy } from '@leadline/domain';
+import { parseDay, type Frequency, type SourceSeries } from '@leadline/domain';
 import { cpuEngine, trainPopulation } from '@leadline/neural';
 import { planLoad, type Histories, type History } from '@leadline/series';
 import { simulatedFiles, type PlantedSignals } from '@leadline/simulator';
 import { parse } from 'yaml';
 import { checkStrategy } from './check';
 import { computeFeatures } from './features';
-import { fitNetworks } from './network/fit';
-import * as steps from './network/search-step';
-import type { Setup } from './program';
-import { backtestOf } from './record/backtest';
+import { fitNetworks } from './models/network/fit';
+import { strategySchema, type Strategy } from './schema';
+import * as steps from './models/network/search-step';
+import type { ResolvedStrategy } from './compiled-strategy';
+import { runBacktest } from './record/backtest';
 import { draftNetworks, fitRegimes, predictSegments, type Refit } from './refit';
-import { segmentsOf } from './segments';
+import { planRefits } from './segments';
 
 const FAR_FUTURE = parseDay('2100-01-01');
 
@@ -65,9 +66,9 @@ export function simulatedHistories(seed: number, planted?: PlantedSignals): Hist
 }
 
 /** The services' steps, one after another in this thread, `perJob` refits at a time. */
-export async function walkOf(setup: Setup, histories: Histories, to: number, perJob = 5) {
+export async function walkOf(setup: ResolvedStrategy, histories: Histories, to: number, perJob = 5) {
   const { strategy } = setup;
-  const all: Refit[] = segmentsOf(setup, histories, { to });
+  const all: Refit[] = planRefits(setup, histories, { to });
   const segments = [];
   for (let start = 0; start < all.length; start += perJob) {
     const refits = all.slice(start, start + perJob);
@@ -98,5 +99,5 @@ export async function walkOf(setup: Setup, histories: Histories, to: number, per
 
 export async function backtest(yaml: string, histories: History[], to: string, assets: string[] = []) {
   const walk = await walkOf({ strategy: strategyOf(yaml), assets }, byNameOf(histories), parseDay(to));
-  return backtestOf(walk, { from: -Infinity, knownBy: FAR_FUTURE, fits: walk.refits.at(-1)!, live: [] });
+  return runBacktest(walk, { from: -Infinity, knownBy: FAR_FUTURE, fits: walk.refits.at(-1)!, live: [] });
 }

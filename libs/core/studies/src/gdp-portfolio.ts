@@ -4,12 +4,9 @@ import {
   lastDayOf,
   periodIndex,
   seededRandom,
-  stateNames,
   type Day,
   type Exhibit,
-  type NetworkSettings,
   type Random,
-  type RegimeSettings,
   type Scores,
 } from '@leadline/domain';
 import { accuracy, auc, mean } from '@leadline/evaluation';
@@ -19,10 +16,13 @@ import {
   binOf,
   gather,
   isRegimeInput,
-  Program,
+  CompiledStrategy,
   quantileEdges,
   seedFor,
   stateInput,
+  stateNames,
+  type NetworkSettings,
+  type RegimeSettings,
   type TrainingSet,
 } from '@leadline/strategy';
 import { misfit, type Material, type Protocol } from './protocol';
@@ -170,11 +170,11 @@ export const gdpPortfolio: Protocol<Notes> = {
 
 /** Growth is what the target's comparison has on its left: `growth` in `growth <= expanding_mean(growth)`. */
 function rowsOf({ setup, histories, date }: Material, network: NetworkSettings, target: string): Rows {
-  const program = new Program(setup.strategy);
-  const comparison = program.features.get(target);
+  const compiled = new CompiledStrategy(setup.strategy);
+  const comparison = compiled.features.get(target);
   if (comparison?.kind !== 'call' || comparison.operands.length !== 2)
     throw misfit(setup, `${target} to compare growth with its mean, as in growth <= expanding_mean(growth)`);
-  const snapshot = new Snapshot(histories, program, date);
+  const snapshot = new Snapshot(histories, compiled, date);
   const { periods, values: growth, frequency } = snapshot.column(comparison.operands[0]);
   const isStudied = isWithin(SAMPLE);
   const studied = [...periods.keys()].filter((cell) => isStudied(firstDayOf(periods[cell], frequency)));

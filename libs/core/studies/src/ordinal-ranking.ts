@@ -1,6 +1,13 @@
-import { formatDay, type NetworkSettings, type Scores } from '@leadline/domain';
+import { formatDay, type Scores } from '@leadline/domain';
 import { mean, spearman } from '@leadline/evaluation';
-import { gather, lossCurves, mapValues, readableRows, type TrainingSet } from '@leadline/strategy';
+import {
+  gather,
+  lossCurves,
+  mapValues,
+  readableRows,
+  type NetworkSettings,
+  type TrainingSet,
+} from '@leadline/strategy';
 import { misfit, type Protocol } from './protocol';
 import { isWithin, predictionsOf, unsplitRows, wholeSample, type Span } from './whole-sample';
 

@@ -1,17 +1,17 @@
-import { Refusal, type Day, type NetworkSearchStep, type Study } from '@leadline/domain';
+import { Refusal, type Day, type Study } from '@leadline/domain';
 import type { Histories } from '@leadline/series';
-import type { Draft, NetworkFit, Setup } from '@leadline/strategy';
+import type { SearchState, NetworkFit, NetworkSearchStep, ResolvedStrategy } from '@leadline/strategy';
 
 /** A strategy and its data, which a study reads whole, as it stood on `date`. */
 export interface Material {
-  setup: Setup;
+  setup: ResolvedStrategy;
   histories: Histories;
   date: Day;
 }
 
 /** The networks to train, and what the protocol keeps for afterwards. It is plain data, since it crosses threads. */
 export interface Plan<Notes = unknown> {
-  drafts: Draft[];
+  drafts: SearchState[];
   search: NetworkSearchStep[];
   notes: Notes;
 }
@@ -25,6 +25,6 @@ export interface Protocol<Notes = unknown> {
   conclude(material: Material, plan: Plan<Notes>, fits: NetworkFit[]): Findings | Promise<Findings>;
 }
 
-export function misfit({ strategy }: Setup, need: string): Refusal {
+export function misfit({ strategy }: ResolvedStrategy, need: string): Refusal {
   return new Refusal(`study: ${strategy.study ?? ''} needs ${need}`);
 }

@@ -1,5 +1,5 @@
-import type { Strategy, Study } from '@leadline/domain';
-import { isSimulated, type NetworkFit, type Unfit } from '@leadline/strategy';
+import type { Study } from '@leadline/domain';
+import { isSimulated, type NetworkFit, type Strategy, type Unfit } from '@leadline/strategy';
 import { ffa } from './ffa';
 import { gdpPortfolio } from './gdp-portfolio';
 import { ordinalRanking } from './ordinal-ranking';

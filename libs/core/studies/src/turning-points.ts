@@ -1,8 +1,8 @@
-import { firstDayOf, lastDayOf, type Backtest, type Day, type Exhibit, type RegimeSettings } from '@leadline/domain';
+import { firstDayOf, lastDayOf, type Backtest, type Day, type Exhibit } from '@leadline/domain';
 import { filter, firstRows, fitHmm, type Observations } from '@leadline/hmm';
 import { cellOf, countUpTo, lastRelease, type Table } from '@leadline/series';
 import {
-  backtestOf,
+  runBacktest,
   fitOptionsOf,
   isUnfit,
   observationsOf,
@@ -16,6 +16,7 @@ import {
   stepOf,
   type Prediction,
   type RegimeFit,
+  type RegimeSettings,
 } from '@leadline/strategy';
 import { misfit, type Findings, type Material, type Protocol } from './protocol';
 import { wholeSample } from './whole-sample';
@@ -87,7 +88,7 @@ async function conclude(material: Material): Promise<Findings> {
       bySeed: [],
     }));
     const walk = { setup, histories, segments: [{ made, missed: [], warnings: [] }] };
-    return backtestOf(walk, { from: -Infinity, knownBy: lastReleaseOf(material), fits: {}, live: [] });
+    return runBacktest(walk, { from: -Infinity, knownBy: lastReleaseOf(material), fits: {}, live: [] });
   };
   const [live, hindsight] = [await score(realTime), await score(smoothed)];
   const both = (name: string): Exhibit =>

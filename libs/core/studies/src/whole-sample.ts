@@ -1,4 +1,4 @@
-import { parseDay, Refusal, type Day, type NetworkSettings } from '@leadline/domain';
+import { parseDay, Refusal, type Day } from '@leadline/domain';
 import {
   computeFeatures,
   fitRegimes,
@@ -8,10 +8,11 @@ import {
   trainingSetOf,
   viewsOn,
   type NetworkFit,
+  type NetworkSettings,
   type RegimeFit,
   type TrainingSet,
   type Unfit,
-  type View,
+  type FeatureView,
 } from '@leadline/strategy';
 import type { Material } from './protocol';
 
@@ -29,7 +30,7 @@ export function fitted<Fit extends object>(fit: Fit | Unfit): Fit {
 }
 
 /** The strategy's columns as last revised, and its regime model fitted to all of them. */
-export function wholeSample({ setup, histories, date }: Material): { view: View; regime?: RegimeFit } {
+export function wholeSample({ setup, histories, date }: Material): { view: FeatureView; regime?: RegimeFit } {
   const features = computeFeatures(setup, histories, [date]);
   const settings = setup.strategy.regime;
   const regime = settings && fitted(fitRegimes(setup, settings, features, [date])[0]);
@@ -40,7 +41,7 @@ export function wholeSample({ setup, histories, date }: Material): { view: View;
 export function unsplitRows(
   { setup }: Material,
   settings: NetworkSettings,
-  view: View,
+  view: FeatureView,
 ): { set: TrainingSet; days: Int32Array } {
   const set = trainingSetOf(setup, { ...settings, validation: 0, window: undefined }, view);
   return { set, days: targetKind(setup, settings.target).outcomes(view, set.assets).days };

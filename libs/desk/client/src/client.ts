@@ -1,7 +1,6 @@
 import type {
   Admin,
   BacktestSummary,
-  Desk,
   Explanation,
   FeedView,
   HealthDesk,
@@ -18,11 +17,10 @@ import type {
   SignalPage,
   SignalQuery,
   StoredBacktest,
-  StrategyBoard,
-  StrategyView,
   StreamEvent,
   Upkeep,
 } from '@leadline/domain';
+import type { Desk, StrategyBoard, StrategyView } from '@leadline/operations';
 import { AdminClient } from './admin-client';
 import { HealthClient } from './health-client';
 import { LedgerClient } from './ledger-client';

@@ -1,5 +1,6 @@
-import type { Feed, Strategy, StrategyEntry } from '@leadline/domain';
+import type { Feed } from '@leadline/domain';
 import type { Manifest, Store } from '@leadline/store';
+import type { Strategy, StrategyEntry } from '@leadline/strategy';
 import { ScratchFolder, Workspace, type WorkspaceSource } from '@leadline/workspace';
 
 type Part = 'definitions' | 'data';

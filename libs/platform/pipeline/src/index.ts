@@ -5,7 +5,5 @@ export { TASK_OUTCOMES } from './observed';
 export { pinnedHistories, planOf } from './pinned';
 export { Platform } from './platform';
 export type { Task } from './stage-worker';
-export { StoreDesk } from './store-desk';
-export { checkCluster, refuseUnsafeServers } from './store-health';
 export type { TrainingEvent } from './training';
 export { predictChunk } from './predict-chunk';

@@ -1,6 +1,6 @@
 // What the pool's threads can be asked to do.
 export {
-  backtestOf,
+  runBacktest,
   chooseCandidate,
   computeFeatures,
   decisionsOf,
@@ -9,10 +9,10 @@ export {
   exportNetwork,
   finishNetwork,
   fitRegimes,
-  latestCall,
+  latestSignal,
   predictSegments,
   proposeCandidates,
-  segmentsOf,
+  planRefits,
   solvePortfolios,
 } from '@leadline/strategy';
 export { startCuda, trainMembers } from './training';

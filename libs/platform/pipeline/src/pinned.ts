@@ -1,9 +1,9 @@
 import { scrambleAfter, type Histories } from '@leadline/series';
 import type { Pin, Run, Store } from '@leadline/store';
-import type { Setup } from '@leadline/strategy';
+import type { ResolvedStrategy } from '@leadline/strategy';
 
 /** The strategy and pin of a run that is past its planning task. */
-export function planOf({ id, strategy, pin }: Run): { setup: Setup; pin: Pin } {
+export function planOf({ id, strategy, pin }: Run): { setup: ResolvedStrategy; pin: Pin } {
   if (!strategy || !pin) throw new Error(`run ${id} has no plan`);
   return { setup: { strategy, assets: pin.assets }, pin };
 }

@@ -1,10 +1,10 @@
-import type { FeatureSet, Fits, Segment, Setup } from '@leadline/strategy';
+import type { FeatureSet, Fits, Segment, ResolvedStrategy } from '@leadline/strategy';
 import type { Platform } from './platform';
 
 /** The end of a strategy's last training stage: its models answer for each of their dates. */
 export async function predictChunk(
   { numerics, cache }: Platform,
-  setup: Setup,
+  setup: ResolvedStrategy,
   features: FeatureSet,
   refits: (Segment & Fits)[],
 ): Promise<void> {

@@ -2,10 +2,10 @@ import {
   cutPage,
   DEFAULT_PAGE,
   type BacktestSummary,
+  type LastRun,
   type Page,
   type PageQuery,
   type Scope,
-  type StrategyView,
 } from '@leadline/domain';
 import type { Database } from './database';
 import { Prisma } from './generated/client';
@@ -14,7 +14,6 @@ export const IS_FULL_BACKTEST = Prisma.sql`
   kind = 'backtest' and status = 'done' and coalesce(request->>'from', request->>'to', request->>'search') is null`;
 export const IS_ENDED_LIVE = Prisma.sql`kind = 'live' and status in ('done', 'waiting', 'failed')`;
 
-type LastRun = NonNullable<StrategyView['lastRun']>;
 type LastRunRow = Omit<LastRun, 'createdAt'> & { strategy: string; createdAt: Date };
 type BacktestRow = Omit<BacktestSummary, 'finishedAt'> & { finishedAt: Date };
 

@@ -8,8 +8,8 @@ import {
   type Scope,
   type SeriesInfo,
   type Stage,
-  type Strategy,
 } from '@leadline/domain';
+import type { Strategy } from '@leadline/strategy';
 import { idleLimit, json, type Connection, type Database } from './database';
 import type { Run as RunRow } from './generated/client';
 

@@ -1,18 +1,8 @@
 import { existsSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join, parse } from 'node:path';
-import {
-  didYouMean,
-  feedSchema,
-  isRefusal,
-  NotFound,
-  Refusal,
-  strategySchema,
-  type Feed,
-  type Strategy,
-  type StrategyEntry,
-} from '@leadline/domain';
-import { checkStrategy } from '@leadline/strategy';
+import { didYouMean, feedSchema, isRefusal, NotFound, Refusal, type Feed } from '@leadline/domain';
+import { checkStrategy, strategySchema, type Strategy, type StrategyEntry } from '@leadline/strategy';
 import { checkSchedule } from './feed-schedule';
 import { readYaml } from './yaml-file';
 

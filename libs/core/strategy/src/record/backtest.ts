@@ -2,11 +2,11 @@ import { formatDay, type Backtest, type Day, type Decision } from '@leadline/dom
 import { mean } from '@leadline/evaluation';
 import { countUpTo, SOURCE, type History } from '@leadline/series';
 import type { Fits } from '../predictions';
-import { programOf } from '../program';
-import { daysOf } from '../rules/rule';
+import { compileStrategy } from '../compiled-strategy';
+import { daysOf } from '../signals/rule';
 import { isUnfit } from '../unfit';
 import { modelExhibits } from './model-exhibits';
-import { decide, gapsOf, isSimulated, scorecardOf, scoreOf, type Decided, type Walk } from './walk';
+import { decide, gapsOf, isSimulated, buildScorecard, scoreOf, type Decided, type WalkForward } from './walk-forward';
 
 export interface BacktestOptions {
   /** Only crops: the decisions before it are made all the same. */
@@ -18,19 +18,22 @@ export interface BacktestOptions {
   live: Decision[];
 }
 
-export async function backtestOf(walk: Walk, { from, knownBy, fits, live }: BacktestOptions): Promise<Backtest> {
+export async function runBacktest(
+  walk: WalkForward,
+  { from, knownBy, fits, live }: BacktestOptions,
+): Promise<Backtest> {
   const { setup, histories, segments } = walk;
   const decided = await decide(walk, knownBy);
   const isWanted = ({ asOf }: Decision): boolean => from === -Infinity || asOf >= formatDay(from);
   const decisions = decided.decisions.filter(isWanted);
   const scoring = scoreOf(decided.rule, decisions);
-  const inputs = decided.evidence.program.inputSeries.flatMap((name) => histories.get(name) ?? []);
+  const inputs = decided.data.compiled.inputSeries.flatMap((name) => histories.get(name) ?? []);
   const comparable = live.filter(({ type }) => type === setup.strategy.signal.type);
   return {
     strategy: setup.strategy.name,
     simulated: isSimulated(walk),
     decisions,
-    ...scorecardOf(setup, scoring),
+    ...buildScorecard(setup, scoring),
     gaps: gapsOf(
       setup,
       decided.missed.filter(([date]) => date >= from),
@@ -41,9 +44,9 @@ export async function backtestOf(walk: Walk, { from, knownBy, fits, live }: Back
     live:
       comparable.length === 0
         ? null
-        : { signals: comparable.length, ...scorecardOf(setup, scoreOf(decided.rule, comparable)) },
+        : { signals: comparable.length, ...buildScorecard(setup, scoreOf(decided.rule, comparable)) },
     warnings: warningsOf(walk),
-    exhibits: { ...scoring?.exhibits(), ...modelExhibits(walk, decided.evidence, decisions, fits) },
+    exhibits: { ...scoring?.exhibits(), ...modelExhibits(walk, decided.data, decisions, fits) },
   };
 }
 
@@ -71,7 +74,7 @@ function seedSpread(
   });
 }
 
-function warningsOf({ setup, histories, segments }: Walk): string[] {
+function warningsOf({ setup, histories, segments }: WalkForward): string[] {
   const counts = new Map<string, number>();
   for (const warning of segments.flatMap(({ warnings }) => warnings))
     counts.set(warning, (counts.get(warning) ?? 0) + 1);
@@ -82,7 +85,7 @@ function warningsOf({ setup, histories, segments }: Walk): string[] {
   const { signal, evaluate } = setup.strategy;
   if (signal.type === 'regime' && evaluate.reference === undefined)
     warnings.push('nothing is scored, because evaluate.reference names no series');
-  const absent = programOf(setup).allSeries.filter((name) => !histories.has(name));
+  const absent = compileStrategy(setup).allSeries.filter((name) => !histories.has(name));
   if (absent.length > 0) warnings.push(`ran without ${absent.join(', ')}, which no feed holds`);
   return warnings;
 }

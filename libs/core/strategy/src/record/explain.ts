@@ -1,14 +1,14 @@
 import { formatDay, Refusal, type Day, type Explanation } from '@leadline/domain';
 import { valueOn, type Histories, type History } from '@leadline/series';
-import { computeFeatures, type View } from '../features';
+import { computeFeatures, type FeatureView } from '../features';
 import { predictOn, type Fits, type Prediction } from '../predictions';
-import { programOf, type Setup } from '../program';
-import { mapViews, viewsOn } from '../regime/probabilities';
+import { compileStrategy, type ResolvedStrategy } from '../compiled-strategy';
+import { mapViews, viewsOn } from '../models/regime/probabilities';
 import { isUnfit, orUnfit } from '../unfit';
 import { newsOf, type News } from './news';
 
 /** A decision date, with the data and the models that it had. */
-export interface Moment extends Fits {
+export interface DecisionState extends Fits {
   date: Day;
   histories: Histories;
 }
@@ -20,7 +20,11 @@ type Effects = Pick<Explanation, 'releases' | 'revisionEffect' | 'refitEffect'>;
 const MOST_ASSETS_APART = 12;
 
 /** Splits the move between two decisions into causes that add up to it. `docs/record.md` has the method. */
-export function explain(setup: Setup, now: Moment, before?: Moment): Omit<Explanation, 'signal'> {
+export function explain(
+  setup: ResolvedStrategy,
+  now: DecisionState,
+  before?: DecisionState,
+): Omit<Explanation, 'signal'> {
   const current = viewOf(setup, now);
   const prediction = ask(setup, current, now);
   if (!prediction) throw new Refusal(`the models give no answer for ${formatDay(now.date)}`);
@@ -33,9 +37,9 @@ export function explain(setup: Setup, now: Moment, before?: Moment): Omit<Explan
       ? effectsOf(setup, now, before, read, previousValue)
       : { releases: [], revisionEffect: 0, refitEffect: 0 };
 
-  const program = programOf(setup);
+  const compiled = compileStrategy(setup);
   const asset = setup.strategy.signal.type === 'ranking' ? leaderOf(prediction) : undefined;
-  const valueIn = (view: View | undefined, name: string): number | null =>
+  const valueIn = (view: FeatureView | undefined, name: string): number | null =>
     view ? orNull(valueOn(view.column(name, asset), view.date)) : null;
   const explained = releases.reduce((sum, { effect }) => sum + effect, revisionEffect + refitEffect);
   const rest = value - previousValue - explained;
@@ -50,14 +54,20 @@ export function explain(setup: Setup, now: Moment, before?: Moment): Omit<Explan
     refitEffect,
     // What is left by rounding alone is no cause.
     timeEffect: Math.abs(rest) > 1e-12 * (Math.abs(value) + Math.abs(previousValue)) ? rest : 0,
-    inputs: program.modelColumns
-      .filter((name) => program.features.has(name))
+    inputs: compiled.modelColumns
+      .filter((name) => compiled.features.has(name))
       .map((name) => ({ name, value: valueIn(current, name), previousValue: valueIn(earlier, name) })),
   };
 }
 
-function effectsOf(setup: Setup, now: Moment, before: Moment, read: Read, previousValue: number): Effects {
-  const news = programOf(setup).modelSeries.flatMap((name) => {
+function effectsOf(
+  setup: ResolvedStrategy,
+  now: DecisionState,
+  before: DecisionState,
+  read: Read,
+  previousValue: number,
+): Effects {
+  const news = compileStrategy(setup).modelSeries.flatMap((name) => {
     const history = now.histories.get(name);
     return history ? newsOf(before.histories.get(name), before.date, history, now.date) : [];
   });
@@ -95,7 +105,7 @@ function effectsOf(setup: Setup, now: Moment, before: Moment, read: Read, previo
 
 type Cause = Pick<News, 'series' | 'newPeriods' | 'revisedPeriods'> & { members: News[] };
 
-function causesOf({ assets }: Setup, news: News[]): Cause[] {
+function causesOf({ assets }: ResolvedStrategy, news: News[]): Cause[] {
   const causeOf = (series: string, members: News[]): Cause => ({
     series,
     newPeriods: members.reduce((sum, { newPeriods }) => sum + newPeriods, 0),
@@ -111,11 +121,15 @@ function causesOf({ assets }: Setup, news: News[]): Cause[] {
 
 const orNull = (value: number): number | null => (Number.isNaN(value) ? null : value);
 
-function viewOf(setup: Setup, { histories, date }: Moment): View {
+function viewOf(setup: ResolvedStrategy, { histories, date }: DecisionState): FeatureView {
   return viewsOn(computeFeatures(setup, histories, [date]), [date])[0];
 }
 
-function ask(setup: Setup, { columns, date }: View, { regime, network }: Fits): Prediction | undefined {
+function ask(
+  setup: ResolvedStrategy,
+  { columns, date }: FeatureView,
+  { regime, network }: Fits,
+): Prediction | undefined {
   if (isUnfit(regime) || isUnfit(network)) return undefined;
   const [prediction] = mapViews({ columns, dates: [date] }, regime, (view) =>
     orUnfit(() => predictOn(setup, view, regime, network)),
@@ -127,7 +141,7 @@ function leaderOf({ names, values }: Prediction): string {
   return names[values.indexOf(Math.max(...values))];
 }
 
-function measureOf({ strategy: { signal } }: Setup, latest: Prediction): { measure: string; read: Read } {
+function measureOf({ strategy: { signal } }: ResolvedStrategy, latest: Prediction): { measure: string; read: Read } {
   const named =
     (name: string): Read =>
     (prediction) =>

@@ -2,19 +2,19 @@ import { firstDayOf, formatDay, parseDay, periodIndex, type Decision, type Exhib
 import { describeStates } from '@leadline/hmm';
 import { cellOf, EMPTY_COLUMN } from '@leadline/series';
 import { computeFeatures } from '../features';
-import type { NetworkFit } from '../network/ensemble';
+import type { NetworkFit } from '../models/network/ensemble';
 import type { Fits } from '../predictions';
-import type { RegimeFit } from '../regime/fit';
-import { stateColumns, viewsOn } from '../regime/probabilities';
-import type { Evidence } from '../rules/evidence';
-import { byName, firstOfEachPeriod } from '../rules/rule';
+import type { RegimeFit } from '../models/regime/fit';
+import { stateColumns, viewsOn } from '../models/regime/probabilities';
+import type { PointInTimeData } from '../point-in-time-data';
+import { byName, firstOfEachPeriod } from '../signals/rule';
 import { isUnfit } from '../unfit';
-import type { Walk } from './walk';
+import type { WalkForward } from './walk-forward';
 
 /** What the last refit learned. */
 export function modelExhibits(
-  walk: Walk,
-  evidence: Evidence,
+  walk: WalkForward,
+  data: PointInTimeData,
   decisions: Decision[],
   fits: Fits,
 ): Record<string, Exhibit> {
@@ -27,7 +27,7 @@ export function modelExhibits(
     ...(regime && chainExhibits(regime)),
     ...(regime &&
       walk.setup.strategy.signal.type === 'regime' &&
-      decisions.length > 0 && { history: threeHistories(walk, evidence, decisions, regime) }),
+      decisions.length > 0 && { history: threeHistories(walk, data, decisions, regime) }),
     ...(network && { lossCurves: lossCurves(network) }),
     ...(search.length > 0 && { search }),
   };
@@ -51,8 +51,8 @@ function chainExhibits({ states, hmm, encoding }: RegimeFit): Record<string, Exh
 
 /** The probability as it was called at the time, filtered with the last parameters, and smoothed with hindsight. */
 function threeHistories(
-  { setup, histories }: Walk,
-  { hindsight }: Evidence,
+  { setup, histories }: WalkForward,
+  { hindsight }: PointInTimeData,
   decisions: Decision[],
   fit: RegimeFit,
 ): Exhibit {

@@ -1,4 +1,5 @@
-import type { Decision, Signal, Strategy } from '@leadline/domain';
+import type { Decision, Signal } from '@leadline/domain';
+import type { Strategy } from '../schema';
 
 const METRICS: Partial<Record<string, string>> = {
   brier: 'Brier score',

@@ -1,6 +1,7 @@
-import { firstDayOf, Refusal, type Strategy } from '@leadline/domain';
+import { firstDayOf, Refusal } from '@leadline/domain';
 import { countUpTo } from '@leadline/series';
 import { dateOnOrAfter, dateOnOrBefore, datesBetween } from '../schedule';
+import type { Strategy } from '../schema';
 import type { TargetKind } from './target';
 
 /** The first period of a 0/1 feature that has not been released yet. */

@@ -1,6 +1,6 @@
 import { formatDay, Refusal } from '@leadline/domain';
 import { align, ASSET, cellOn, tailOf, type Column, type Table } from '@leadline/series';
-import type { View } from '../features';
+import type { FeatureView } from '../features';
 import { dateOnOrAfter } from '../schedule';
 import { daysLeadingTo, lastOfEachDay, type TargetKind } from './target';
 
@@ -41,7 +41,7 @@ export function levelsOf(values: number[]): number[] {
 
 /** Each asset's level by weighted return over the horizon. */
 export function rankTarget(allAssets: string[], horizon: number): TargetKind {
-  const pricesOf = (view: View, assets: (string | undefined)[]): Column[] =>
+  const pricesOf = (view: FeatureView, assets: (string | undefined)[]): Column[] =>
     assets.map((asset) => view.column(ASSET, asset));
   return {
     universe(view) {

@@ -1,5 +1,5 @@
 import type { Day } from '@leadline/domain';
-import type { View } from '../features';
+import type { FeatureView } from '../features';
 
 /** What a network learns, with one row for each day on which it could have been asked. */
 export interface Outcomes {
@@ -21,9 +21,9 @@ export interface Question {
 
 export interface TargetKind {
   /** The assets that a fit on this view covers; one unnamed, where the target is not per asset. */
-  universe(view: View): (string | undefined)[];
-  outcomes(view: View, assets: (string | undefined)[]): Outcomes;
-  question(view: View, assets: (string | undefined)[], steps: number): Question;
+  universe(view: FeatureView): (string | undefined)[];
+  outcomes(view: FeatureView, assets: (string | undefined)[]): Outcomes;
+  question(view: FeatureView, assets: (string | undefined)[], steps: number): Question;
 }
 
 /** Cells that arrived together make one row, at the last of them: nobody could have acted in between. */

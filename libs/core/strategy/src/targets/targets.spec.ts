@@ -1,17 +1,17 @@
 import { formatDay, parseDay } from '@leadline/domain';
 import { asOf, isIndexDay } from '@leadline/series';
 import { describe, expect, it } from 'vitest';
-import { computeFeatures, View } from '../features';
-import { trainingSetOf } from '../network/training-set';
-import { selectInputs } from '../network/selection';
-import { viewsOn } from '../regime/probabilities';
+import { computeFeatures, FeatureView } from '../features';
+import { trainingSetOf } from '../models/network/training-set';
+import { selectInputs } from '../models/network/selection';
+import { viewsOn } from '../models/regime/probabilities';
 import { byNameOf, historyOf, seriesOf, simulatedHistories, strategyOf } from '../walk.fixture';
 import { nextTarget } from './next';
 import { rankTarget } from './rank';
 import { settlementTarget } from './settlement';
 
 const viewOf = (date: string, histories: ReturnType<typeof historyOf>[]) =>
-  new View(new Map(histories.map((history) => [history.name, asOf(history, parseDay(date))])), parseDay(date));
+  new FeatureView(new Map(histories.map((history) => [history.name, asOf(history, parseDay(date))])), parseDay(date));
 
 describe('the next period', () => {
   const slow = historyOf(

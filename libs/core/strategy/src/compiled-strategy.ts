@@ -1,0 +1,97 @@
+import { ASSET, namesIn, parseExpression, type Definitions, type Expression } from '@leadline/series';
+import type { Strategy, StrategyDefinition } from './schema';
+
+/** A strategy, with its assets looked up. */
+export interface ResolvedStrategy {
+  strategy: Strategy;
+  assets: string[];
+}
+
+/** In a network's inputs, the probabilities of all states; with `.NAME`, of one. */
+export const REGIME = 'regime';
+
+export function isRegimeInput(input: string): boolean {
+  return input === REGIME || input.startsWith(`${REGIME}.`);
+}
+
+/** A strategy's expressions, parsed, and what they read. */
+export class CompiledStrategy implements Definitions {
+  readonly features = new Map<string, Expression>();
+  private readonly sources = new Map<string, string[]>();
+
+  constructor(
+    private readonly strategy: StrategyDefinition,
+    readonly assets: readonly string[] = [],
+  ) {
+    for (const [name, text] of Object.entries(strategy.features)) {
+      const expression = parseExpression(text);
+      this.sources.set(name, this.sourcesOf(expression));
+      this.features.set(name, expression);
+    }
+  }
+
+  /** The series behind an expression, through any features. `asset` is left as it is. */
+  sourcesOf(expression: Expression): string[] {
+    return [...new Set(namesIn(expression).flatMap((name) => this.sources.get(name) ?? name))];
+  }
+
+  isPerAsset(name: string): boolean {
+    return this.behind([name]).includes(ASSET);
+  }
+
+  isOptional(feature: string): boolean {
+    return this.behind([feature]).some((series) => this.strategy.optional.includes(series));
+  }
+
+  /** The features and series that the models read, by name. */
+  get modelColumns(): string[] {
+    const { regime, network } = this.strategy;
+    const names = [...(regime?.inputs ?? []), ...(network?.inputs.filter((input) => !isRegimeInput(input)) ?? [])];
+    const target = network?.target;
+    if (target?.type === 'next') names.push(target.of);
+    if (target?.type === 'settlement') names.push(target.price, target.spot);
+    if (target?.type === 'rank') names.push(ASSET);
+    return [...new Set(names)];
+  }
+
+  get modelSeries(): string[] {
+    return this.withAssets(this.behind(this.modelColumns));
+  }
+
+  /** Everything that a decision reads. */
+  get inputSeries(): string[] {
+    const { signal } = this.strategy;
+    const forPortfolio = signal.type === 'allocation' ? [ASSET, ...(signal.riskFree ? [signal.riskFree] : [])] : [];
+    return this.withAssets(this.behind([...this.modelColumns, ...forPortfolio]));
+  }
+
+  /** Inputs that must exist. Assets may begin later, and join when they have a history. */
+  get requiredSeries(): string[] {
+    return this.inputSeries.filter(
+      (series) => !this.strategy.optional.includes(series) && !this.assets.includes(series),
+    );
+  }
+
+  /** Everything that a decision or a score reads. */
+  get allSeries(): string[] {
+    const { reference, watch, baselines } = this.strategy.evaluate;
+    const inBaselines = Object.values(baselines).flatMap((text) => this.sourcesOf(parseExpression(text)));
+    return this.withAssets([
+      ...this.inputSeries,
+      ...inBaselines,
+      ...[reference, watch].filter((name) => name !== undefined),
+    ]);
+  }
+
+  private behind(names: string[]): string[] {
+    return names.flatMap((name) => this.sourcesOf({ kind: 'name', name }));
+  }
+
+  private withAssets(names: string[]): string[] {
+    return [...new Set(names.flatMap((name) => (name === ASSET ? this.assets : name)))];
+  }
+}
+
+export function compileStrategy({ strategy, assets }: ResolvedStrategy): CompiledStrategy {
+  return new CompiledStrategy(strategy, assets);
+}

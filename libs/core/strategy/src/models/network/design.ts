@@ -1,0 +1,118 @@
+import { Refusal } from '@leadline/domain';
+import type { Body, Head, Member, Network, Samples, Training } from '@leadline/neural';
+import { seedFor } from '../../hash';
+import { fitScaler, scale, type Scaler } from '../../scaling';
+import type { Strategy } from '../../schema';
+import { encode, fitEncoders, sampleRows, widthOf, type Encoder } from './encoding';
+import type { NetworkSettings } from './schema';
+import { gather, type TrainingSet } from './training-set';
+
+/** One network shape and the assets that it serves: all of them, or one. */
+export interface Group {
+  assets: number[];
+  encoders: Encoder[];
+  network: Network;
+}
+
+/** A model before training. */
+export interface Design {
+  settings: NetworkSettings;
+  assets: (string | undefined)[];
+  optional: string[];
+  targetScaler: Scaler;
+  groups: Group[];
+}
+
+export function stepsOf({ type, steps }: NetworkSettings): number {
+  return type === 'lstm' ? steps : 1;
+}
+
+/** The rows that have enough before them for the network to read. */
+export function readableRows(set: TrainingSet, settings: NetworkSettings, rows: Int32Array): Int32Array {
+  return rows.filter((row) => row - stepsOf(settings) + 1 >= set.firstRow);
+}
+
+function bodyOf({ type, hidden, activation, topology, steps }: NetworkSettings): Body {
+  if (type === 'lstm') return { type, hidden, steps };
+  return type === 'modular' ? { type, hidden, activation, topology } : { type, hidden, activation };
+}
+
+function balancedWeights(targets: Float64Array, classes: number): number[] {
+  const counts = new Array<number>(classes).fill(0);
+  for (const target of targets) counts[target]++;
+  return counts.map((count) => targets.length / classes / Math.max(1, count));
+}
+
+function headOf(settings: NetworkSettings, targets: Float64Array, classes: number): Head {
+  const weigh = (count: number): number[] | undefined =>
+    settings.classWeights === 'balanced' ? balancedWeights(targets, count) : undefined;
+  if (settings.target.type === 'settlement') return { type: 'regression' };
+  if (settings.target.type === 'next')
+    return { type: 'binary', classWeights: weigh(2) as [number, number] | undefined };
+  if (settings.head === 'listwise') return { type: 'listwise', listSize: classes };
+  const thresholdWeights = Array.from({ length: classes - 1 }, (_, below) =>
+    settings.thresholdWeights === 'top' ? (2 * (below + 1)) / classes : 1,
+  );
+  return { type: settings.head, classes, thresholdWeights, classWeights: weigh(classes) };
+}
+
+export function designOf(set: TrainingSet, settings: NetworkSettings): Design {
+  const everyAsset = [...set.assets.keys()];
+  const groups = (settings.shared ? [everyAsset] : everyAsset.map((asset) => [asset])).map((assets) => {
+    const encoders = fitEncoders(set, settings, assets);
+    const head = headOf(
+      settings,
+      gather(
+        assets.map((asset) => set.targets[asset]),
+        set.training,
+      ),
+      everyAsset.length,
+    );
+    return { assets, encoders, network: { inputs: widthOf(encoders), body: bodyOf(settings), head } };
+  });
+  const targetScaler = fitScaler(gather(set.targets, set.training), {
+    by: settings.target.type === 'settlement' ? 'mean' : 'none',
+  });
+  return { settings, assets: set.assets, optional: set.optional, targetScaler, groups };
+}
+
+/** The networks to train, group by group and seed by seed. */
+export function membersOf(strategy: Strategy, set: TrainingSet, { settings, groups, targetScaler }: Design): Member[] {
+  const { epochs, batchSize, learningRate, l2, clipNorm, patience, plateau } = settings;
+  const training: Training = {
+    epochs,
+    batchSize,
+    learningRate,
+    l2,
+    clipNorm,
+    patience,
+    plateau,
+    keep: set.validation.length > 0 ? 'best' : 'last',
+  };
+  const rowCount = set.targets[0].length;
+  if (readableRows(set, settings, set.training).length === 0)
+    throw new Refusal(`too little history for ${settings.steps} steps`);
+
+  return groups.flatMap(({ assets, encoders, network }) => {
+    const features = encode(encoders, set.inputs, assets, rowCount);
+    const samplesOf = (part: Int32Array): Samples => {
+      const rows = sampleRows(readableRows(set, settings, part), assets.length, rowCount);
+      const targets = Float32Array.from(rows, (at) =>
+        scale(targetScaler, set.targets[assets[Math.floor(at / rowCount)]][at % rowCount]),
+      );
+      return { features, rows, targets };
+    };
+    const [train, validation] = [
+      samplesOf(set.training),
+      set.validation.length > 0 ? samplesOf(set.validation) : undefined,
+    ];
+    const owner = settings.shared ? '' : (set.assets[assets[0]] ?? '');
+    return Array.from({ length: settings.seeds }, (_, member) => ({
+      network,
+      training,
+      train,
+      validation,
+      seed: seedFor(strategy, set.refit, owner, member),
+    }));
+  });
+}

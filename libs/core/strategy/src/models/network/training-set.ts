@@ -1,0 +1,83 @@
+import { Refusal, type Day } from '@leadline/domain';
+import { valueOn } from '@leadline/series';
+import { compileStrategy, REGIME, type ResolvedStrategy } from '../../compiled-strategy';
+import type { FeatureView } from '../../features';
+import { targetKind } from '../../targets';
+import type { NetworkSettings } from './schema';
+
+/** Input values by name, then by asset, then by row. NaN is missing. */
+export type Inputs = Map<string, Float64Array[]>;
+
+/** All that a network may learn from on one refit date. */
+export interface TrainingSet {
+  refit: Day;
+  assets: (string | undefined)[];
+  inputs: Inputs;
+  /** Inputs that count as their centre when they are missing. */
+  optional: string[];
+  /** By asset, then by row. */
+  targets: Float64Array[];
+  /** The first row with every required input. */
+  firstRow: number;
+  training: Int32Array;
+  validation: Int32Array;
+}
+
+/** What the view's columns showed on each of the days. */
+export function readInputs(
+  view: FeatureView,
+  names: string[],
+  assets: (string | undefined)[],
+  days: ArrayLike<Day>,
+): Inputs {
+  const read = (name: string, asset?: string): Float64Array => {
+    const column = view.column(name, asset);
+    const values = new Float64Array(days.length);
+    for (let row = 0; row < days.length; row++) values[row] = valueOn(column, days[row]);
+    return values;
+  };
+  return new Map(names.map((name) => [name, assets.map((asset) => read(name, asset))]));
+}
+
+/** Spells out `regime` as one input for each state. */
+export function expandInputs(inputs: string[], available: Iterable<string>): string[] {
+  const states = [...available].filter((name) => name.startsWith(`${REGIME}.`));
+  return inputs.flatMap((input) => (input === REGIME ? states : input));
+}
+
+export function trainingSetOf(setup: ResolvedStrategy, settings: NetworkSettings, view: FeatureView): TrainingSet {
+  const compiled = compileStrategy(setup);
+  const target = targetKind(setup, settings.target);
+  const assets = target.universe(view);
+  const { days, values: targets, released } = target.outcomes(view, assets);
+  const inputs = readInputs(view, expandInputs(settings.inputs, view.columns.keys()), assets, days);
+  const optional = [...inputs.keys()].filter((name) => compiled.isOptional(name));
+
+  const required = [...inputs].flatMap(([name, columns]) => (optional.includes(name) ? [] : columns));
+  const complete = Int32Array.from(days.keys()).filter((row) => required.every((column) => !Number.isNaN(column[row])));
+  const rows = complete.filter((row) => !Number.isNaN(targets[0][row])).slice(-(settings.window ?? days.length));
+  const cut = rows.length - Math.round(rows.length * settings.validation);
+  const validation = rows.subarray(cut);
+  // A training row whose outcome came out after validation began would share that outcome with it.
+  const validationStart = validation.length > 0 ? days[validation[0]] : Infinity;
+  const training = rows.subarray(0, cut).filter((row) => released[row] <= validationStart);
+  if (training.length < settings.minimumRows) {
+    throw new Refusal(
+      `too little history: the network needs ${settings.minimumRows} training rows with every input and a known outcome (network.minimumRows)`,
+    );
+  }
+
+  for (const name of optional) {
+    const present = training.filter((row) => inputs.get(name)?.some((column) => !Number.isNaN(column[row])));
+    if (present.length < settings.minimumRows) inputs.delete(name);
+  }
+  if (inputs.size === 0) throw new Refusal('too little history: none of the optional inputs has enough rows');
+  return { refit: view.date, assets, inputs, optional, targets, firstRow: complete[0], training, validation };
+}
+
+/** The rows' values, asset after asset. */
+export function gather(columns: Float64Array[], rows: Int32Array): Float64Array {
+  const values = new Float64Array(columns.length * rows.length);
+  columns.forEach((column, asset) => rows.forEach((row, at) => (values[asset * rows.length + at] = column[row])));
+  return values;
+}

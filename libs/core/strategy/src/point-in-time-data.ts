@@ -1,0 +1,68 @@
+import type { Day } from '@leadline/domain';
+import {
+  cropTo,
+  parseExpression,
+  shareAcrossDates,
+  Snapshot,
+  stableFromOf,
+  valueOn,
+  type Column,
+  type Histories,
+} from '@leadline/series';
+import { compileStrategy, type CompiledStrategy, type ResolvedStrategy } from './compiled-strategy';
+
+/** The observations, as a rule or a score may read them. */
+export class PointInTimeData {
+  readonly compiled: CompiledStrategy;
+  /** All that is known by the scoring date. Only scores may read it; a decision reads `onEach`. */
+  readonly hindsight: Snapshot;
+  private readonly remembered = new Map<string, unknown>();
+
+  constructor(
+    readonly setup: ResolvedStrategy,
+    private readonly histories: Histories,
+    knownBy: Day,
+  ) {
+    this.compiled = compileStrategy(setup);
+    this.hindsight = new Snapshot(histories, this.compiled, knownBy);
+  }
+
+  /** What `use` makes of some columns, as they stood on each of the ascending dates. */
+  onEach<Value>(
+    dates: Day[],
+    read: (snapshot: Snapshot) => Column[],
+    use: (columns: Column[], date: Day) => Value,
+  ): Value[] {
+    return shareAcrossDates(
+      dates,
+      (date) => {
+        const columns = read(new Snapshot(this.histories, this.compiled, date));
+        return { columns, stableFrom: stableFromOf(columns) };
+      },
+      ({ columns }, served) =>
+        served.map((date) =>
+          use(
+            columns.map((column) => cropTo(column, date)),
+            date,
+          ),
+        ),
+    );
+  }
+
+  /** Each seed is scored against the same outcomes and baselines. The key must hold all that the value depends on. */
+  once<Value>(key: [name: string, ...unknown[]], compute: () => Value): Value {
+    const text = JSON.stringify(key);
+    if (!this.remembered.has(text)) this.remembered.set(text, compute());
+    return this.remembered.get(text) as Value;
+  }
+
+  /** The values on each date of the baselines that the strategy's YAML declares; NaN where one has none. */
+  declaredBaselines(dates: Day[], asset?: string): [name: string, values: number[]][] {
+    return Object.entries(this.setup.strategy.evaluate.baselines).map(([name, text]) => {
+      const expression = parseExpression(text);
+      const read = (snapshot: Snapshot): Column[] => [snapshot.column(expression, asset)];
+      const compute = (): number[] => this.onEach(dates, read, ([column], date) => valueOn(column, date));
+      return [name, this.once(['baseline', name, asset, dates], compute)];
+    });
+  }
+}

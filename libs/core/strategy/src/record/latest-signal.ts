@@ -1,0 +1,52 @@
+import { formatDay, type Day, type Decision, type Signal } from '@leadline/domain';
+import { dateOnOrAfter } from '../schedule';
+import type { Unfit } from '../unfit';
+import { summaryOf } from './summary';
+import { decide, isSimulated, buildScorecard, scoreOf, type WalkForward } from './walk-forward';
+
+/** A decision with all that a signal says about it, short of being published. */
+export interface UnpublishedSignal extends Pick<
+  Signal,
+  'validUntil' | 'summary' | 'edge' | 'record' | 'simulated' | 'changed'
+> {
+  decision: Decision;
+}
+
+/** What a trader would act on. */
+export function gistOf(decision: Decision): unknown {
+  switch (decision.type) {
+    case 'regime':
+      return decision.state;
+    case 'forecast':
+      return decision.probability > 0.5;
+    case 'allocation':
+      return decision.stance;
+    case 'position':
+      return `${decision.side} ${decision.contract}`;
+    case 'ranking':
+      return JSON.stringify(decision.ranks);
+  }
+}
+
+/** The walk's last row, with its record on the outcomes that were known by then. */
+export async function latestSignal(walk: WalkForward, date: Day): Promise<UnpublishedSignal | Unfit> {
+  const { strategy } = walk.setup;
+  const { rule, decisions, missed } = await decide(walk, date);
+  const decision = decisions.at(-1);
+  if (decision?.asOf !== formatDay(date)) return { reason: missed.at(-1)?.[1] ?? 'no decision was made' };
+
+  const { edge, edgeTest: record } = buildScorecard(walk.setup, scoreOf(rule, decisions));
+  const previous = decisions.at(-2);
+  const facts = {
+    validUntil: formatDay(dateOnOrAfter(strategy.decide.every, date + 1)),
+    edge,
+    record,
+    simulated: isSimulated(walk),
+  };
+  return {
+    decision,
+    ...facts,
+    summary: summaryOf(strategy, decision, facts),
+    changed: !previous || gistOf(previous) !== gistOf(decision),
+  };
+}

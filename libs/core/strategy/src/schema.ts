@@ -1,0 +1,72 @@
+import { dateSchema, timeZoneSchema, type Frequency } from '@leadline/domain';
+import { z } from 'zod';
+import { networkSchema, networkSearchStepSchema } from './models/network/schema';
+import { regimeSchema, regimeSearchStepSchema } from './models/regime/schema';
+import { expressionSchema, identifierSchema } from './schema-parts';
+import { signalRuleSchema } from './signals/schema';
+
+const everySchema = z.enum(['day', 'week', 'month', 'quarter', 'year']);
+
+export const FREQUENCY_OF: Record<z.infer<typeof everySchema>, Frequency> = {
+  day: 'daily',
+  week: 'weekly',
+  month: 'monthly',
+  quarter: 'quarterly',
+  year: 'annual',
+};
+
+export const strategySchema = z.strictObject({
+  description: z.string().default(''),
+  decide: z.strictObject({
+    every: everySchema.describe("On each period's last day; `day` is Monday to Friday"),
+    from: dateSchema.refine((date) => date >= '1800', 'expected a date after 1800'),
+    cutoff: z.iso
+      .time({ precision: -1, error: 'expected a time such as "18:00"' })
+      .optional()
+      .describe('When a date counts as passed. By default, at its end'),
+    timeZone: timeZoneSchema.default('UTC'),
+  }),
+  refit: z.strictObject({ every: everySchema }).optional().describe('By default at each decision, and at most monthly'),
+  seed: z.int().default(0),
+  optional: z.array(z.string()).default([]).describe('Series that the strategy can do without'),
+  assets: z
+    .union([z.strictObject({ feed: z.string() }), z.array(z.string()).min(1)])
+    .optional()
+    .describe('Daily prices: every series of a feed, or a list'),
+  features: z.record(identifierSchema, expressionSchema),
+  regime: regimeSchema.optional(),
+  network: networkSchema.optional(),
+  search: z
+    .strictObject({
+      enabled: z.boolean().default(true).describe('`replicate` searches even when this is false'),
+      regime: z
+        .array(regimeSearchStepSchema)
+        .max(10)
+        .default([])
+        .describe('Steps, each a grid that starts from the winner before it'),
+      regimeTest: z.enum(['likelihood', 'sequential']).default('likelihood'),
+      network: z.array(networkSearchStepSchema).max(10).default([]),
+    })
+    .prefault({}),
+  signal: signalRuleSchema,
+  evaluate: z
+    .strictObject({
+      reference: z.string().optional().describe('A 0/1 series that scores a regime; never an input'),
+      baselines: z.record(z.string(), expressionSchema).default({}).describe('Further naive rules to beat'),
+      watch: z.string().optional().describe('A series to describe inside and after episodes'),
+      variants: z.int().min(1).default(1).describe('How many versions were tried on the scored period'),
+    })
+    .prefault({}),
+  study: z
+    .enum(['freight-turning-points', 'chauvet-piger', 'gdp-portfolio', 'ffa', 'ordinal-ranking'])
+    .optional()
+    .describe('The protocol that `replicate` follows'),
+});
+
+export type StrategyDefinition = z.infer<typeof strategySchema>;
+export type Strategy = StrategyDefinition & { name: string };
+
+/** A strategy's file: its definition, or what is wrong with it. */
+export type StrategyEntry = { name: string } & (
+  { definition: Strategy; error?: never } | { definition?: never; error: string }
+);

@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { allocationSignalSchema } from './allocation/schema';
+import { forecastSignalSchema } from './forecast/schema';
+import { positionSignalSchema } from './position/schema';
+import { rankingSignalSchema } from './ranking/schema';
+import { regimeSignalSchema } from './regime/schema';
+
+export const signalRuleSchema = z.discriminatedUnion('type', [
+  regimeSignalSchema,
+  forecastSignalSchema,
+  allocationSignalSchema,
+  positionSignalSchema,
+  rankingSignalSchema,
+]);
+export type SignalRule = z.infer<typeof signalRuleSchema>;
+export type SignalSettings<Type extends SignalRule['type']> = Extract<SignalRule, { type: Type }>;
