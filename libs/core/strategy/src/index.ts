@@ -36,7 +36,7 @@ export { lossCurves } from './record/model-exhibits';
 export { fitOptionsOf, OPTIONAL_INPUT_ROWS } from './models/regime/fit';
 export { stateColumns, stateInput, viewsOn } from './models/regime/probabilities';
 export { observationsOf, regimeTable, stepOf } from './models/regime/table';
-export { mapValues } from './signals/rule';
+export { mapValues } from './signals/decisions';
 export { binOf, presentIn, quantileEdges } from './scaling';
 export { refitGroups } from './schedule';
 export { targetKind } from './targets';

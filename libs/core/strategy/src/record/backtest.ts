@@ -3,7 +3,7 @@ import { mean } from '@leadline/evaluation';
 import { countUpTo, SOURCE, type History } from '@leadline/series';
 import type { Fits } from '../predictions';
 import { compileStrategy } from '../compiled-strategy';
-import { daysOf } from '../signals/rule';
+import { daysOf } from '../signals/decisions';
 import { isUnfit } from '../unfit';
 import { modelExhibits } from './model-exhibits';
 import { decide, gapsOf, isSimulated, buildScorecard, scoreOf, type Decided, type WalkForward } from './walk-forward';

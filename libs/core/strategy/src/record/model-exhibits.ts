@@ -7,7 +7,7 @@ import type { Fits } from '../predictions';
 import type { RegimeFit } from '../models/regime/fit';
 import { stateColumns, viewsOn } from '../models/regime/probabilities';
 import type { PointInTimeData } from '../point-in-time-data';
-import { byName, firstOfEachPeriod } from '../signals/rule';
+import { byName, firstOfEachPeriod } from '../signals/decisions';
 import { isUnfit } from '../unfit';
 import type { WalkForward } from './walk-forward';
 

@@ -1,6 +1,7 @@
 import { accuracy, auc, balancedAccuracy, brier, calibration } from '@leadline/evaluation';
 import type { Column } from '@leadline/series';
-import { mapValues, type Scoring } from '../signals/rule';
+import { mapValues } from '../signals/decisions';
+import type { Scoring } from '../signals/kind';
 
 /** How often a 0/1 column has been 1, pulled a little towards a half while it is short. */
 export function baseRate({ values }: Column): number {

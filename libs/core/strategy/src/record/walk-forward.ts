@@ -3,9 +3,10 @@ import { testEdge } from '@leadline/evaluation';
 import type { Histories } from '@leadline/series';
 import type { Prediction, Predictions } from '../predictions';
 import { compileStrategy, type ResolvedStrategy } from '../compiled-strategy';
-import { ruleFor } from '../signals/registry';
+import { createSignalHandler } from '../signals/registry';
 import { PointInTimeData } from '../point-in-time-data';
-import { mapValues, type Rule, type Scoring } from '../signals/rule';
+import { mapValues } from '../signals/decisions';
+import type { Scoring, SignalHandler } from '../signals/kind';
 import type { Choices } from '../signals/allocation/tobin';
 import { dateOnOrAfter } from '../schedule';
 import { isUnfit } from '../unfit';
@@ -21,7 +22,7 @@ export interface WalkForward {
 
 export interface Decided {
   data: PointInTimeData;
-  rule: Rule;
+  rule: SignalHandler;
   predictions: Prediction[];
   decisions: Decision[];
   missed: [date: Day, reason: string][];
@@ -30,7 +31,7 @@ export interface Decided {
 /** Backtests and live runs both decide through this. Scores will see what was known by `knownBy`. */
 export async function decide({ setup, histories, segments, portfolios }: WalkForward, knownBy: Day): Promise<Decided> {
   const data = new PointInTimeData(setup, histories, knownBy);
-  const rule = await ruleFor(data, portfolios);
+  const rule = await createSignalHandler({ data, portfolios });
   const predictions = segments.flatMap(({ made }) => made);
   const missed = segments.flatMap((segment) => segment.missed);
   const decisions = rule.decide(predictions).filter((decision, at): decision is Decision => {
@@ -55,7 +56,7 @@ export function gapsOf({ strategy }: ResolvedStrategy, missed: Decided['missed']
   return gaps;
 }
 
-export function scoreOf(rule: Rule, decisions: Decision[]): Scoring | undefined {
+export function scoreOf(rule: SignalHandler, decisions: Decision[]): Scoring | undefined {
   return decisions.length === 0 ? undefined : rule.score(decisions);
 }
 

@@ -1,167 +1,19 @@
-import { parseDay, type DecisionOf, type Scores } from '@leadline/domain';
-import { mean, simulatePortfolio, spearman, type Simulation } from '@leadline/evaluation';
-import { countUpTo } from '@leadline/series';
-import type { PointInTimeData } from '../../point-in-time-data';
-import { levelsOf, pricePanel, weightedReturn } from '../../targets/rank';
-import { equityExhibit, marketOf, tradingScores } from '../../trading/market';
-import { byName, datesOf, daysOf, firstOfEachPeriod, mapValues, type Rule } from '../rule';
-import type { SignalSettings } from '../schema';
+import type { DecisionOf } from '@leadline/domain';
+import type { Prediction } from '../../predictions';
+import { levelsOf } from '../../targets/rank';
+import { byName, datesOf } from '../decisions';
 
-type Ranking = DecisionOf<'ranking'>;
-
-/** A decision whose outcome is known. Levels count from 0, higher being better. */
-interface Case {
-  decision: Ranking;
-  assets: string[];
-  levels: number[];
-  pastMeanLevels: number[];
-  momentum: number[];
-}
-
-/** One way to order the assets in each case: its scores, and the levels that it expects. */
-interface Contender {
-  scores: number[][];
-  levels: number[][];
-}
-
-const [MONTH, YEAR] = [21, 252];
-
-export function rankingRule(rule: SignalSettings<'ranking'>, horizon: number, data: PointInTimeData): Rule<Ranking> {
-  const caseOf = (decision: Ranking): Case[] => {
-    const assets = Object.keys(decision.ranks);
-    return data.once(['outcomes', assets], () => outcomesOf(data, assets, horizon))(decision);
-  };
-
-  return {
-    decide: (predictions) =>
-      predictions.map((prediction) => {
-        const { names, values } = prediction;
-        return {
-          ...datesOf(prediction),
-          type: 'ranking',
-          ranks: byName(
-            names,
-            levelsOf(values).map((level) => names.length - level),
-          ),
-          scores: byName(names, values),
-        };
-      }),
-
-    score(decisions) {
-      const cases = firstOfEachPeriod(decisions).flatMap(caseOf);
-      if (cases.length === 0) return undefined;
-      const ordering = (scores: number[][]): Contender => ({ scores, levels: scores.map(levelsOf) });
-      const expecting = (levels: number[][]): Contender => ({
-        scores: levels,
-        levels: levels.map((each) => each.map(Math.round)),
-      });
-      const published = cases.map(({ decision, assets }) => assets.map((asset) => decision.scores[asset] - 1));
-      const ours = expecting(published);
-      const theirs: Record<string, Contender> = {
-        'middle rank': expecting(cases.map(({ assets }) => assets.map(() => (assets.length - 1) / 2))),
-        'past mean rank': expecting(cases.map(({ pastMeanLevels }) => pastMeanLevels)),
-        '12-1 momentum': ordering(cases.map(({ momentum }) => momentum)),
-        ...mapValues(declaredScores(data, cases), ordering),
-      };
-
-      const hold = topThird(data, cases, horizon, rule.costBasisPoints);
-      const results = mapValues({ strategy: ours, ...theirs }, ({ scores, levels }) => ({
-        correlations: cases.map((each, at) => spearman(scores[at], each.levels)),
-        accuracies: cases.map((each, at) =>
-          each.levels.map((level, asset) => 1 - Math.abs(levels[at][asset] - level) / (each.assets.length - 1)),
-        ),
-        portfolio: hold(scores),
-      }));
-      const { strategy, ...baselines } = results;
-      const scoresOf = ({ correlations, accuracies, portfolio }: typeof strategy): Scores => ({
-        rankIc: mean(correlations),
-        thresholdAccuracy: mean(accuracies.map(mean)),
-        ...tradingScores(portfolio),
-      });
-      const accuracyOf = (asset: string, { accuracies }: typeof strategy): number =>
-        mean(cases.flatMap(({ assets }, at) => accuracies[at][assets.indexOf(asset)] ?? []));
-      return {
-        scores: scoresOf(strategy),
-        baselines: mapValues(baselines, scoresOf),
-        contest: {
-          score: 'rankIc',
-          metric: 'mean',
-          strategy: strategy.correlations,
-          baselines: mapValues(baselines, ({ correlations }) => correlations),
-          overlap: casesPerHorizon(data, horizon),
-        },
-        exhibits: () => ({
-          accuracyByAsset: cases[cases.length - 1].assets.map((asset) => ({
-            asset,
-            ...mapValues(results, (result) => accuracyOf(asset, result)),
-          })),
-          equity: equityExhibit(mapValues(results, ({ portfolio }) => portfolio)),
-        }),
-      };
-    },
-  };
-}
-
-function outcomesOf({ hindsight }: PointInTimeData, assets: string[], horizon: number): (decision: Ranking) => Case[] {
-  const { periods, columns } = pricePanel(
-    assets.map((asset) => hindsight.series(asset)),
-    assets,
-  );
-  const levels = Array.from({ length: Math.max(0, periods.length - horizon) }, (_, row) =>
-    levelsOf(columns.map((prices) => weightedReturn(prices, row, horizon))),
-  );
-  let sums = assets.map(() => 0);
-  const meansUpTo = levels.map((each, row) =>
-    (sums = sums.map((sum, asset) => sum + each[asset])).map((sum) => sum / (row + 1)),
-  );
-  return (decision) => {
-    const row = countUpTo(periods, parseDay(decision.period) - 1) - 1;
-    if (row < 0 || row >= levels.length) return [];
-    const momentum = columns.map((prices) => prices[Math.max(0, row - MONTH)] / prices[Math.max(0, row - YEAR)]);
-    const pastMeanLevels = row >= horizon ? meansUpTo[row - horizon] : assets.map(() => (assets.length - 1) / 2);
-    return [{ decision, assets, levels: levels[row], pastMeanLevels, momentum }];
-  };
-}
-
-function declaredScores(data: PointInTimeData, cases: Case[]): Record<string, number[][]> {
-  const dates = daysOf(cases.map(({ decision }) => decision));
-  const byAsset = new Map(data.setup.assets.map((asset) => [asset, new Map(data.declaredBaselines(dates, asset))]));
-  const names = Object.keys(data.setup.strategy.evaluate.baselines);
-  return Object.fromEntries(
-    names.map((name) => [
-      name,
-      cases.map(({ assets }, at) => assets.map((asset) => byAsset.get(asset)?.get(name)?.[at] || 0)),
-    ]),
-  );
-}
-
-function casesPerHorizon({ setup }: PointInTimeData, horizon: number): number {
-  return Math.ceil(
-    horizon / { day: 1, week: 5, month: MONTH, quarter: 3 * MONTH, year: YEAR }[setup.strategy.decide.every],
-  );
-}
-
-/** Holds the best third in equal parts, traded once a horizon. Assets that tie for a place share it. */
-function topThird(
-  data: PointInTimeData,
-  cases: Case[],
-  horizon: number,
-  costBps: number,
-): (scores: number[][]) => Simulation {
-  const market = marketOf(data, cases[cases.length - 1].decision);
-  const stride = casesPerHorizon(data, horizon);
-  return (scores) => {
-    const targets = cases.flatMap(({ decision, assets }, at) => {
-      if (at % stride !== 0) return [];
-      const cut = scores[at].toSorted((a, b) => b - a)[Math.ceil(assets.length / 3) - 1];
-      const held = assets.filter((_, asset) => scores[at][asset] >= cut);
-      return [
-        {
-          day: parseDay(decision.asOf),
-          weights: market.assets.map((asset) => Number(held.includes(asset)) / held.length),
-        },
-      ];
-    });
-    return simulatePortfolio(market, targets, { costBps });
-  };
+export function decideRankings(predictions: Prediction[]): DecisionOf<'ranking'>[] {
+  return predictions.map((prediction) => {
+    const { names, values } = prediction;
+    return {
+      ...datesOf(prediction),
+      type: 'ranking',
+      ranks: byName(
+        names,
+        levelsOf(values).map((level) => names.length - level),
+      ),
+      scores: byName(names, values),
+    };
+  });
 }

@@ -1,64 +1,25 @@
-import { parseDay, periodIndex, Refusal, type DecisionOf } from '@leadline/domain';
-import { cellOf } from '@leadline/series';
-import type { PointInTimeData } from '../../point-in-time-data';
-import { baseRate, scoreProbabilities } from '../../record/probability-scores';
-import { byName, datesOf, daysOf, firstOfEachPeriod, type Rule } from '../rule';
+import type { DecisionOf } from '@leadline/domain';
+import type { Prediction } from '../../predictions';
+import { byName, datesOf } from '../decisions';
 import type { SignalSettings } from '../schema';
-import { episodeExhibits } from './episode-exhibits';
 import { applyHysteresis } from './hysteresis';
 
-export function regimeRule(rule: SignalSettings<'regime'>, data: PointInTimeData): Rule<DecisionOf<'regime'>> {
-  return {
-    decide(predictions) {
-      const readings = predictions.map(({ period, names, values }) => ({
-        period,
-        probability: values[names.indexOf(rule.state)],
-      }));
-      const calls = applyHysteresis(rule, readings);
-      return predictions.map((prediction, at) => {
-        const probabilities = byName(prediction.names, prediction.values);
-        const [likeliestOther] = prediction.names
-          .filter((name) => name !== rule.state)
-          .sort((a, b) => probabilities[b] - probabilities[a]);
-        return {
-          ...datesOf(prediction),
-          type: 'regime',
-          state: calls[at] ? rule.state : likeliestOther,
-          probabilities,
-        };
-      });
-    },
-
-    score(decisions) {
-      const name = data.setup.strategy.evaluate.reference;
-      if (name === undefined) return undefined;
-      const reference = data.hindsight.series(name);
-      if (reference.values.some((value) => value !== 0 && value !== 1))
-        throw new Refusal(`the reference ${name} must be 0 or 1 in every period`);
-
-      const scored = firstOfEachPeriod(decisions);
-      const dates = daysOf(scored);
-      const cells = scored.map(({ period }) => cellOf(reference, periodIndex(parseDay(period), reference.frequency)));
-      const naive = {
-        'base rate': data.onEach(
-          dates,
-          (snapshot) => [snapshot.series(name)],
-          ([known]) => baseRate(known),
-        ),
-        ...Object.fromEntries(data.declaredBaselines(dates)),
-      };
-      const scoring = scoreProbabilities(
-        scored.map(({ probabilities }) => probabilities[rule.state]),
-        cells.map((cell) => reference.values[cell] ?? NaN),
-        naive,
-        Math.round(cells.length / new Set(cells).size),
-      );
-      return (
-        scoring && {
-          ...scoring,
-          exhibits: () => ({ ...scoring.exhibits(), ...episodeExhibits(data, reference, decisions, rule.state) }),
-        }
-      );
-    },
-  };
+export function decideRegimes(rule: SignalSettings<'regime'>, predictions: Prediction[]): DecisionOf<'regime'>[] {
+  const readings = predictions.map(({ period, names, values }) => ({
+    period,
+    probability: values[names.indexOf(rule.state)],
+  }));
+  const calls = applyHysteresis(rule, readings);
+  return predictions.map((prediction, at) => {
+    const probabilities = byName(prediction.names, prediction.values);
+    const [likeliestOther] = prediction.names
+      .filter((name) => name !== rule.state)
+      .sort((a, b) => probabilities[b] - probabilities[a]);
+    return {
+      ...datesOf(prediction),
+      type: 'regime',
+      state: calls[at] ? rule.state : likeliestOther,
+      probabilities,
+    };
+  });
 }

@@ -1,23 +1,15 @@
-import { formatDay, parseDay, type Day, type Decision, type Exhibit, type Scores } from '@leadline/domain';
-import type { EdgeTest } from '@leadline/evaluation';
+import { formatDay, parseDay, type Day, type Decision } from '@leadline/domain';
 import type { Prediction } from '../predictions';
-import type { Unfit } from '../unfit';
 
-/** How decisions turned out. */
-export interface Scoring {
-  scores: Scores;
-  baselines: Record<string, Scores>;
-  /** The key in `scores` on which the edge is judged, and its value for each outcome. */
-  contest: Omit<EdgeTest, 'variants'> & { score: string };
-  exhibits(): Record<string, Exhibit>;
-}
+/** A decision as it is scored. */
+export type ScoredDecision<Made extends Decision = Decision> = Made & {
+  /** Set in the live record, where a signal cannot be traded before it was published. */
+  fillsFrom?: Day;
+};
 
-/** One type of signal: how predictions become decisions, and how those are scored. */
-export interface Rule<Made extends Decision = Decision> {
-  /** One for each prediction, in date order. None may depend on a later one. */
-  decide(predictions: Prediction[]): (Made | Unfit)[];
-  /** Nothing while no outcome is known. */
-  score(decisions: Made[]): Scoring | undefined;
+/** The first day whose close may fill the decision. Every trade and every traded outcome starts from this. */
+export function firstFillDay({ asOf, fillsFrom = -Infinity }: ScoredDecision): Day {
+  return Math.max(parseDay(asOf) + 1, fillsFrom);
 }
 
 export function datesOf({ date, period }: Prediction): Pick<Decision, 'asOf' | 'period'> {

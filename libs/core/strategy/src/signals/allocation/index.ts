@@ -1,0 +1,13 @@
+import type { SignalKind } from '../kind';
+import { decideAllocations } from './rule';
+import { scoreAllocations } from './score';
+import { loadOptimiser, Portfolios } from './tobin';
+
+export const allocationSignal: SignalKind<'allocation'> = async (settings, { data, portfolios: solved }) => {
+  const optimiser = await loadOptimiser();
+  const portfolios = new Portfolios(settings, data, optimiser, solved);
+  return {
+    decide: (predictions) => decideAllocations(settings, portfolios, predictions),
+    score: (decisions) => scoreAllocations(settings, data, portfolios, optimiser, decisions),
+  };
+};
