@@ -1,39 +1,43 @@
-import type { Decision, Edge, EdgeTest } from './signal';
+import { z } from 'zod';
+import { dateSchema } from './scalars';
+import { decisionSchema, edgeSchema, edgeTestSchema } from './signal';
 
-/** Null where the outcomes so far leave a metric undefined. */
-export type Scores = Record<string, number | null>;
+export const scoresSchema = z
+  .record(z.string(), z.number().nullable())
+  .describe('A metric is null where the outcomes so far leave it undefined');
+export type Scores = z.infer<typeof scoresSchema>;
 
 /** Scheduled dates in a row that have no decision. */
-export interface Gap {
-  from: string;
-  to: string;
-  dates: number;
-  reason: string;
-}
+const gapSchema = z.object({ from: dateSchema, to: dateSchema, dates: z.int(), reason: z.string() });
+export type Gap = z.infer<typeof gapSchema>;
 
 /** Rows for a table or a chart. */
-export type Exhibit = Record<string, string | number | boolean | null>[];
+export const exhibitSchema = z.array(z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).nullable()));
+export type Exhibit = z.infer<typeof exhibitSchema>;
 
-export interface Scorecard {
-  scores: Scores;
-  baselines: Record<string, Scores>;
-  edge: Edge;
-  /** Null until an outcome is known. */
-  edgeTest: EdgeTest | null;
-}
+export const scorecardSchema = z.object({
+  scores: scoresSchema,
+  baselines: z.record(z.string(), scoresSchema),
+  edge: edgeSchema,
+  edgeTest: edgeTestSchema.nullable().describe('Null until an outcome is known'),
+});
+export type Scorecard = z.infer<typeof scorecardSchema>;
 
-export interface Backtest extends Scorecard {
-  strategy: string;
-  simulated: boolean;
-  decisions: Decision[];
-  gaps: Gap[];
-  refits: number;
-  /** Of the inputs behind the decisions, the share dated by their source's own vintages. */
-  trueVintageShare: number;
-  /** The edge metric of each ensemble member alone. */
-  seedSpread: number[];
-  /** The same scores for signals that were published on time. */
-  live: (Scorecard & { signals: number }) | null;
-  warnings: string[];
-  exhibits: Record<string, Exhibit>;
-}
+export const backtestSchema = scorecardSchema.extend({
+  strategy: z.string(),
+  simulated: z.boolean(),
+  decisions: z.array(decisionSchema),
+  gaps: z.array(gapSchema),
+  refits: z.int(),
+  trueVintageShare: z
+    .number()
+    .describe("Of the inputs behind the decisions, the share that is dated by their source's own vintages"),
+  seedSpread: z.array(z.number()).describe('The edge metric of each ensemble member alone'),
+  live: scorecardSchema
+    .extend({ signals: z.int() })
+    .nullable()
+    .describe('The same scores for the signals that were published on time'),
+  warnings: z.array(z.string()),
+  exhibits: z.record(z.string(), exhibitSchema),
+});
+export type Backtest = z.infer<typeof backtestSchema>;

@@ -15,6 +15,7 @@ export * from './random';
 export * from './read-settings';
 export * from './refusal';
 export * from './run';
+export * from './run-results';
 export * from './scalars';
 export * from './series';
 export * from './signal';

@@ -1,5 +1,7 @@
-import type { Backtest, Scorecard } from './backtest';
-import type { RunStatus } from './run';
+import { z } from 'zod';
+import { backtestSchema, scorecardSchema } from './backtest';
+import { runStatusSchema } from './run';
+import { dateSchema } from './scalars';
 
 /** A strategy has the first of these that applies. */
 export const STRATEGY_STATES = [
@@ -14,39 +16,39 @@ export const STRATEGY_STATES = [
 ] as const;
 
 /** The last live run that ended by itself. */
-export interface LastRun {
-  id: string;
-  status: RunStatus;
-  error: string | null;
-  createdAt: string;
-}
+export const lastRunSchema = z.object({
+  id: z.string(),
+  status: runStatusSchema,
+  error: z.string().nullable(),
+  createdAt: z.iso.datetime(),
+});
+export type LastRun = z.infer<typeof lastRunSchema>;
 
-export interface BacktestSummary extends Scorecard {
-  run: string;
-  strategy: string;
-  finishedAt: string;
-  /** The dates that were asked for. */
-  from: string | null;
-  to: string | null;
-  simulated: boolean;
-}
+export const backtestSummarySchema = scorecardSchema.extend({
+  run: z.string(),
+  strategy: z.string(),
+  finishedAt: z.iso.datetime(),
+  from: dateSchema.nullable().describe('The first date that was asked for'),
+  to: dateSchema.nullable().describe('The last date that was asked for'),
+  simulated: z.boolean(),
+});
+export type BacktestSummary = z.infer<typeof backtestSummarySchema>;
 
-export interface StoredBacktest extends Backtest {
-  run: string;
-  finishedAt: string;
-  /** The strategy's file has changed since. */
-  outdated: boolean;
-}
+export const storedBacktestSchema = backtestSchema.extend({
+  run: z.string(),
+  finishedAt: z.iso.datetime(),
+  outdated: z.boolean().describe("The strategy's file has changed since"),
+});
+export type StoredBacktest = z.infer<typeof storedBacktestSchema>;
 
-export interface FeedView {
-  name: string;
-  /** Null when the file is broken. */
-  source: string | null;
-  description: string | null;
-  simulated: boolean;
-  /** What is wrong with the file. */
-  error: string | null;
-  series: number;
-  staleSeries: number;
-  lastRelease: string | null;
-}
+export const feedViewSchema = z.object({
+  name: z.string(),
+  source: z.string().nullable().describe('Null when the file is broken'),
+  description: z.string().nullable(),
+  simulated: z.boolean(),
+  error: z.string().nullable().describe('What is wrong with the file'),
+  series: z.int(),
+  staleSeries: z.int(),
+  lastRelease: dateSchema.nullable(),
+});
+export type FeedView = z.infer<typeof feedViewSchema>;

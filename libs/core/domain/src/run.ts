@@ -1,11 +1,8 @@
 import { z } from 'zod';
-import type { Backtest } from './backtest';
-import type { Explanation } from './explanation';
 import type { PageQuery } from './page';
-import { dateSchema, lineSchema } from './scalars';
 import { amendmentSchema } from './ledger';
-import type { Decision, Signal } from './signal';
-import type { Study } from './study';
+import type { RunResults } from './run-results';
+import { dateSchema, lineSchema } from './scalars';
 
 /** Each has a queue of the same name. */
 export const STAGES = ['ingestion', 'features', 'hmm-trainer', 'ann-trainer', 'ann-trainer-cuda', 'publisher'] as const;
@@ -42,61 +39,25 @@ export type RunKind = RunRequest['kind'];
 
 export type RunQuery = PageQuery & { strategy?: string; kind?: RunKind };
 
-export interface FeedReport {
-  feed: string;
-  /** Why nothing of this feed was stored. */
-  error?: string;
-  sources: number;
-  unchanged: number;
-  loads: { batch: number; series: string; source: string; rows: number; change: string }[];
-  warnings: string[];
-  /** What this load put in quarantine. */
-  quarantined: { id: number; series: string; vintage: string; reason: string }[];
-  /** Series whose newest value is too old to act on. */
-  stale: string[];
-}
+export const runStatusSchema = z
+  .enum(['running', 'done', 'waiting', 'failed', 'cancelled'])
+  .describe('`waiting` is an end too: the strategy lacks data, and `error` says which');
+export type RunStatus = z.infer<typeof runStatusSchema>;
 
-export interface Replay {
-  ok: boolean;
-  signal: string;
-  published: Decision;
-  recomputed: Decision | null;
-  differences: string[];
-}
+/** A run without its result, whose shape depends on the kind of request. */
+export const runStateSchema = z.object({
+  id: z.string(),
+  request: runRequestSchema,
+  strategy: z.string().nullable(),
+  status: runStatusSchema,
+  stage: z.enum(STAGES),
+  progress: z.number().describe('Of the current stage, from 0 to 1'),
+  note: z.string().nullable().describe('The latest word from a worker, or what the run is waiting for'),
+  error: z.string().nullable(),
+  createdAt: z.iso.datetime(),
+  finishedAt: z.iso.datetime().nullable(),
+});
 
-export interface ModelExport {
-  refitOn: string;
-  simulated: boolean;
-  /** Base64, by path. */
-  files: Record<string, string>;
-}
-
-export interface RunResults {
-  ingest: { feeds: FeedReport[] };
-  live: { signal: Signal; isNew: boolean };
-  backtest: Backtest;
-  study: Study;
-  scrambled: { decision: Decision | null };
-  export: ModelExport;
-  replay: Replay;
-  explain: Explanation;
-}
-
-/** `waiting` is an end too: the strategy lacks data, and `error` says which. */
-export type RunStatus = 'running' | 'done' | 'waiting' | 'failed' | 'cancelled';
-
-export interface RunView<Kind extends RunKind = RunKind> {
-  id: string;
-  request: RunRequest;
-  strategy: string | null;
-  status: RunStatus;
-  stage: Stage;
-  /** Of the current stage, from 0 to 1. */
-  progress: number;
-  /** The latest word from a worker, or what the run is waiting for. */
-  note: string | null;
-  error: string | null;
-  createdAt: string;
-  finishedAt: string | null;
+export interface RunView<Kind extends RunKind = RunKind> extends z.infer<typeof runStateSchema> {
   result: RunResults[Kind] | null;
 }

@@ -1,4 +1,6 @@
-import type { Frequency } from './calendar';
+import { z } from 'zod';
+import { FREQUENCIES, type Frequency } from './calendar';
+import { dateSchema } from './scalars';
 
 /** How a release date came about: the source's own, period end plus the lag, or the day that a change arrived. */
 export const BASES = ['source', 'estimated', 'arrival'] as const;
@@ -14,32 +16,33 @@ export const DEFAULT_STALE_AFTER: Record<Frequency, number> = {
   annual: 550,
 };
 
-export interface SeriesInfo {
-  name: string;
-  feed: string;
-  frequency: Frequency;
-  /** Days. */
-  lag: number;
-  /** Days. */
-  staleAfter: number;
-  simulated: boolean;
-}
+const seriesInfoSchema = z.object({
+  name: z.string(),
+  feed: z.string(),
+  frequency: z.enum(FREQUENCIES),
+  lag: z.int().describe('In days'),
+  staleAfter: z.int().describe('In days'),
+  simulated: z.boolean(),
+});
+export type SeriesInfo = z.infer<typeof seriesInfoSchema>;
 
-export interface SeriesSummary extends SeriesInfo {
-  description: string | null;
-  periods: number;
-  first: string;
-  last: string;
-  lastRelease: string;
-  /** Rows that changed a value already released. */
-  revisions: number;
-  trueVintages: boolean;
-  /** The last day on which the newest value may be acted on. */
-  freshUntil: string;
-  stale: boolean;
-}
+export const seriesSummarySchema = seriesInfoSchema.extend({
+  description: z.string().nullable(),
+  periods: z.int(),
+  first: dateSchema,
+  last: dateSchema,
+  lastRelease: dateSchema,
+  revisions: z.int().describe('Rows that changed a value which had been released already'),
+  trueVintages: z.boolean(),
+  freshUntil: dateSchema.describe('The last day on which the newest value may be acted on'),
+  stale: z.boolean(),
+});
+export type SeriesSummary = z.infer<typeof seriesSummarySchema>;
 
-export interface SeriesView extends SeriesInfo {
-  asOf: string;
-  observations: { period: string; value: number; releasedOn: string; estimated: boolean }[];
-}
+export const seriesViewSchema = seriesInfoSchema.extend({
+  asOf: dateSchema,
+  observations: z.array(
+    z.object({ period: dateSchema, value: z.number(), releasedOn: dateSchema, estimated: z.boolean() }),
+  ),
+});
+export type SeriesView = z.infer<typeof seriesViewSchema>;
