@@ -10,7 +10,7 @@ import type { SignalRule, SignalSettings } from './schema';
 /** What a strategy that trades has earned. */
 export interface TradingResult {
   /** The profit of each day or trade in time order, after costs and above cash. The profit test reads these. */
-  profits: number[];
+  profits: ArrayLike<number>;
   /** How many consecutive profits share one outcome. It is 1 for daily results. */
   overlap: number;
   /** The daily results behind the profits, for exports. */

@@ -1,8 +1,9 @@
 import type { DecisionOf, Exhibit } from '@leadline/domain';
-import { simulatePortfolio, type Simulation } from '@leadline/evaluation';
+import { measurePerformance, simulate, type Simulation } from '@leadline/evaluation';
 import type { Optimiser, PortfolioProblem } from '@leadline/portfolio';
 import type { PointInTimeData } from '../../point-in-time-data';
-import { equityExhibit, marketOf, TRADING_DAYS, tradingScores } from '../../trading/market';
+import { equityExhibit } from '../../trading/exhibits';
+import { loadMarket } from '../../trading/market';
 import { isUnfit } from '../../unfit';
 import { scoreForecasts } from '../forecast/score';
 import { byName, daysOf, firstFillDay, mapValues, type ScoredDecision } from '../decisions';
@@ -22,13 +23,15 @@ export function scoreAllocations(
 ): Scoring | undefined {
   const dates = daysOf(decisions);
   const choices = portfolios.on(dates).map((choice) => (isUnfit(choice) ? undefined : choice));
-  const market = marketOf(data, decisions[decisions.length - 1], rule.riskFree);
+  const market = loadMarket(data, decisions[decisions.length - 1], rule.riskFree);
+  const { assets } = data.setup;
+  const inOrder = (weights: Partial<Record<string, number>>): number[] => assets.map((asset) => weights[asset] ?? 0);
   const hold = (weightsOn: (at: number) => Partial<Record<string, number>>): Simulation => {
     const targets = decisions.map((decision, at) => ({
-      day: firstFillDay(decision) - 1,
-      weights: market.assets.map((asset) => weightsOn(at)[asset] ?? 0),
+      from: firstFillDay(decision),
+      exposures: inOrder(weightsOn(at)),
     }));
-    return simulatePortfolio(market, targets, { costBps: rule.costBasisPoints });
+    return simulate(market, targets, { costBasisPoints: rule.costBasisPoints });
   };
   const follow = (stanceOn: (at: number) => 'defensive' | 'offensive'): Simulation =>
     hold((at) => (choices[at] ? byName(choices[at].assets, choices[at][stanceOn(at)].weights) : {}));
@@ -38,7 +41,7 @@ export function scoreAllocations(
   const onlyListed = (at: number, weightOf: (asset: string) => number): Record<string, number> =>
     byName(choices[at]?.assets ?? [], choices[at]?.assets.map(weightOf) ?? []);
   const theirs: Record<string, Simulation> = {
-    'static mix': hold((at) => onlyListed(at, (asset) => ours.meanWeights[market.assets.indexOf(asset)])),
+    'static mix': hold((at) => onlyListed(at, (asset) => ours.meanWeights[assets.indexOf(asset)])),
     'always defensive': follow(() => 'defensive'),
     'always offensive': follow(() => 'offensive'),
     'equal weights': hold((at) => onlyListed(at, () => 1 / (choices[at]?.assets.length ?? 1))),
@@ -49,15 +52,15 @@ export function scoreAllocations(
   const last = choices.at(-1);
   const forecasts = scoreForecasts(data, decisions);
   return {
-    scores: { ...tradingScores(ours), ...forecasts?.scores },
-    baselines: { ...forecasts?.baselines, ...mapValues(theirs, tradingScores) },
+    scores: { ...measurePerformance(ours), ...forecasts?.scores },
+    baselines: { ...forecasts?.baselines, ...mapValues(theirs, measurePerformance) },
     contest: {
       score: 'sharpe',
       metric: 'sharpe',
       strategy: ours.excessReturns,
       baselines: mapValues(theirs, ({ excessReturns }) => excessReturns),
       overlap: 1,
-      periodsPerYear: TRADING_DAYS,
+      periodsPerYear: ours.closesPerYear,
     },
     trading: { profits: ours.excessReturns, overlap: 1, simulation: ours },
     exhibits: () => ({

@@ -1,4 +1,5 @@
 import { Refusal, type Day } from '@leadline/domain';
+import { closesPerYear } from '@leadline/evaluation';
 import {
   createOptimiser,
   estimateMoments,
@@ -10,7 +11,6 @@ import { cellOn, tailOf, valueOn, type Column, type Histories, type Snapshot } f
 import type { ResolvedStrategy } from '../../compiled-strategy';
 import { PointInTimeData } from '../../point-in-time-data';
 import { pricePanel } from '../../targets/rank';
-import { TRADING_DAYS } from '../../trading/market';
 import { orUnfit, type Unfit } from '../../unfit';
 import type { SignalSettings } from '../schema';
 
@@ -112,7 +112,9 @@ export class Portfolios {
       const [row, column] = [Math.floor(at / members.length), prices[at % members.length]];
       return column[row + 1] / column[row] - 1;
     });
-    const moments = estimateMoments(returns, members.length, { periodsPerYear: TRADING_DAYS });
+    const moments = estimateMoments(returns, members.length, {
+      periodsPerYear: closesPerYear(panel.periods.subarray(-window - 1)),
+    });
     const problem = {
       moments,
       riskFree,

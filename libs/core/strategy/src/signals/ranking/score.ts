@@ -1,9 +1,10 @@
 import { parseDay, type DecisionOf, type Scores } from '@leadline/domain';
-import { mean, simulatePortfolio, spearman, type Simulation } from '@leadline/evaluation';
+import { mean, measurePerformance, simulate, spearman, type Simulation } from '@leadline/evaluation';
 import { countUpTo } from '@leadline/series';
 import type { PointInTimeData } from '../../point-in-time-data';
 import { levelsOf, pricePanel, weightedReturn } from '../../targets/rank';
-import { equityExhibit, marketOf, tradingScores } from '../../trading/market';
+import { equityExhibit } from '../../trading/exhibits';
+import { loadMarket } from '../../trading/market';
 import { daysOf, firstOfEachPeriod, mapValues } from '../decisions';
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
@@ -66,7 +67,7 @@ export function scoreRankings(
   const scoresOf = ({ correlations, accuracies, portfolio }: typeof strategy): Scores => ({
     rankIc: mean(correlations),
     thresholdAccuracy: mean(accuracies.map(mean)),
-    ...tradingScores(portfolio),
+    ...measurePerformance(portfolio),
   });
   const accuracyOf = (asset: string, { accuracies }: typeof strategy): number =>
     mean(cases.flatMap(({ assets }, at) => accuracies[at][assets.indexOf(asset)] ?? []));
@@ -137,7 +138,7 @@ function topThird(
   horizon: number,
   costBps: number,
 ): (scores: number[][]) => Simulation {
-  const market = marketOf(data, cases[cases.length - 1].decision);
+  const market = loadMarket(data, cases[cases.length - 1].decision);
   const stride = casesPerHorizon(data, horizon);
   return (scores) => {
     const targets = cases.flatMap(({ decision, assets }, at) => {
@@ -146,11 +147,11 @@ function topThird(
       const held = assets.filter((_, asset) => scores[at][asset] >= cut);
       return [
         {
-          day: parseDay(decision.asOf),
-          weights: market.assets.map((asset) => Number(held.includes(asset)) / held.length),
+          from: parseDay(decision.asOf) + 1,
+          exposures: data.setup.assets.map((asset) => Number(held.includes(asset)) / held.length),
         },
       ];
     });
-    return simulatePortfolio(market, targets, { costBps });
+    return simulate(market, targets, { costBasisPoints: costBps });
   };
 }

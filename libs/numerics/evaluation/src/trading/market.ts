@@ -1,0 +1,85 @@
+import type { Day } from '@leadline/domain';
+import type { Values } from '../statistics';
+
+/** The day on which an asset's contract leaves the account. If the asset has a close that day, the next is bought. */
+export interface Roll {
+  day: Day;
+  /** The price at which the contract in hand leaves. */
+  price: number;
+  /** True if it settled against its index, which costs nothing. Otherwise it is sold. */
+  settled: boolean;
+  /** The lot size of the next contract. */
+  lotSize: number;
+}
+
+export interface Asset {
+  name: string;
+  /** The days of its real closes, ascending. A price that is only carried forward does not belong here. */
+  days: ArrayLike<Day>;
+  prices: Values;
+  /** A lot is worth this many times the price, until the first roll. Defaults to 1. */
+  lotSize?: number;
+  /** A forward contract ties up no cash, so the cash behind it goes on earning interest. */
+  margined?: boolean;
+  rolls?: Roll[];
+}
+
+/** Assets on one calendar. Making it costs more than a simulation, so a strategy and its baselines share one. */
+export interface Market {
+  assets: Asset[];
+  /** Every day on which any asset closes or rolls. */
+  days: Int32Array;
+  /** Rows x assets, and NaN where an asset has no close. */
+  prices: Float64Array;
+  /** By row, and then by asset. */
+  rolls: Map<number, Map<number, Roll>>;
+  /** For each row, the annual rate that cash earns from that close to the next: 0.05 for 5%. */
+  riskFree: Float64Array;
+}
+
+interface MarketSettings {
+  /** The last day to simulate. */
+  until?: Day;
+  riskFreeOn?: (day: Day) => number;
+}
+
+const DAYS_PER_YEAR = 365.25;
+
+export function createMarket(assets: Asset[], { until = Infinity, riskFreeOn = () => 0 }: MarketSettings = {}): Market {
+  const calendars = assets
+    .flatMap(({ days, rolls = [] }) => [days, rolls.map(({ day }) => day)])
+    .filter(({ length }) => length > 0);
+  const first = calendars.reduce((earliest, days) => Math.min(earliest, days[0]), Infinity);
+  const last = calendars.reduce((latest, days) => Math.max(latest, days[days.length - 1]), -Infinity);
+  const isOpen = new Uint8Array(Math.max(0, Math.min(last, until) - first + 1));
+  for (const days of calendars)
+    for (let at = 0; at < days.length && days[at] <= until; at++) isOpen[days[at] - first] = 1;
+
+  const days = Int32Array.from(isOpen.keys(), (offset) => first + offset).filter((day) => isOpen[day - first]);
+  const rowByOffset = new Int32Array(isOpen.length);
+  days.forEach((day, row) => (rowByOffset[day - first] = row));
+
+  const width = assets.length;
+  const prices = new Float64Array(days.length * width).fill(NaN);
+  const rolls: Market['rolls'] = new Map();
+  assets.forEach(({ days: closes, prices: values, rolls: own = [] }, asset) => {
+    for (let at = 0; at < closes.length && closes[at] <= until; at++)
+      prices[rowByOffset[closes[at] - first] * width + asset] = values[at];
+    for (const roll of own.filter(({ day }) => day <= until)) {
+      const row = rowByOffset[roll.day - first];
+      rolls.set(row, (rolls.get(row) ?? new Map<number, Roll>()).set(asset, roll));
+    }
+  });
+  return { assets, days, prices, rolls, riskFree: Float64Array.from(days, riskFreeOn) };
+}
+
+/**
+ * How many closes a year this calendar has, from `firstRow` on: about 252 for shares, and 365 for a market that never
+ * shuts. A span of less than a year is extended backwards, since a few days say little about weekends and holidays.
+ */
+export function closesPerYear(days: ArrayLike<Day>, firstRow = 0): number {
+  const last = days.length - 1;
+  let first = Math.min(firstRow, last);
+  while (first > 0 && days[last] - days[first] < 365) first--;
+  return ((last - first) * DAYS_PER_YEAR) / (days[last] - days[first]);
+}
