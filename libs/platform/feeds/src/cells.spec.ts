@@ -111,6 +111,8 @@ describe('numbers', () => {
 
   it('refuses marks that disagree or that could be either', async () => {
     await expect(valuesOf(['1.5', '2,5'])).rejects.toThrow(/row 3.*decimal mark/);
-    await expect(valuesOf(['1.234', '2.345'], {}, ';')).rejects.toThrow(/ambiguous.*`decimal`/);
+    await expect(valuesOf(['1.234', '2.345'], {}, ';')).rejects.toThrow(
+      /ambiguous.*`decimal: point`, or `decimal: comma`/,
+    );
   });
 });

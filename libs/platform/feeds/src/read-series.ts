@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
 import { Refusal, type Frequency, type ReadSettings, type SourceSeries } from '@leadline/domain';
-import { bytesInput, fileInput, type Input } from './formats/input';
+import { bytesInput, fileInput, headOf, type Input } from './formats/input';
 import { openSheets } from './formats/open-sheets';
 import type { Sheet } from './formats/sheet';
-import { UNDECODED } from './formats/text';
+import { likelyEncodings, looksGarbled } from './formats/text';
 import { LIMITS, refuseAbove } from './limits';
+import { SettingNeeded, withAdvice } from './remedies';
 import { combine } from './series/combine';
 import { seriesOfTable, type TableSummary } from './series/table-series';
 import { findTables } from './tables/find-tables';
@@ -73,9 +74,11 @@ async function readSheets(
   const knownFrequency = (inferred: string): Frequency | undefined =>
     Object.hasOwn(frequencies, rename(inferred)) ? frequencies[rename(inferred)] : undefined;
   const readings = [];
-  for (const table of tables) {
+  for (const [at, table] of tables.entries()) {
     readings.push(
-      await within(placeOf(table.sheet), () => seriesOfTable(table, { settings, report, fileStem, knownFrequency })),
+      await within(placeOf(table.sheet), () =>
+        seriesOfTable(table, settings.table ?? at + 1, { settings, report, fileStem, knownFrequency }),
+      ),
     );
   }
   const found = combine(
@@ -84,8 +87,8 @@ async function readSheets(
   if (found.length === 0) refuseEmpty(tables, report, settings);
   refuseAbove(found.length, LIMITS.series, 'series');
   const series = found.map((one) => ({ ...one, name: rename(one.name) }));
-  const garbled = series.find((one) => one.name.includes(UNDECODED));
-  if (garbled) throw new Refusal(`the name ${JSON.stringify(garbled.name)} has characters that could not be decoded`);
+  const garbled = series.find((one) => looksGarbled(one.name, settings.encoding));
+  if (garbled) throw new Refusal(`the name ${JSON.stringify(garbled.name)} is garbled`);
   if (new Set(series.map((one) => one.name)).size < series.length) {
     throw new Refusal(
       `several series would be named "${series[0].name}". Put {series} in \`name\`, or choose one with \`valueColumns\``,
@@ -96,12 +99,22 @@ async function readSheets(
 }
 
 export async function readInput(input: Input, name: string, options: ReadOptions): Promise<Reading> {
+  const readWith = async (more: ReadSettings): Promise<Reading> => {
+    const settings = { ...options, ...more };
+    return readSheets(await openSheets(input, name, settings), name, settings);
+  };
   try {
-    return await readSheets(await openSheets(input, name, options), name, options);
+    return await readWith({});
   } catch (error) {
-    if (error instanceof Refusal && error.message.includes(UNDECODED))
-      error.message += `. The file is not ${options.encoding ?? 'UTF-8'}: Excel's plain CSV needs \`encoding: windows-1252\` in western languages`;
-    throw error;
+    if (error instanceof Refusal && looksGarbled(error.message, options.encoding)) {
+      const encodings = await likelyEncodings(await headOf(input));
+      const remedies = encodings.map((encoding) => ({ settings: { encoding } }));
+      throw await withAdvice(
+        new SettingNeeded(`${error.message}. The file is in another encoding`, remedies),
+        readWith,
+      );
+    }
+    throw error instanceof SettingNeeded ? await withAdvice(error, readWith) : error;
   }
 }
 

@@ -1,5 +1,5 @@
-import { formatDay, type ReadSettings, type SourceSeries } from '@leadline/domain';
-import { readSeriesBytes } from './read-series';
+import { formatDay, type SourceSeries } from '@leadline/domain';
+import { readSeriesBytes, type ReadOptions } from './read-series';
 
 /** `name frequency: period[@release]=value ...`, one text for each series. */
 export function spell(series: SourceSeries[]) {
@@ -12,6 +12,6 @@ export function spell(series: SourceSeries[]) {
   });
 }
 
-export async function read(content: string | Uint8Array, settings: ReadSettings = {}, name = 'file.csv') {
+export async function read(content: string | Uint8Array, settings: ReadOptions = {}, name = 'file.csv') {
   return spell((await readSeriesBytes(Buffer.from(content), name, settings)).series);
 }

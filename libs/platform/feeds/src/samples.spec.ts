@@ -6,19 +6,27 @@ import { readSeriesFile } from './read-series';
 
 interface Expected {
   refused?: string;
+  count?: number;
   series?: { name: string; frequency: string; periods: number; first: unknown; last: unknown; releases?: unknown[] }[];
 }
 
 const absent = lacks(sharedPath('formats'));
 
 describe.skipIf(absent)('files as users bring them', () => {
-  const cases: Record<string, Expected> = absent
-    ? {}
-    : JSON.parse(readFileSync(sharedPath('formats', 'expected.json'), 'utf8'));
+  const cases = (absent ? [] : ['', 'agencies/']).flatMap((folder) =>
+    Object.entries<Expected>(JSON.parse(readFileSync(sharedPath('formats', `${folder}expected.json`), 'utf8'))).map(
+      ([file, expected]) => [folder + file, expected] as const,
+    ),
+  );
 
-  it.each(Object.entries(cases))('%s', async (file, { refused, series = [] }) => {
+  it.each(cases)('%s', async (file, { refused, count, series = [] }) => {
     const reading = readSeriesFile(sharedPath('formats', file));
     if (refused) return expect(reading).rejects.toThrow(new RegExp(`: .*(${refused})`, 'i'));
+    if (count !== undefined) {
+      const names = (await reading).series.map(({ name }) => name);
+      expect(names).toHaveLength(count);
+      expect(names.filter((name) => /\d{4}|\d:\d\d/.test(name))).toEqual([]);
+    }
     for (const { name, releases = [], ...expected } of series) {
       const found = (await reading).series.find((one) => one.name.includes(name))!;
       const rows = Array.from(found.periods, (period, at) => [

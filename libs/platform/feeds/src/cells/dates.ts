@@ -4,11 +4,20 @@ import { monthNamed } from './month-names';
 
 export type DateOrder = 'dmy' | 'mdy' | 'ymd';
 
+/** A year and a number, which may count months or quarters. */
+export interface NumberedPeriod {
+  year: number;
+  digits: string;
+  /** As in 1960-04, 1960:04 and 1960.04. */
+  style: 'month' | 'colon' | 'decimal';
+}
+
 /** What one cell could mean. The column as a whole decides. */
 export interface WrittenDate extends Record<DateOrder, Day> {
   precision: Frequency;
   /** A plain number, such as 2020, which is a date only where one is expected. */
   bare?: boolean;
+  numbered?: NumberedPeriod;
   dotted?: boolean;
   shortYear?: boolean;
   /** Milliseconds since 1970, where the cell names a moment in UTC or with an offset. */
@@ -66,6 +75,15 @@ function quarter(year: string, number: string): WrittenDate | undefined {
   return written(year, Number(number) * 3 - 2, 1, 'quarterly');
 }
 
+/** The month or quarter of a year that has this number, counting from 1. */
+export function periodOfYear(year: number, number: number, unit: 'monthly' | 'quarterly'): WrittenDate {
+  return certain(validDay(year, unit === 'monthly' ? number : number * 3 - 2, 1), unit);
+}
+
+function numberedPeriod(year: string, digits: string, style: NumberedPeriod['style']): WrittenDate {
+  return { ...periodOfYear(Number(year), Number(digits), 'monthly'), numbered: { year: Number(year), digits, style } };
+}
+
 function isoWeek(year: string, week: string): WrittenDate {
   const monday = periodStart(validDay(Number(year), 1, 4), 'weekly') + (Number(week) - 1) * 7;
   return certain(Number(week) >= 1 && monday + 3 < dayOf(Number(year) + 1, 1, 1) ? monday : NaN, 'weekly');
@@ -86,7 +104,8 @@ function threeNumbers([, first, separator, second, third]: string[]): WrittenDat
 const SPELLINGS: [RegExp, (parts: string[]) => WrittenDate | undefined][] = [
   [/^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)[.日]?$/, ([, y, m, d]) => written(y, Number(m), Number(d), 'daily')],
   [/^(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/, threeNumbers],
-  [/^(\d{4})(?:[-/:年]|[- ]?m)(\d\d?)月?$/, ([, y, m]) => written(y, Number(m), 1, 'monthly')],
+  [/^(\d{4})([-/:])(\d\d?)$/, ([, y, mark, n]) => numberedPeriod(y, n, mark === ':' ? 'colon' : 'month')],
+  [/^(\d{4})(?:年|[- ]?m)(\d\d?)月?$/, ([, y, m]) => written(y, Number(m), 1, 'monthly')],
   [/^(\d\d?)[-/](\d{4})$/, ([, m, y]) => written(y, Number(m), 1, 'monthly')],
   [/^(\d{4}|\d\d)[-/:._ ]{0,3}(?:q|qtr ?|quarter |t|k)0?([1-4])$/, ([, y, q]) => quarter(y, q)],
   [/^(?:q|qtr ?|quarter |t)([1-4])[-/:.,'_ ]{0,3}(\d{4}|\d\d)$/, ([, q, y]) => quarter(y, q)],
@@ -109,13 +128,16 @@ function compactDate(digits: string): WrittenDate | undefined {
   const parts = /^(1[7-9]\d\d|2[01]\d\d)(\d\d)?(\d\d)?(?:\.0)?$/.exec(digits);
   if (!parts) return undefined;
   const [, year, month = '', day = ''] = parts;
-  return written(year, Number(month || 1), Number(day || 1), day ? 'daily' : month ? 'monthly' : 'annual');
+  if (month && !day) return numberedPeriod(year, month, 'month');
+  return written(year, Number(month || 1), Number(day || 1), day ? 'daily' : 'annual');
 }
 
-/** Numbers that only a date header makes dates: 03.2020, a spreadsheet's day count, seconds or milliseconds since 1970. */
+/** Numbers that only a date header makes dates: 03.2020, 2020.03, a spreadsheet's day count, seconds or milliseconds since 1970. */
 function countedDate(digits: string): WrittenDate | undefined {
   const dotted = /^(\d\d)\.(\d{4})$/.exec(digits);
   if (dotted) return written(dotted[2], Number(dotted[1]), 1, 'monthly');
+  const decimal = /^(1[7-9]\d\d|2[01]\d\d)\.(\d\d?)$/.exec(digits);
+  if (decimal) return numberedPeriod(decimal[1], decimal[2], 'decimal');
   const count = Number(digits);
   if (count >= 10_000 && count < 80_000)
     return { ...certain(spreadsheetEpoch() + Math.floor(count), 'daily'), dayCount: Math.floor(count) };
@@ -150,10 +172,21 @@ export function readDate(cell: Cell | undefined, underDateHeader = false): Writt
   return undefined;
 }
 
+/** Whether a cell is a day that exists, in at least one order of day, month and year. */
+export function isExistingDate(cell: Cell | undefined): boolean {
+  const date = readDate(cell);
+  return date !== undefined && [date.dmy, date.mdy, date.ymd].some((day) => !Number.isNaN(day));
+}
+
 /** A date that could not be a number. */
 export function isSpelledDate(cell: Cell | undefined): boolean {
   const date = typeof cell === 'string' ? readDate(cell) : undefined;
   return date !== undefined && !date.bare;
+}
+
+/** A time with no date, which is how quote sites mark a day that is not over. */
+export function isClockTime(cell: Cell | undefined): boolean {
+  return /^\d\d?:\d\d(?::\d\d)? ?(?:[ap]\.?m\.?)?(?: [a-z]{2,4})?$/i.test(textOf(cell));
 }
 
 /** A month or quarter with no year, such as Jan, M01 or Q1. */
@@ -162,11 +195,12 @@ export function isPartOfYear(cell: Cell | undefined): boolean {
   return /^(?:[mq]\d\d?|qtr ?\d|\p{L}{3,10}\.?)$/iu.test(text) && readDate(`2000 ${text}`) !== undefined;
 }
 
-/** One date from a year and the month, quarter or week beside it. Anything else stays text that is no date. */
-export function joinDate(year: string, part: string, unit: 'M' | 'Q' | 'W', day = ''): string {
+/** Joins a year and the part of it that stands beside it. The unit `:` leaves open whether that is a month or a quarter. */
+export function joinDate(year: string, part: string, unit: 'M' | 'Q' | 'W' | ':', day = ''): string {
   // The BLS numbers a year's average after its last month or quarter.
   if (/^(?:m13|q05|a01|annual)$/i.test(part)) return year;
   if (year === '' || part === '') return year;
   if (day !== '') return `${year}-${part}-${day}`;
-  return /^\d+$/.test(part) ? `${year} ${unit}${part}` : `${year} ${part}`;
+  if (!/^\d+$/.test(part)) return `${year} ${part}`;
+  return unit === ':' ? `${year}:${part}` : `${year} ${unit}${part}`;
 }

@@ -11,7 +11,7 @@ export interface WrittenNumber {
 }
 
 const MISSING =
-  /^(?:|\.{1,3}|…|[-–—]{1,3}|[:?x*]|\\n|<na>|\(?(?:n[./]?[ad]\.?|nan|nat|null|nil|none|missing|nc|n\.?m\.?|[dsx])\)?|not available|no data|#n\/a.*|#(?:na|nv|div\/0!|num!|value!|null!)|: [a-z]{1,2})$/i;
+  /^(?:|\.+|\.(?: \.)+|…+|[-–—]+|[:?x*]|\\n|<na>|\(?(?:n[./]?[ad]\.?|nan|nat|null|nil|none|missing|nc|n\.?m\.?|[dsx])\)?|not available|no data|#n\/a.*|#(?:na|nv|div\/0!|num!|value!|null!)|: [a-z]{1,2})$/i;
 const SIGNED =
   /^(?<open>\()? ?(?<sign>[-+])? ?(?:[a-z]{0,2}\p{Sc}|usd|eur|gbp|chf|jpy|cny|nok)? ?(?<innerSign>[-(])?(?<digits>[\d.,](?:[\d.,' ]*[\d.])?)(?:e(?<exponent>[-+]?\d{1,3}))? ?(?<suffix>%|k|m|mn|b|bn|\p{Sc}|usd|eur|gbp|chf|jpy|cny|nok)?(?<close>\)|-)?(?<percent>%)?$/u;
 const FOOTNOTE = /(?<=[\d)%])(?: ?[*†]+| ?\([a-z]\)| ?\[\w\]| [per]|[pr])$/;
@@ -80,6 +80,11 @@ export function readNumber(cell: Cell | undefined, percentAsFraction = false): W
   const value = Number(point < 0 ? cell.replace(',', '.') : cell);
   const size = Math.abs(value);
   return at === cell.length - 4 && size >= 1 && size < 1000 ? { value, doubtful: mark } : { value, proves: mark };
+}
+
+/** Whether a cell is written like the code 008, which no quantity is. */
+export function isZeroPadded(cell: Cell | undefined): boolean {
+  return /^0\d+$/.test(textOf(cell));
 }
 
 export function isNumber(cell: Cell | undefined): boolean {

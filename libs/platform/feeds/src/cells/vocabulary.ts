@@ -26,6 +26,7 @@ export const namesDate = headerTest(
 );
 export const namesDayOfMonth = headerTest('day|tag|jour');
 export const namesMonth = headerTest('month|mon|mo|period|monat|mois');
+export const namesAnyPeriod = headerTest('period');
 export const namesQuarter = headerTest('quarter|qtr|q|quartal');
 export const namesWeek = headerTest('week|wk');
 
@@ -42,9 +43,10 @@ export const namesSeriesId = headerTest(
 );
 /** A column that is part of a series' name. */
 export const namesSeriesPart = headerTest(
-  '(?:.* )?(?:name|id|code)|variable|entity|indicator|metric|measure|field|item|country|region|geo|ref area|location|route|port|commodity|product|instrument|security|asset|fund|isin|cusip|permno|sector|segment|tenor|maturity',
+  '(?:.* )?(?:name|id|code)|.* label|variable|entity|indicator|metric|measure|field|item|country|region|geo|ref area|location|route|port|commodity|product|instrument|security|asset|fund|isin|cusip|permno|sector|segment|tenor|maturity',
 );
 
+export const namesSheet = headerTest('(?:work)?sheet(?: name)?|tab(?: name)?');
 export const namesContract = headerTest('(?:contract|expiry|expiration|delivery)(?: \\w+)?');
 export const namesInstrument = headerTest('security|ticker|symbol|instrument');
 

@@ -33,12 +33,33 @@ function chooseDelimiter(head: string): string {
   return best === 0 ? ',' : DELIMITERS[scores.indexOf(best)];
 }
 
+/**
+ * Footnotes often hold quotation marks that nobody doubled. That is harmless unless the quoted text has swallowed a
+ * date or a number, as it does when a mark is left open or a download is cut short.
+ */
+function swallowsData(row: string[], unclosed: boolean, delimiter: string): boolean {
+  const suspects = row.filter((cell, at) => cell.includes('"') || (unclosed && at === row.length - 1));
+  return suspects.some((cell) => {
+    const pieces = cell
+      .replaceAll('"', '')
+      .split('\n')
+      .flatMap((line) => line.split(delimiter));
+    // A sentence may cite a year after a comma and a space.
+    const isValue = (piece: string): boolean => !/^ \d{4}\.?$/.test(piece) && (isNumber(piece) || isSpelledDate(piece));
+    return !/\p{L}/u.test(cell) || pieces.some(isValue);
+  });
+}
+
 async function* batchesOf(text: Text, delimiter: string): AsyncGenerator<Row[]> {
   let rest = '';
   let rowsBefore = 0;
   const take = (unfinished: boolean): Row[] => {
     const { data, errors, meta } = parse(rest, delimiter, unfinished);
-    const broken = errors.find(({ row = 0 }) => row < data.length);
+    // A row has an error for each stray mark, and its last says whether the quotation was ever closed.
+    const faults = new Map(errors.map((error) => [error.row, error]));
+    const broken = [...faults.values()].find(
+      ({ row = 0, code }) => row < data.length && swallowsData(data[row], code === 'MissingQuotes', delimiter),
+    );
     if (broken) throw new Refusal(`row ${rowsBefore + (broken.row ?? 0) + 1} has a quotation mark that is not closed`);
     rowsBefore += data.length;
     rest = rest.slice(meta.cursor);

@@ -79,6 +79,7 @@ export function excelSheets(bytes: Buffer, percentAsFraction: boolean, wanted: s
         yield Array.from(grid.slice(start, start + 1000), (row) => Array.from(row ?? [], toCell));
       }
     }
-    return { name, countsFrom1904, description: 'a workbook', batches: batches() };
+    const siblings = new Set(workbook.SheetNames.filter((other) => other !== name));
+    return { name, siblings, countsFrom1904, description: 'a workbook', batches: batches() };
   });
 }

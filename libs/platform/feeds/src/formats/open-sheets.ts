@@ -1,8 +1,8 @@
 import { didYouMean, Refusal, type ReadSettings } from '@leadline/domain';
 import { LIMITS } from '../limits';
+import { SettingNeeded } from '../remedies';
 import { delimitedSheet } from './delimited';
 import { gunzipped, headOf, wholeOf, type Input } from './input';
-
 import type { Sheet } from './sheet';
 import { openText } from './text';
 
@@ -18,8 +18,10 @@ function textFormat(head: string, name: string): Format {
     if (/\.xls$/i.test(name)) return 'excel';
     throw new Refusal('it is a web page or XML, not a table; a failed download often leaves one');
   }
-  if (start.includes('\0'))
-    throw new Refusal('it holds NUL characters, so it is damaged or not text. If it is UTF-16, set `encoding: utf-16`');
+  if (start.includes('\0')) {
+    const remedies = ['utf-16le', 'utf-16be'].map((encoding) => ({ settings: { encoding } }));
+    throw new SettingNeeded('it holds NUL characters, so it is damaged, not text or in another encoding', remedies);
+  }
   if (
     /^\{.*\}[ \t]*\n\s*\{|^\[.*\][ \t]*\n\s*\[/.test(start) ||
     (/\.(?:jsonl|ndjson)(?:\.gz)?$/i.test(name) && !start.startsWith('['))

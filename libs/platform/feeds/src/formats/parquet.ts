@@ -3,6 +3,7 @@ import { parquetMetadata, parquetRead, parquetSchema, type FileMetaData } from '
 import { compressors } from 'hyparquet-compressors';
 import { cellOf, type Row } from '../cells/cell';
 import { LIMITS, refuseAbove, refuseExpansion } from '../limits';
+import { columnZones, zonedFormatter } from './parquet-zones';
 import type { Sheet } from './sheet';
 
 const BATCH_CELLS = 20_000;
@@ -12,6 +13,7 @@ function unreadable(error: unknown): Refusal {
 }
 
 async function* rowsOf(file: ArrayBuffer, metadata: FileMetaData, header: string[]): AsyncGenerator<Row[]> {
+  const formatters = new Map([...columnZones(metadata)].map(([name, zone]) => [name, zonedFormatter(zone)]));
   let rowStart = 0;
   const step = Math.ceil(BATCH_CELLS / header.length);
   for (const group of metadata.row_groups) {
@@ -25,7 +27,11 @@ async function* rowsOf(file: ArrayBuffer, metadata: FileMetaData, header: string
       rowEnd: rowStart + count,
       onChunk({ columnName, columnData, rowStart: first }) {
         const column = columns.get(columnName) ?? [];
-        for (let at = 0; at < columnData.length; at++) column[first - rowStart + at] = columnData[at];
+        const inZone = formatters.get(columnName);
+        for (let at = 0; at < columnData.length; at++) {
+          const value: unknown = columnData[at];
+          column[first - rowStart + at] = inZone && value instanceof Date ? inZone(value) : value;
+        }
       },
     });
     const values = [...columns.values()];

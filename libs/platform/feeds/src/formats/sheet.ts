@@ -5,6 +5,8 @@ export interface Sheet {
   name?: string;
   /** What the sheet is about, where its format says so outside the grid. It becomes part of each series' name. */
   subject?: string;
+  /** The names of a workbook's other sheets. */
+  siblings?: ReadonlySet<string>;
   /** Set for delimited text. */
   delimiter?: string;
   /** Set for a workbook whose day counts start in 1904. */

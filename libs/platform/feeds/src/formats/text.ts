@@ -11,8 +11,25 @@ export interface Text {
   chunks(): AsyncIterable<string>;
 }
 
-/** What a decoder puts in place of bytes that are not of its encoding. */
-export const UNDECODED = '\ufffd';
+/**
+ * Whether text came from the wrong decoder. A decoder replaces bytes that it does not know, and windows-1252, which
+ * knows them all, turns other scripts into runs of accented letters that no western word has.
+ */
+export function looksGarbled(text: string, statedEncoding: string | undefined): boolean {
+  if (text.includes('\ufffd')) return true;
+  return statedEncoding === undefined && /[\u0081-\u009f]|[¡-ÿŒœŠšŸŽžƒˆ˜‚„†‡‰‹›™]{4}/.test(text);
+}
+
+/** The detector has Microsoft's names for these. */
+const WHATWG_LABELS: Partial<Record<string, string>> = { CP932: 'shift_jis', CP949: 'euc-kr' };
+
+/** The encodings to try on a file whose text came out garbled, likeliest first. */
+export async function likelyEncodings(head: Buffer): Promise<string[]> {
+  if (isAscii(head)) return ['windows-1252'];
+  const { detectAll } = await import('jschardet');
+  const labels = detectAll(head).flatMap(({ encoding }) => (encoding ? (WHATWG_LABELS[encoding] ?? encoding) : []));
+  return [...new Set(labels.flatMap((label) => normalizeEncoding(label) ?? []))].slice(0, 2);
+}
 
 const withNewlines = (text: string): string => text.replace(/\r\r?\n|\r/g, '\n');
 

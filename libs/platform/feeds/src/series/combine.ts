@@ -1,4 +1,5 @@
 import { Refusal, type SourceSeries } from '@leadline/domain';
+import { SettingNeeded } from '../remedies';
 import { Calendar, finishDraft } from './draft';
 import type { TableSummary } from './table-series';
 
@@ -69,8 +70,14 @@ function namesakes(group: FoundSeries[]): SourceSeries[] {
       firstRefusal ??= error;
     }
   }
-  const clash = firstRefusal?.message.replace(/, which is one too many.*/, '') ?? '';
-  throw new Refusal(`two columns or tables have the same name: ${clash}. Choose with \`valueColumns\` or \`table\``);
+  const clash = `two columns or tables have the same name: ${firstRefusal?.message ?? ''}`;
+  if (group.every(({ table }) => table === group[0].table))
+    throw new Refusal(`${clash}. Choose one by its letter in \`valueColumns\``);
+  const numbers = new Set(group.map(({ table }) => table.number));
+  throw new SettingNeeded(
+    clash,
+    [...numbers].map((table) => ({ settings: { table } })),
+  );
 }
 
 /** Names that differ only in case or a final stop, and share no row, are one series spelled two ways. */

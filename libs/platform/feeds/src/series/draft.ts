@@ -1,4 +1,5 @@
-import { formatDay, periodStart, Refusal, type Day, type Frequency, type SourceSeries } from '@leadline/domain';
+import { formatDay, periodStart, type Day, type Frequency, type SourceSeries } from '@leadline/domain';
+import { SettingNeeded, type Remedy } from '../remedies';
 import { frequencyOf } from './frequency';
 
 /** One series' rows as the table gave them: in any order, with repeats. */
@@ -9,6 +10,8 @@ export interface Draft {
   releases?: Int32Array;
   /** Says where the rows with these days are, for a refusal. */
   locate?: (days: Day[]) => string;
+  /** Settings that might tell apart two rows of one day. */
+  remedies?: Remedy[];
 }
 
 export function distinctDays(days: Int32Array): Int32Array {
@@ -41,15 +44,17 @@ function refuseConflict(draft: Draft, frequency: Frequency, first: number, secon
   const where = draft.locate?.([days[first], days[second]]) ?? '';
   const both = `${values[first]} and ${values[second]}`;
   if (days[first] !== days[second]) {
-    throw new Refusal(
+    throw new SettingNeeded(
       `${where}"${name}" is ${frequency}, but ${formatDay(days[first])} and ${formatDay(days[second])} fall in one period, ` +
-        `with the values ${both}. Remove one, or set \`frequency\``,
+        `with the values ${both}`,
+      [{ settings: { frequency: 'daily' }, meaning: 'if both belong' }],
     );
   }
-  const cure = releases
-    ? `released on ${formatDay(releases[first])}`
-    : 'which is one too many. If a column tells them apart, name it in `nameColumns` or `releaseColumn`';
-  throw new Refusal(`${where}"${name}" has two values for ${formatDay(days[first])}, ${both}, ${cure}`);
+  const released = releases ? `, released on ${formatDay(releases[first])}` : '';
+  throw new SettingNeeded(
+    `${where}"${name}" has two values for ${formatDay(days[first])}, ${both}${released}`,
+    draft.remedies ?? [],
+  );
 }
 
 /** Sorts the rows, drops exact repeats and unchanged vintages, and refuses two values for one period. */

@@ -1,6 +1,5 @@
 import { FREQUENCIES, parseDay, type Day, type ReadSettings } from '@leadline/domain';
 import { columnLetter, nameFrom } from '../cells/cell';
-
 import { namesPlainValue } from '../cells/vocabulary';
 import type { BlockStore } from '../tables/block-store';
 import type { Report } from '../tables/report';
@@ -9,16 +8,19 @@ import type { Keys } from './keys';
 import { resolveDates, type DateHints, type ResolvedDates } from './resolve-dates';
 import { releaseDays, unfoldVintages, vintageColumns, withDroppedPeriods } from './vintages';
 
-export interface BlockReading {
+interface BlockNaming {
   store: BlockStore;
   keys: Keys;
-  dates: ResolvedDates;
   /** What the format or a title cell says that the block is about. */
   subject: string | undefined;
   /** The name for a series that has no other. */
   fileStem: string;
   /** Whether other columns in the table need names of their own. */
   crowded: boolean;
+}
+
+interface BlockReading extends BlockNaming {
+  dates: ResolvedDates;
   hints: DateHints;
   settings: ReadSettings;
   report: Report;
@@ -40,7 +42,7 @@ function groupRows(length: number, { ids, parts }: Keys): Int32Array[] {
   return groups;
 }
 
-function nameOf(reading: BlockReading, key: number, header: string, index: number, alone: boolean): string {
+export function seriesName(reading: BlockNaming, key: number, header: string, index: number, alone: boolean): string {
   const { store, keys, subject, fileStem, crowded } = reading;
   const label = keys.parts[key].filter(Boolean).join(store.block.dottedKey ? '.' : ' ');
   const owner = nameFrom(label === '' ? subject : label);
@@ -125,7 +127,7 @@ export function* draftsOf(reading: BlockReading): Generator<DatedDraft> {
     };
     for (const [header, columns] of vintages ?? []) {
       yield {
-        name: nameOf(reading, key, header, 0, vintages?.size === 1),
+        name: seriesName(reading, key, header, 0, vintages?.size === 1),
         precision,
         locate,
         ...unfoldVintages(columns, rows, dayAt),
@@ -133,7 +135,7 @@ export function* draftsOf(reading: BlockReading): Generator<DatedDraft> {
     }
     for (const { column, values } of vintages ? [] : store.values) {
       const positions = realTime ? rows : withValues(values.view(), rows);
-      const name = nameOf(reading, key, column.name, column.index, store.values.length === 1);
+      const name = seriesName(reading, key, column.name, column.index, store.values.length === 1);
       const draft = { name, locate, days: daysAt(positions), values: gather(values.view(), positions) };
       const [releases, ends] = [realTime?.starts, realTime?.ends].map(
         (days) => days && positions.map((at) => days[at]),

@@ -1,4 +1,5 @@
 import { Refusal, type ReadSettings } from '@leadline/domain';
+import { isZeroPadded } from '../cells/numbers';
 import { namesPlainValue, namesSeriesId, namesSeriesPart, namesAttribute } from '../cells/vocabulary';
 import { LIMITS, refuseAbove } from '../limits';
 import type { BlockStore } from '../tables/block-store';
@@ -48,14 +49,29 @@ function countRepeats(store: BlockStore, { ids }: Keys): number {
 
 /** "Country Name" and "Country Code" are about the same thing. A bare "name" or "id" is about the whole series. */
 function subjectOf(header: string): string {
-  return header.toLowerCase().replace(/[\W_]?(?:name|id|code)$/, '');
+  return header.toLowerCase().replace(/[\W_]?(?:name|id|code|label)$/, '');
+}
+
+/** A code such as 008 makes a poor name where a column beside it, about the same thing, spells it out. */
+function spelledOut(code: TextColumn, labels: TextColumn[]): TextColumn {
+  if (!code.texts.every((text) => /^\d/.test(text))) return code;
+  const subject = subjectOf(code.column.name);
+  const words = labels.find(
+    ({ column, texts }) =>
+      column !== code.column &&
+      subjectOf(column.name) === subject &&
+      texts.length === code.texts.length &&
+      (/label$/i.test(column.name) || code.texts.some(isZeroPadded)),
+  );
+  return words ?? code;
 }
 
 function inferKeys(store: BlockStore, none: Keys, across: boolean): Keys {
   const labels = store.labels.filter(({ column, texts }) => texts.some(Boolean) && !namesAttribute(column.name));
   const varies = ({ texts }: TextColumn): boolean => texts.length > 1;
   const ids = labels.filter(({ column }) => namesSeriesId(column.name));
-  const parts = labels.filter(({ column }) => namesSeriesPart(column.name));
+  const named = labels.filter(({ column }) => namesSeriesPart(column.name));
+  const parts = [...new Set(named.map((column) => spelledOut(column, labels)))];
   const [value] = store.block.values;
   const needsName = store.values.length === 1 && (value.name === '' || namesPlainValue(value.name));
   const unheaded = labels.filter(({ column }) => needsName && column.index < value.index);

@@ -10,9 +10,11 @@ import {
 } from '@leadline/domain';
 import { quoted } from '../cells/cell';
 import { hasRemoteYear, readDate, YEARS, spreadsheetEpoch, type DateOrder, type WrittenDate } from '../cells/dates';
+import { SettingNeeded } from '../remedies';
 import type { TextColumn } from '../tables/columns';
 import { describeColumn } from '../tables/plan';
 import { isRegular } from './frequency';
+import { settleNumberedPeriods, type KnownFrequency, type RefuseDate } from './numbered-periods';
 
 /** By the id of each distinct text. */
 export interface ResolvedDates {
@@ -27,9 +29,9 @@ export interface DateHints {
   /** The order that a neighbouring column proved. */
   order?: DateOrder;
   countsFrom1904?: boolean;
+  /** Given for a column of periods. */
+  frequency?: KnownFrequency;
 }
-
-type Refuse = (id: number, problem: string) => never;
 
 const ORDERS: DateOrder[] = ['dmy', 'mdy', 'ymd'];
 const ORDER_NAMES = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
@@ -39,7 +41,7 @@ function chooseOrder(
   texts: string[],
   stated: DateOrder | undefined,
   hint: DateOrder | undefined,
-  refuse: Refuse,
+  refuse: RefuseDate,
 ): DateOrder {
   const failures = (order: DateOrder): number => dates.filter((date) => Number.isNaN(date[order])).length;
   const possible = (stated ? [stated] : ORDERS).filter((order) => failures(order) === 0);
@@ -63,10 +65,10 @@ function chooseOrder(
   const regular = possible.filter((order) => isRegular(daysIn(order)));
   if (regular.length === 1) return regular[0];
   if (first === 'dmy' && dates[doubtful].dotted && !regular.includes('ymd')) return first;
-  const readings = possible.map((order) => `${formatDay(dates[doubtful][order])} (\`dateOrder: ${order}\`)`);
   return refuse(
     doubtful,
-    `is ambiguous: no date shows which is the day and which the month. Say whether it is ${readings.join(' or ')}`,
+    'is ambiguous: no date shows which is the day and which the month',
+    possible.map((dateOrder) => ({ settings: { dateOrder }, meaning: `for ${formatDay(dates[doubtful][dateOrder])}` })),
   );
 }
 
@@ -79,27 +81,35 @@ function dayInZone(timeZone: string): (instant: number) => Day {
   }
 }
 
-/** Midnight east of Greenwich is the day before in UTC: trading starts on Sundays, and months on their eve. */
-function looksShifted(dates: WrittenDate[]): boolean {
-  const lateInUtcDay = ({ instant = NaN, ymd }: WrittenDate): boolean => {
-    const hours = (instant - instantOf(ymd).getTime()) / 3_600_000;
-    return hours >= 11 && hours < 24 && Number.isInteger(hours * 2);
-  };
-  if (!dates.every(lateInUtcDay)) return false;
+/**
+ * Midnight east of Greenwich is the day before in UTC: trading then starts on Sundays and months on their eve, and
+ * London's days alternate between 00:00 and 23:00. Returns the position of such a date, or -1.
+ */
+function findShiftedMidnight(dates: WrittenDate[]): number {
+  const hourOf = ({ instant = NaN, ymd }: WrittenDate): number => (instant - instantOf(ymd).getTime()) / 3_600_000;
+  const hours = dates.map(hourOf);
+  if (hours.includes(0) && hours.every((hour) => hour === 0 || hour === 23)) return hours.indexOf(23);
+  if (!hours.every((hour) => hour >= 11 && hour < 24 && Number.isInteger(hour * 4))) return -1;
   const weekdays = new Set(dates.map(({ ymd }) => weekdayOf(ymd)));
-  return (weekdays.has(7) && !weekdays.has(5)) || dates.every(({ ymd }) => instantOf(ymd + 1).getUTCDate() === 1);
+  const onEves = dates.every(({ ymd }) => instantOf(ymd + 1).getUTCDate() === 1);
+  return (weekdays.has(7) && !weekdays.has(5)) || onEves ? 0 : -1;
 }
 
-/** Settles a column's dates from all of them.  */
+/** Settles a column's dates from all of them. */
 export function resolveDates(column: TextColumn, settings: ReadSettings, hints: DateHints = {}): ResolvedDates {
-  const refuse: Refuse = (id, problem) => {
+  const refuse: RefuseDate = (id, problem, remedies = []) => {
     const subject = column.texts[id] === '' ? 'an empty cell' : quoted(column.texts[id]);
-    throw new Refusal(`row ${column.firstRows[id]}, ${describeColumn(column.column)}: ${subject} ${problem}`);
+    throw new SettingNeeded(
+      `row ${column.firstRows[id]}, ${describeColumn(column.column)}: ${subject} ${problem}`,
+      remedies,
+    );
   };
-  const dates = column.texts.map((text, id) => readDate(text, true) ?? refuse(id, 'is not a date'));
+  const written = column.texts.map((text, id) => readDate(text, true) ?? refuse(id, 'is not a date'));
+  const dates = settleNumberedPeriods(written, hints.frequency ?? {}, refuse);
   const order = chooseOrder(dates, column.texts, settings.dateOrder, hints.order, refuse);
   const inZone = settings.timeZone === undefined ? undefined : dayInZone(settings.timeZone);
-  if (!inZone && looksShifted(dates)) refuse(0, 'may be midnight of the next day in another zone. Set `timeZone`');
+  const shifted = inZone ? -1 : findShiftedMidnight(dates);
+  if (shifted >= 0) refuse(shifted, 'may be midnight of the next day in another zone. Name the zone in `timeZone`');
   const milliseconds = dates.some(
     ({ bare, instant, dayIfMilliseconds }) => bare && instant && dayIfMilliseconds === undefined,
   );

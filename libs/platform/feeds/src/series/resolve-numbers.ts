@@ -40,7 +40,8 @@ function chooseMark(column: NumberColumn, context: NumberContext): DecimalMark |
   if (!continental && (!doubts.comma || (context.delimiter === ',' && !doubts.point))) return 'point';
   return column.refuse(
     doubt,
-    'is ambiguous: its mark could be decimal or group thousands. Set `decimal` to point or comma',
+    'is ambiguous: its mark could be decimal or group thousands',
+    MARKS.map((decimal) => ({ settings: { decimal } })),
   );
 }
 
@@ -55,10 +56,10 @@ function refuseUndeclaredSentinel(store: BlockStore, column: NumberColumn): void
   }
   if (!USUAL_SENTINELS.has(lowest) || nextLowest < lowest / 2) return;
   const row = store.rowNumberAt(values.indexOf(lowest));
-  column.refuse(
-    { cell: lowest, row },
-    `looks like a mark for a missing value. Set \`missing: [${lowest}]\`, or \`missing: []\` if it is real`,
-  );
+  column.refuse({ cell: lowest, row }, 'looks like a mark for a missing value', [
+    { settings: { missing: [String(lowest)] } },
+    { settings: { missing: [] }, meaning: 'if it is real' },
+  ]);
 }
 
 /** Settles the column's doubtful numbers and its missing-value marks, in place. */
@@ -77,7 +78,13 @@ export function resolveNumbers(
       settings.valueColumns ||
       values.some((value) => !Number.isNaN(value))
     ) {
-      column.refuse(column.stray, 'is not a number. If it marks a missing value, list it in `missing`');
+      const text = textOf(column.stray.cell);
+      const remedy = {
+        settings: { missing: [...(settings.missing ?? []), text] },
+        meaning: 'if it marks a missing value',
+      };
+      // Text with digits in it is a mistyped value, which listing as missing would lose.
+      column.refuse(column.stray, 'is not a number', /^[^\d,`\p{Cc}]{1,40}$/u.test(text) ? [remedy] : []);
     }
     report.note(`Left out ${describeColumn(column.column)}, which holds text such as ${quoted(column.stray.cell)}`);
   }

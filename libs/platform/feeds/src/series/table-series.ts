@@ -1,7 +1,7 @@
 import {
   formatDay,
   periodStart,
-  Refusal,
+  FREQUENCIES,
   type Frequency,
   type ReadSettings,
   type SourceSeries,
@@ -9,17 +9,21 @@ import {
 import { quoted } from '../cells/cell';
 import type { DateOrder } from '../cells/dates';
 import type { DecimalMark } from '../cells/numbers';
-import { describeColumn } from '../tables/plan';
+import { SettingNeeded, type Remedy } from '../remedies';
+import type { BlockStore } from '../tables/block-store';
+import { columnReference, describeColumn, type Plan } from '../tables/plan';
 import type { Report } from '../tables/report';
 import type { Table } from '../tables/table';
 import { Calendar, distinctDays, finishDraft } from './draft';
-import { draftsOf, type DatedDraft } from './drafts';
-import { chooseKeys } from './keys';
+import { draftsOf, seriesName, type DatedDraft } from './drafts';
+import { chooseKeys, type Keys } from './keys';
 import { provenOrder, resolveDates, type ResolvedDates } from './resolve-dates';
 import { markProvenBy, resolveNumbers } from './resolve-numbers';
 
 /** What was understood of one table. */
 export interface TableSummary {
+  /** Its place among the file's tables, counting from 1. */
+  number: number;
   sheet?: string;
   title?: string;
   format: string;
@@ -54,20 +58,45 @@ function chooseFrequency(
   const days = distinctDays(draft.days);
   if (days.length >= TELLING_DATES) return calendar.frequencyOf(days);
   const known = options.knownFrequency(draft.name);
-  if (known && new Set(Array.from(days, (day) => periodStart(day, known))).size === days.length) return known;
+  // A file that spells out quarters is not monthly, whatever is stored.
+  const fits = known && FREQUENCIES.indexOf(known) >= FREQUENCIES.indexOf(draft.precision);
+  if (fits && new Set(Array.from(days, (day) => periodStart(day, known))).size === days.length) return known;
   if (draft.precision !== 'daily' && days.length < 3) return draft.precision;
   const telling = days.length === 3 ? days : distinctDays(dates.days);
   if (telling.length > 1) return calendar.frequencyOf(telling);
-  throw new Refusal(
-    `"${draft.name}" has only the date ${formatDay(days[0])}, which does not show how often it comes. Set \`frequency\``,
+  throw new SettingNeeded(
+    `"${draft.name}" has only the date ${formatDay(days[0])}, which does not show how often it comes`,
+    FREQUENCIES.map((frequency) => ({ settings: { frequency } })),
   );
 }
 
-export function seriesOfTable(table: Table, options: SeriesOptions): { series: SourceSeries[]; summary: TableSummary } {
+/** Each column that is not yet part of a name might tell two rows of one day apart, as a name or as a release date. */
+function conflictRemedies({ labels, values }: BlockStore, keys: Keys, plan: Plan): Remedy[] {
+  if (plan.unfold) return [];
+  const named = keys.columns.map(({ column }) => columnReference(column));
+  const wholeNumbers = values.slice(0, -1).filter((column) => column.values.view().every(Number.isInteger));
+  const spare = [...labels.filter((label) => !keys.columns.includes(label)), ...wholeNumbers];
+  return [
+    ...plan.ignored
+      .filter(({ holdsDates }) => holdsDates)
+      .map(({ column }) => ({ settings: { releaseColumn: columnReference(column) }, meaning: 'for vintages' })),
+    ...spare.map(({ column }) => ({
+      settings: { nameColumns: [...named, columnReference(column)] },
+      meaning: 'for separate series',
+    })),
+  ];
+}
+
+export function seriesOfTable(
+  table: Table,
+  number: number,
+  options: SeriesOptions,
+): { series: SourceSeries[]; summary: TableSummary } {
   const { settings, report, fileStem } = options;
   const { sheet, plan, title, firstRow, lastRow } = table;
   const stores = table.stores.filter((store) => store.length > 0);
   const summary: TableSummary = {
+    number,
     sheet: sheet.name,
     title,
     format: sheet.description,
@@ -77,6 +106,10 @@ export function seriesOfTable(table: Table, options: SeriesOptions): { series: S
     dateColumns: [],
     nameColumns: [],
   };
+  if (settings.sheet === undefined && settings.table === undefined && table.listsSheets()) {
+    report.note(`Left out table ${number}, which lists the workbook's sheets`);
+    return { series: [], summary };
+  }
   const orderHint = stores
     .flatMap((store) => [store.dates, store.releases])
     .map((column) => column && provenOrder(column))
@@ -92,27 +125,20 @@ export function seriesOfTable(table: Table, options: SeriesOptions): { series: S
       report.note(`Left out ${describeColumn(column)}, which holds text such as ${quoted(texts.find(Boolean))}`);
     }
     if (!keys) continue;
-    const dates = resolveDates(store.dates, settings, hints);
+    const naming = { store, keys, subject: store.block.subject ?? sheet.subject, fileStem, crowded: stores.length > 1 };
+    const { name, index } = store.values[0].column;
+    const stored = options.knownFrequency(seriesName(naming, 0, name, index, store.values.length === 1));
+    const dates = resolveDates(store.dates, settings, { ...hints, frequency: { stated: settings.frequency, stored } });
     const context = { settings, report, tableMark, delimiter: sheet.delimiter, dottedDates: dates.dotted };
     const marks = store.values.map((column) => resolveNumbers(store, column, context));
     summary.dateColumns.push(describeColumn(store.block.date));
     summary.nameColumns.push(...keys.columns.map(({ column }) => describeColumn(column)));
     summary.dateOrder ??= dates.order;
     summary.decimal ??= marks.find(Boolean);
-    const subject = store.block.subject ?? sheet.subject;
-    for (const draft of draftsOf({
-      store,
-      keys,
-      dates,
-      subject,
-      fileStem,
-      crowded: stores.length > 1,
-      hints,
-      settings,
-      report,
-    })) {
+    const remedies = conflictRemedies(store, keys, plan);
+    for (const draft of draftsOf({ ...naming, dates, hints, settings, report })) {
       if (draft.values.some((value) => !Number.isNaN(value))) {
-        series.push(finishDraft(draft, chooseFrequency(draft, dates, calendar, options), calendar));
+        series.push(finishDraft({ ...draft, remedies }, chooseFrequency(draft, dates, calendar, options), calendar));
       } else report.note(`Left out "${draft.name}", which has no values`);
       if (draft.releases)
         summary.releaseColumn = store.block.release ? describeColumn(store.block.release) : 'the headers';

@@ -1,5 +1,6 @@
 import { periodEnd, Refusal, type Day, type ReadSettings } from '@leadline/domain';
-import { readDate, yearOf } from '../cells/dates';
+import { isExistingDate, readDate, yearOf } from '../cells/dates';
+import { SettingNeeded } from '../remedies';
 import type { BlockStore } from '../tables/block-store';
 import { Growable, TextColumn } from '../tables/columns';
 import { distinctDays, type Draft } from './draft';
@@ -11,13 +12,31 @@ export interface VintageColumn {
   values: Float64Array;
 }
 
-/** NAME_20210205, as ALFRED writes; NAME65Q4 or NAME64M12, as the Philadelphia Fed does; or a date alone. */
-function splitHeader(header: string): { name: string; date: string } | undefined {
+interface DatedHeader {
+  name: string;
+  date: string;
+}
+
+/** Six or eight digits may be a date in any order, so they get separators and are judged like any column of dates. */
+function separateDigits(digits: string, yearFirst: boolean): string {
+  return yearFirst ? digits : digits.replace(/^(\d\d)(\d\d)(\d\d|\d{4})$/, '$1/$2/$3');
+}
+
+/** Splits NAME_20210205, as ALFRED writes; NAME_020521; NAME65Q4, as the Philadelphia Fed does; or a date alone. */
+function splitHeader(header: string, yearFirst: boolean): DatedHeader | undefined {
   if (readDate(header) && !/^\d{4}$/.test(header)) return { name: '', date: header };
-  const dated = /^(.+?)[_ ](\d{8}|\d{4}-\d\d-\d\d)$/.exec(header.slice(0, 200));
-  if (dated && readDate(dated[2])) return { name: dated[1], date: dated[2] };
+  const dated = /^(.+?)[_ ](\d{8}|\d{6}|\d{1,4}([-/._])\d\d?\3\d{2,4})$/.exec(header.slice(0, 200));
+  const date = dated && separateDigits(dated[2], yearFirst).replaceAll('_', '-');
+  if (date && isExistingDate(date)) return { name: dated[1], date };
   const short = /^([A-Za-z_]+)(\d\d)(Q[1-4]|M\d\d?)$/.exec(header);
   return short ? { name: short[1], date: `${yearOf(short[2])}${short[3]}` } : undefined;
+}
+
+function splitHeaders(store: BlockStore): (DatedHeader | undefined)[] {
+  const split = (yearFirst: boolean): (DatedHeader | undefined)[] =>
+    store.values.map(({ column }) => splitHeader(column.name, yearFirst));
+  const headers = split(true);
+  return headers.includes(undefined) ? split(false) : headers;
 }
 
 /** A vintage known only to the month or quarter counts from its end, the first day that it was surely out. */
@@ -46,15 +65,19 @@ export function vintageColumns(
 ): Map<string, VintageColumn[]> | undefined {
   if (settings.vintages === 'none' || store.releases) return undefined;
   const stated = settings.vintages === 'columns';
-  const headers = store.values.map(({ column }) => splitHeader(column.name));
+  const headers = splitHeaders(store);
   if (!headers.every((header) => header !== undefined)) {
     if (!stated) return undefined;
     const { name } = store.values[headers.indexOf(undefined)].column;
     throw new Refusal(`the header ${JSON.stringify(name)} has no vintage date. Name the vintages in \`valueColumns\``);
   }
+  const isAlfred = /\d{8}$/.test(store.values[0].column.name) && headers[0].name !== '';
+  // Digits that each follow a name of their own are more likely codes than dates.
+  const allDiffer = new Set(headers.map(({ name }) => name)).size === headers.length;
+  if (!stated && allDiffer && store.values.some(({ column }) => /[_ ]\d{6}$/.test(column.name))) return undefined;
   const texts = new TextColumn({ index: 0, name: 'of vintages' });
   for (const { date } of headers) texts.add(date, store.rowNumberAt(0) - 1);
-  const resolved = resolveDates(texts, settings);
+  const resolved = resolveDates(texts, settings, { frequency: { stored: 'monthly' } });
   const releases = releaseDays(resolved);
   const groups = new Map<string, VintageColumn[]>();
   store.values.forEach((column, at) => {
@@ -65,8 +88,9 @@ export function vintageColumns(
   for (const group of groups.values()) group.sort((a, b) => a.release - b.release);
   if (stated) return groups;
   // Futures are headed by dates too. A vintage knows no later period, and either repeats values or ends near its date.
-  const namesMonths = headers[0].name === '' && resolved.precisions[0] !== 'daily';
-  if (namesMonths && days.length > 1 && frequencyOf(distinctDays(days)) === 'daily') return undefined;
+  const frequency = days.length > 1 ? frequencyOf(distinctDays(days)) : undefined;
+  const knownToTheDay = resolved.precisions[0] === 'daily';
+  if (!knownToTheDay && frequency === 'daily') return undefined;
   const dateIds = store.dates.ids.view();
   const newest = ({ values }: VintageColumn): Day =>
     values.reduce(
@@ -75,10 +99,15 @@ export function vintageColumns(
     );
   const all = [...groups.values()];
   if (all.flat().some((column) => newest(column) > column.release)) return undefined;
-  const dated = /\d{8}$/.test(store.values[0].column.name) && headers[0].name !== '';
-  if (all.some((group) => unrevisedShare(group) >= 0.2) || (dated && all.every((group) => group.length === 1)))
-    return groups;
-  throw new Refusal('its headers are dates, which could be vintages or contracts. Set `vintages` to columns or none');
+  if (all.some((group) => unrevisedShare(group) >= 0.2)) return groups;
+  if (isAlfred && all.every((group) => group.length === 1)) return groups;
+  // Contracts are quoted by the day or the week, so a named series of longer periods is being revised.
+  const isStatistic = frequency !== undefined && frequency !== 'daily' && frequency !== 'weekly';
+  if (isStatistic && knownToTheDay && headers[0].name !== '') return groups;
+  throw new SettingNeeded('its headers are dates, which could be vintages or contracts', [
+    { settings: { vintages: 'columns' }, meaning: 'for vintages' },
+    { settings: { vintages: 'none' }, meaning: 'for contracts' },
+  ]);
 }
 
 /** One row for each first release or change among the table's rows at `positions`. */

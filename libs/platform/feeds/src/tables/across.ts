@@ -1,8 +1,9 @@
 import type { ReadSettings } from '@leadline/domain';
 import { isBlankRow, textOf, type Cell, type Row } from '../cells/cell';
 import { isPartOfYear, isSpelledDate, joinDate, readDate } from '../cells/dates';
-import { isNumber } from '../cells/numbers';
+import { isNumber, isWords } from '../cells/numbers';
 import { namesDate } from '../cells/vocabulary';
+import { MAX_HEADER_ROWS } from './headers';
 import { findColumn, type Column, type Plan } from './plan';
 
 /** A plan whose rows each hold many periods. Unfolded, a row is its labels, then a date, then a value. */
@@ -56,6 +57,18 @@ export function isPeriodRow(row: Row): boolean {
   return periods[0] > 0 && stepsLikePeriods(periods.map((index) => texts[index]));
 }
 
+/** Whether a row of dates is a remark on series that another row names, such as the day that each was published. */
+function isRemark(rows: Row[], at: number, firstData: number, periods: number[]): boolean {
+  const distinct = (row: Row): number => new Set(periods.map((index) => textOf(row[index]))).size;
+  const namesColumns = (row: Row): boolean =>
+    distinct(row) === periods.length && periods.every((index) => isWords(row[index]) && !readDate(row[index]));
+  const datedLabel = rows[firstData].slice(0, periods[0]).some((cell) => readDate(cell));
+  return (
+    datedLabel &&
+    (distinct(rows[at]) === 1 || rows.slice(Math.max(0, at - MAX_HEADER_ROWS), firstData).some(namesColumns))
+  );
+}
+
 /** Tries the row at `at` as the header of a table whose periods run across. */
 export function planAcross(rows: Row[], at: number, settings: ReadSettings): Plan | undefined {
   const stacked = twoRowPeriods(rows[at], rows[at + 1] ?? []);
@@ -74,7 +87,7 @@ export function planAcross(rows: Row[], at: number, settings: ReadSettings): Pla
   const datedBelow = names.some((name, index) => (namesDate(name) || name === '') && readDate(first[index]));
   const underDateHeader = at > 0 && namesDate(rows[at - 1][periods[0]]) && textOf(rows[at - 1][periods[1]]) !== '';
   const runsDown = datedBelow || underDateHeader || periods.some((index) => isSpelledDate(first[index]));
-  if (runsDown && !stated) return undefined;
+  if (!stated && (runsDown || (!stacked && isRemark(rows, at, rows.indexOf(first), periods)))) return undefined;
   const columns = names.map((name, index) => ({ name, index }));
   const labels = settings.nameColumns?.map((reference) => findColumn(columns, reference)) ?? columns;
   // A header among the periods that is no period may be a mistyped one: reading it refuses the file.

@@ -1,7 +1,8 @@
-import { Refusal, type ReadSettings } from '@leadline/domain';
+import type { ReadSettings } from '@leadline/domain';
 import { quoted, textOf, type Cell } from '../cells/cell';
 import { isMissing, readNumber, type DecimalMark } from '../cells/numbers';
 import { LIMITS, refuseAbove } from '../limits';
+import { SettingNeeded, type Remedy } from '../remedies';
 import { describeColumn, type Column } from './plan';
 
 /** Grows in large steps, because pages that are never written cost no memory and outgrown copies do. */
@@ -120,7 +121,7 @@ export class NumberColumn {
     this.values.push(number ? number.value : NaN);
   }
 
-  refuse({ cell, row }: Sighting, problem: string): never {
-    throw new Refusal(`row ${row}, ${describeColumn(this.column)}: ${quoted(cell)} ${problem}`);
+  refuse({ cell, row }: Sighting, problem: string, remedies: Remedy[] = []): never {
+    throw new SettingNeeded(`row ${row}, ${describeColumn(this.column)}: ${quoted(cell)} ${problem}`, remedies);
   }
 }

@@ -11,6 +11,7 @@ import { Table } from './table';
 
 const SEARCHED_ROWS = 1000;
 const SEARCHED_CELLS = 200_000;
+const LATER_VIEWS = 10;
 
 async function rowsInView(queue: RowQueue): Promise<Row[]> {
   const width = Math.max(1, ...(await queue.peek(40)).map((row) => row.length));
@@ -26,6 +27,17 @@ function firstPlan(rows: Row[], settings: ReadSettings, header: number | undefin
       (mayRunAcross ? planAcross(rows, at, settings) : undefined) ??
       (mayRunDown ? planDown(rows, at, settings, header) : undefined);
     if (plan) return plan;
+  }
+  return undefined;
+}
+
+/** Looks a little further than the search goes, so that a refusal can say how many rows to skip. */
+async function rowsBeforeLaterTable(queue: RowQueue, settings: ReadSettings): Promise<number | undefined> {
+  for (let view = 0; view < LATER_VIEWS; view++) {
+    const rows = await rowsInView(queue);
+    const plan = firstPlan(rows, settings, undefined);
+    if (plan) return queue.number - 1 + (plan.headerRows.at(0) ?? plan.start);
+    rows.forEach(() => queue.skip());
   }
   return undefined;
 }
@@ -54,8 +66,10 @@ export async function findTables(sheet: Sheet, settings: ReadSettings, report: R
       if (!plan) {
         for (const row of rows) pass(row, 'is outside any table');
         if ((await queue.peek(1)).length === 0 || tables.some((table) => table.sheet === sheet)) continue;
+        const searched = `No table starts in the first ${queue.number - 1} rows of ${sheet.name ?? 'the file'}`;
+        const skipRows = await rowsBeforeLaterTable(queue, settings);
         report.note(
-          `No table starts in the first ${queue.number - 1} rows of ${sheet.name ?? 'the file'}; \`skipRows\` looks further down`,
+          skipRows === undefined ? searched : `${searched}. To read one further down, set \`skipRows: ${skipRows}\``,
         );
         return;
       }

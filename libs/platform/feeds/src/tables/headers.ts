@@ -1,7 +1,14 @@
 import { isBlankRow, nameFrom, textOf, type Row } from '../cells/cell';
 import { readDate } from '../cells/dates';
 import { isNumber, isWords } from '../cells/numbers';
-import { namesAnnotation, namesDate, namesPlainValue, namesQuoteField, namesSeriesId } from '../cells/vocabulary';
+import {
+  namesAnnotation,
+  namesDate,
+  namesPlainValue,
+  namesQuoteField,
+  namesRelease,
+  namesSeriesId,
+} from '../cells/vocabulary';
 
 export const MAX_HEADER_ROWS = 20;
 
@@ -12,18 +19,46 @@ export interface Header {
   width?: number;
 }
 
+const isDay = (cell: Row[number]): boolean => isWords(cell) && readDate(cell)?.precision === 'daily';
+
 /** The unbroken run of rows above the data that have something over its numbers, top first. */
 function candidatesAbove(rows: Row[], start: number, date: number, numeric: number[]): number[] {
   const found: number[] = [];
   for (let at = start - 1; at >= Math.max(0, start - MAX_HEADER_ROWS); at--) {
     const row = rows[at];
+    // A list of facts about the series may leave one blank, and the names are then further up.
+    const lacksNames = (): boolean =>
+      found.every((below) => namesAnnotation(rows[below][date]) || numeric.some((index) => isDay(rows[below][index])));
     if (numeric.some((index) => textOf(row[index]) !== '')) found.unshift(at);
-    else if (found.length > 0 && (isBlankRow(row) || !namesDate(row[date]))) break;
+    else if (found.length > 0 && (isBlankRow(row) || !(namesDate(row[date]) || lacksNames()))) break;
   }
   return found;
 }
 
-function choosePrimary(rows: Row[], candidates: number[], date: number, numeric: number[]): number | undefined {
+/** The rows of metadata that give a day for each series, such as when it was published. Such a row names nothing. */
+function datedRemarks(rows: Row[], candidates: number[], date: number, numeric: number[]): number[] {
+  const tellsApart = (row: Row): boolean =>
+    numeric.every((index) => !isDay(row[index])) &&
+    new Set(numeric.map((index) => textOf(row[index])).filter(Boolean)).size >= Math.ceil(numeric.length / 2) &&
+    numeric.some((index) => isWords(row[index]));
+  if (!candidates.some((at) => !namesAnnotation(rows[at][date]) && tellsApart(rows[at]))) return [];
+  return candidates.filter((at) => {
+    const label = rows[at][date];
+    if (textOf(label) === '' || namesAnnotation(label)) return false;
+    // Vintages and contracts are headed by days too, beside the header of the periods.
+    if (at === candidates.at(-1) && namesDate(label) && !namesRelease(label)) return false;
+    return numeric.every((index) => textOf(rows[at][index]) === '' || isDay(rows[at][index]));
+  });
+}
+
+/** `inMetadata` says that the rows are a list of facts about each series, which begins with its name. */
+function choosePrimary(
+  rows: Row[],
+  candidates: number[],
+  date: number,
+  numeric: number[],
+  inMetadata: boolean,
+): number | undefined {
   // "Start date" heads a column of dates when names follow it, and is a remark when a date does.
   const namesColumns = (at: number): boolean =>
     namesDate(rows[at][date]) && numeric.some((index) => isWords(rows[at][index]) && !readDate(rows[at][index]));
@@ -35,7 +70,7 @@ function choosePrimary(rows: Row[], candidates: number[], date: number, numeric:
   return (
     naming.findLast((at) => namesSeriesId(rows[at][date]) && at !== candidates[0] && fills(at) === numeric.length) ??
     naming.findLast((at) => namesDate(rows[at][date])) ??
-    worded.findLast((at) => fills(at) === fullest && textOf(rows[at][date]) !== '') ??
+    worded.findLast((at) => !inMetadata && fills(at) === fullest && textOf(rows[at][date]) !== '') ??
     worded.find((at) => fills(at) === fullest) ??
     naming.pop() ??
     candidates.findLast((at) => !numeric.every((index) => isNumber(rows[at][index])))
@@ -81,8 +116,10 @@ function qualify(
 
 /** Names the columns from the rows above `start`. `numeric` are the columns that hold values. */
 export function readHeader(rows: Row[], start: number, date: number, numeric: number[], stated?: number): Header {
-  const candidates = stated === undefined ? candidatesAbove(rows, start, date, numeric) : [];
-  const primary = stated ?? choosePrimary(rows, candidates, date, numeric);
+  const above = stated === undefined ? candidatesAbove(rows, start, date, numeric) : [];
+  const remarks = datedRemarks(rows, above, date, numeric);
+  const candidates = above.filter((at) => !remarks.includes(at));
+  const primary = stated ?? choosePrimary(rows, candidates, date, numeric, remarks.length > 0);
   if (primary === undefined || primary < 0) return { rows: [], names: [] };
   const width = Math.max(...rows.slice(primary, start).map((row) => row.length));
   const names = Array.from(
@@ -90,8 +127,7 @@ export function readHeader(rows: Row[], start: number, date: number, numeric: nu
     (_, index) => nameFrom(rows[primary][index]),
   );
   // Side by side, each instrument may be written over its dates and not over its values.
-  const banner =
-    candidates[0] > 0 && rows[candidates[0] - 1].filter((cell) => textOf(cell)).length > 1 ? [candidates[0] - 1] : [];
+  const banner = above[0] > 0 && rows[above[0] - 1].filter((cell) => textOf(cell)).length > 1 ? [above[0] - 1] : [];
   const others = [...banner, ...candidates].filter((at) => at !== primary && !namesAnnotation(rows[at][date]));
   const used = [primary, ...qualify(names, rows, others, primary, date, numeric)];
   // The date column's own header is often on the last row, below the names.

@@ -34,11 +34,16 @@ export interface Plan {
   unfold?: (row: Row) => Row[];
   /** Where a row has its values, before any unfolding. */
   valueIndexes: number[];
-  ignored: { column: Column; reason: string }[];
+  ignored: { column: Column; reason: string; holdsDates?: boolean }[];
 }
 
 export function describeColumn({ index, name }: Column): string {
   return name === '' ? `column ${columnLetter(index)}` : `column ${JSON.stringify(name)}`;
+}
+
+/** How a setting refers to a column: by its header where that needs no quoting, and otherwise by its letter. */
+export function columnReference({ index, name }: Column): string {
+  return /^\p{L}[\p{L}\d_]*$/u.test(name) ? name : columnLetter(index);
 }
 
 function isColumn(column: Column, reference: string): boolean {

@@ -1,13 +1,13 @@
 import type { ReadSettings } from '@leadline/domain';
 import { quoted, textOf, type Row } from '../cells/cell';
 import { isPartOfYear, isSpelledDate, joinDate, readDate } from '../cells/dates';
-import { isMissing, isNumber } from '../cells/numbers';
+import { isMissing, isNumber, isZeroPadded } from '../cells/numbers';
 import * as words from '../cells/vocabulary';
 import { unfoldingPlan } from './across';
 import { findColumn, type Block, type Column, type Plan } from './plan';
 
 type Kind = 'empty' | 'date' | 'number' | 'text';
-type Role = 'value' | 'label' | { reason: string };
+type Role = 'value' | 'label' | { reason: string; holdsDates?: boolean };
 type Roles = Omit<Plan, 'headerRows' | 'start' | 'width'>;
 
 /** A table's first rows, with what each column seems to hold. */
@@ -55,8 +55,8 @@ function dateParts({ columns, date, sample }: Survey): { used: Column[]; dateTex
     quarter ??
     columns.find(({ index }) => sample.every((row) => isPartOfYear(row[index])));
   if (!part) return { used: [] };
-  const unit = part === quarter ? 'Q' : part === week ? 'W' : 'M';
-  const dayIndex = unit === 'M' && day ? day.index : -1;
+  const unit = part === quarter ? 'Q' : part === week ? 'W' : words.namesAnyPeriod(part.name) ? ':' : 'M';
+  const dayIndex = unit !== 'Q' && unit !== 'W' && day ? day.index : -1;
   return {
     used: [month, quarter, week, day, part].filter((column) => column !== undefined),
     dateText: (row) => joinDate(textOf(row[date.index]), textOf(row[part.index]), unit, textOf(row[dayIndex])),
@@ -95,11 +95,30 @@ function neighbourDates({ columns, kinds, date, sample, settings }: Survey): Col
   });
 }
 
+/** Whether a column of digits holds codes, which tell apart the rows of one date or stand beside a name. */
+function holdsCodes({ columns, kinds, sample, date }: Survey, { index, name }: Column): boolean {
+  const distinct = (...indexes: number[]): number =>
+    new Set(sample.map((row) => indexes.map((at) => textOf(row[at])).join('\t'))).size;
+  const isPadded = (at: number): boolean => sample.some((row) => isZeroPadded(row[at]));
+  const isNamed = words.namesSeriesId(name) || words.namesSeriesPart(name);
+  if (!isNamed && !isPadded(index)) return false;
+  if (!kinds.some((kind, at) => kind === 'number' && at !== index && !isPadded(at))) return false;
+  const datesRepeat = distinct(date.index) < sample.length;
+  if (isPadded(index))
+    return isNamed || (distinct(index) <= sample.length / 2 && (datesRepeat || distinct(index) === 1));
+  // A spreadsheet strips the zeros, and then only the matching column of names gives the codes away.
+  if (!datesRepeat || !sample.every((row) => /^\d+\D?$/.test(textOf(row[index])))) return false;
+  const codes = distinct(index);
+  return (
+    codes < sample.length &&
+    columns.some(({ index: at }) => kinds[at] === 'text' && distinct(at) === codes && distinct(at, index) === codes)
+  );
+}
+
 /** Headers such as "Fund" or "10Y note" may stand over a series, so numbers need more than a header to be anything else. */
 function roleOfNumbers(survey: Survey, column: Column, hasHeader: boolean): Role {
   const { sample, date, isLong } = survey;
   const { index, name } = column;
-
   const isWhole = sample.every((row) => /^\d*$/.test(textOf(row[index])));
   const isLast = !survey.kinds.includes('number', index + 1) && index > date.index;
   if (countsRows(survey, column)) return { reason: 'numbers the rows' };
@@ -107,6 +126,7 @@ function roleOfNumbers(survey: Survey, column: Column, hasHeader: boolean): Role
   if (words.namesDate(name) && isWhole) return { reason: 'repeats the date' };
   const isCode = isLong || (isWhole && (index < date.index || (!isLast && /(?:id|code|key)$/i.test(name))));
   if (isCode && (words.namesSeriesId(name) || words.namesSeriesPart(name))) return 'label';
+  if (holdsCodes(survey, column)) return 'label';
   return name === '' && hasHeader ? { reason: `has no header over ${quoted(sample[0][index])}` } : 'value';
 }
 
@@ -119,7 +139,7 @@ function roleOf(survey: Survey, column: Column, hasHeader: boolean): Role | unde
   if (words.namesAttribute(name) && (kind !== 'empty' || survey.isLong)) return { reason: 'describes the values' };
   if (kind === 'empty') return 'value';
   const names = words.namesSeriesId(name) || words.namesSeriesPart(name);
-  if (kind === 'date' && !names && !words.namesContract(name)) return { reason: 'holds other dates' };
+  if (kind === 'date' && !names && !words.namesContract(name)) return { reason: 'holds other dates', holdsDates: true };
   // Numbers that cannot be read, such as "12 kt", are to be refused and not passed over as text.
   const isQuantity = (row: Row): boolean => /^\W{0,3}\d[\d.,]*(?: \S+|\p{Ll}*)$/u.test(textOf(row[index]));
   return !names && index > survey.date.index && survey.sample.filter(isQuantity).length > survey.sample.length / 2
@@ -151,7 +171,7 @@ function blockOf(survey: Survey, date: Column, members: Column[], ignored: Plan[
     else if (role === 'label' && !labels) block.labels.push(column);
     else if (role === 'value' && !values) block.values.push(column);
     else if (role)
-      ignored.push({ column, reason: typeof role === 'string' ? 'is not among those asked for' : role.reason });
+      ignored.push({ column, ...(typeof role === 'string' ? { reason: 'is not among those asked for' } : role) });
   }
   // Terminals write the instrument over its dates, and a field or nothing over its values.
   const vague = block.values.every(

@@ -1,8 +1,8 @@
 import { Refusal, type ReadSettings } from '@leadline/domain';
 import { isBlankRow, quoted, textOf, type Row } from '../cells/cell';
-import { isPartOfYear, readDate } from '../cells/dates';
+import { isClockTime, isPartOfYear, readDate } from '../cells/dates';
 import { isMissing, isNumber, isWords } from '../cells/numbers';
-import { namesDate, namesSummary } from '../cells/vocabulary';
+import { namesDate, namesSheet, namesSummary } from '../cells/vocabulary';
 import type { Sheet } from '../formats/sheet';
 import { isPeriodRow } from './across';
 import { BlockStore } from './block-store';
@@ -55,6 +55,18 @@ export class Table {
       report.leaveOut(row, queue.number, this.reasonToPass(ahead, queue.number));
       queue.skip();
     }
+  }
+
+  /** Whether this is a workbook's table of contents, which has one row for each of the other sheets. */
+  listsSheets(): boolean {
+    const { siblings } = this.sheet;
+    const [{ labels, length }] = this.stores;
+    if (!siblings?.size || this.plan.unfold) return false;
+    return labels.some(
+      ({ column, texts }) =>
+        texts.length === length &&
+        (namesSheet(column.name) || texts.filter((text) => siblings.has(text)).length > length / 2),
+    );
   }
 
   private take(row: Row, number: number): boolean {
@@ -129,7 +141,6 @@ export class Table {
       if (this.repeatsHeader(row)) return titled;
       if (isPeriodRow(row) || row.filter(isPartOfYear).length > 2) return true;
       const isHeader = filled.length > 1 || this.plan.valueIndexes.some((index) => isWords(row[index]));
-
       const announced = filled.some(namesDate) && !filled.some((cell) => readDate(cell));
       if (isHeader && (announced || (setApart && !isSentence(filled) && !filled.some(isNumber)))) return true;
       if (this.hasNumbers(row)) return false;
@@ -148,6 +159,7 @@ export class Table {
     const date = store.dateTextOf(this.plan.unfold?.(row)[0] ?? row);
     const next = ahead.find((other) => !isBlankRow(other)) ?? [];
     const isLast = !this.isData(next) && !(date === '' && this.hasNumbers(next) && store.dateTextOf(next) === '');
+    if (isClockTime(date) && (this.lastRow === 0 ? this.isData(next) : isLast)) return 'has a time and no date';
     const isNote = /\p{L}{2}.*[: ]|©/u.test(textOf(row.find((cell) => textOf(cell) !== '')));
     if (looksLikeBrokenDate(date) || !isLast || !(this.afterBlank || isNote)) this.refuseUndated(store, row, number);
     return 'has no date';
