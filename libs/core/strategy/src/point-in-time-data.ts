@@ -21,7 +21,7 @@ export class PointInTimeData {
   constructor(
     readonly setup: ResolvedStrategy,
     private readonly histories: Histories,
-    knownBy: Day,
+    readonly knownBy: Day,
   ) {
     this.compiled = compileStrategy(setup);
     this.hindsight = new Snapshot(histories, this.compiled, knownBy);

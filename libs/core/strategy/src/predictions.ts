@@ -82,14 +82,22 @@ export function predictOn(
 function askNetwork(setup: ResolvedStrategy, view: FeatureView, fit: NetworkFit): Prediction {
   const { settings, assets, optional } = fit;
   const steps = stepsOf(settings);
-  const { days, period, price } = targetKind(setup, settings.target).question(view, assets, steps);
+  const { days, period, price, absent = [] } = targetKind(setup, settings.target).question(view, assets, steps);
   if (days.length < steps) throw new Refusal(`too little history for ${steps} steps`);
   const inputs = readInputs(view, settings.inputs, assets, days);
+  const listed = <Item>(byAsset: Item[]): Item[] => byAsset.filter((_, at) => !absent.includes(assets[at] ?? ''));
   for (const [name, columns] of inputs) {
-    if (!optional.includes(name) && columns.some((column) => Number.isNaN(column[steps - 1])))
+    if (!optional.includes(name) && listed(columns).some((column) => Number.isNaN(column[steps - 1])))
       throw new Refusal(`the input ${name} has no recent value`);
   }
   const [{ values, bySeed }] = predictRows(fit, inputs, steps, Int32Array.of(steps - 1));
   if (!values.every(Number.isFinite)) throw new Refusal('the network gave no finite answer');
-  return { date: view.date, period, price, names: assets.filter((asset) => asset !== undefined), values, bySeed };
+  return {
+    date: view.date,
+    period,
+    price,
+    names: listed(assets).filter((asset) => asset !== undefined),
+    values: listed(values),
+    bySeed: bySeed.map(listed),
+  };
 }

@@ -37,9 +37,30 @@ export function scale({ center, spread, clip = Infinity }: Scaler, value: number
   return Math.max(-clip, Math.min(clip, (value - center) / spread));
 }
 
+/** The lower bounds of all bins but the first. Every bin holds a value, so a column with few distinct values has fewer. */
 export function quantileEdges(column: Float64Array, bins: number): number[] {
   const sorted = presentIn(column).sort();
-  return Array.from({ length: bins - 1 }, (_, edge) => quantile(sorted, (edge + 1) / bins));
+  const edges = Array.from({ length: bins - 1 }, (_, edge) => quantile(sorted, (edge + 1) / bins));
+  const filled = new Set(sorted.map((value) => binOf(edges, value)));
+  return filled.size === bins ? edges : edgesBetweenTies(sorted, bins);
+}
+
+/** Halves the largest bin until there are enough, and never parts equal values. */
+function edgesBetweenTies(sorted: Float64Array, bins: number): number[] {
+  const steps = [...sorted.keys()].filter((at) => at > 0 && sorted[at] > sorted[at - 1]);
+  const bounds = [0, sorted.length];
+  while (bounds.length <= bins) {
+    const divisible = bounds
+      .slice(1)
+      .map((end, bin) => ({ start: bounds[bin], end }))
+      .filter(({ start, end }) => sorted[start] < sorted[end - 1]);
+    if (divisible.length === 0) break;
+    const { start, end } = divisible.reduce((a, b) => (b.end - b.start > a.end - a.start ? b : a));
+    const offCentre = (at: number): number => Math.abs(at - (start + end) / 2);
+    const cut = steps.reduce((a, b) => (offCentre(b) < offCentre(a) ? b : a));
+    bounds.splice(bounds.indexOf(end), 0, cut);
+  }
+  return bounds.slice(1, -1).map((at) => (sorted[at - 1] + sorted[at]) / 2);
 }
 
 export function binOf(edges: number[], value: number): number {

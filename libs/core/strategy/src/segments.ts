@@ -8,7 +8,7 @@ import { compileStrategy, type ResolvedStrategy } from './compiled-strategy';
 import { refitGroups } from './schedule';
 
 /** Raise the first number with any change here, in `series` or in `portfolio` that moves a prediction or a portfolio. */
-export const NUMERICS_VERSION = `2.${HMM_NUMERICS_VERSION}.${NEURAL_NUMERICS_VERSION}`;
+export const NUMERICS_VERSION = `3.${HMM_NUMERICS_VERSION}.${NEURAL_NUMERICS_VERSION}`;
 
 /** One refit and the decisions that use it: the unit of work and of caching. */
 export interface Segment {

@@ -63,8 +63,12 @@ export const ordinalRanking: Protocol<Notes> = {
     const { network } = material.setup.strategy;
     if (network?.target.type !== 'rank') throw misfit(material.setup, 'a network with a rank target');
     const settings = { ...network, ...NETWORK };
-    const { set, days } = unsplitRows(material, settings, wholeSample(material).view);
-    const rows = readableRows(set, settings, set.training);
+    const { set: fromFill, days } = unsplitRows(material, settings, wholeSample(material).view);
+    // The study measures returns from a day's own close, which is where the day before would have been filled.
+    const set = { ...fromFill, targets: fromFill.targets.map((levels) => levels.map((_, row) => levels[row - 1])) };
+    const rows = readableRows(set, settings, set.training).filter((row) =>
+      set.targets.every((levels) => !Number.isNaN(levels[row])),
+    );
     const dated = mapValues(SPLITS, (span) => {
       const isInside = isWithin(span);
       return rows.filter((row) => isInside(days[row]));

@@ -1,3 +1,4 @@
+export { undoClassWeights } from './calibration';
 export { cpuEngine } from './cpu/cpu-engine';
 export { predict } from './cpu/predict';
 export type { Engine, Losses } from './engine';

@@ -9,5 +9,5 @@ export function targetKind({ strategy, assets }: ResolvedStrategy, target: Targe
   if (target.type === 'next') return nextTarget(target.of, strategy.decide.every);
   return target.type === 'settlement'
     ? settlementTarget(target.price, target.spot)
-    : rankTarget(assets, target.horizon);
+    : rankTarget(assets, target.horizon, strategy.optional);
 }

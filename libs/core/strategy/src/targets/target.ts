@@ -17,6 +17,8 @@ export interface Question {
   /** The days of the rows that lead up to it, ending with the decision date. */
   days: Day[];
   price?: number;
+  /** Optional assets whose prices have stopped. The decision leaves them out. */
+  absent?: string[];
 }
 
 export interface TargetKind {

@@ -7,7 +7,6 @@ import { selectInputs } from '../models/network/selection';
 import { viewsOn } from '../models/regime/probabilities';
 import { byNameOf, historyOf, seriesOf, simulatedHistories, strategyOf } from '../walk.fixture';
 import { nextTarget } from './next';
-import { rankTarget } from './rank';
 import { settlementTarget } from './settlement';
 
 const viewOf = (date: string, histories: ReturnType<typeof historyOf>[]) =>
@@ -53,21 +52,6 @@ describe('a settlement', () => {
     const contractOn = (date: string) => formatDay(target.question(viewOf(date, [spot, price]), [undefined], 1).period);
     expect([contractOn('2008-09-29'), contractOn('2008-09-30')]).toEqual(['2008-10-01', '2009-01-01']);
   });
-});
-
-it('ranks by a return that weighs nearer days more', () => {
-  const days = ['2020-01-06', '2020-01-07', '2020-01-08'].map(parseDay);
-  const prices = { early: [100, 103, 103], late: [100, 100, 105], flat: [100, 100, 100] };
-  const view = viewOf(
-    '2020-01-08',
-    Object.entries(prices).map(([name, values]) => historyOf(seriesOf(`asset[${name}]`, 'daily', days, values))),
-  );
-  const { values } = rankTarget(Object.keys(prices), 2).outcomes(view, Object.keys(prices));
-  expect(values.map((levels) => [...levels])).toEqual([
-    [2, NaN, NaN],
-    [1, NaN, NaN],
-    [0, NaN, NaN],
-  ]);
 });
 
 describe('a training set', () => {

@@ -1,11 +1,11 @@
 import { Refusal } from '@leadline/domain';
 import type { Body, Head, Member, Network, Samples, Training } from '@leadline/neural';
 import { seedFor } from '../../hash';
-import { fitScaler, scale, type Scaler } from '../../scaling';
+import { fitScaler, presentIn, scale, type Scaler } from '../../scaling';
 import type { Strategy } from '../../schema';
-import { encode, fitEncoders, sampleRows, widthOf, type Encoder } from './encoding';
+import { encode, fitEncoders, widthOf, type Encoder } from './encoding';
 import type { NetworkSettings } from './schema';
-import { gather, type TrainingSet } from './training-set';
+import { gather, rowsFor, type TrainingSet } from './training-set';
 
 /** One network shape and the assets that it serves: all of them, or one. */
 export interface Group {
@@ -62,9 +62,11 @@ export function designOf(set: TrainingSet, settings: NetworkSettings): Design {
     const encoders = fitEncoders(set, settings, assets);
     const head = headOf(
       settings,
-      gather(
-        assets.map((asset) => set.targets[asset]),
-        set.training,
+      presentIn(
+        gather(
+          assets.map((asset) => set.targets[asset]),
+          rowsFor(set, settings, assets).training,
+        ),
       ),
       everyAsset.length,
     );
@@ -74,6 +76,22 @@ export function designOf(set: TrainingSet, settings: NetworkSettings): Design {
     by: settings.target.type === 'settlement' ? 'mean' : 'none',
   });
   return { settings, assets: set.assets, optional: set.optional, targetScaler, groups };
+}
+
+/**
+ * Where each sample with a target ends in an encoded matrix, row by row. A listwise loss needs lists of one length, so
+ * there the assets of a row take turns to fill the places of those that were not yet listed.
+ */
+function labelledSamples({ targets }: TrainingSet, assets: number[], rows: Int32Array, asLists: boolean): Int32Array {
+  const samples: number[] = [];
+  const rowCount = targets[0].length;
+  for (const row of rows) {
+    const blocks = [...assets.keys()].filter((block) => !Number.isNaN(targets[assets[block]][row]));
+    const listed = blocks.length;
+    while (asLists && blocks.length < assets.length) blocks.push(blocks[(row + blocks.length) % listed]);
+    for (const block of blocks) samples.push(block * rowCount + row);
+  }
+  return Int32Array.from(samples);
 }
 
 /** The networks to train, group by group and seed by seed. */
@@ -96,15 +114,16 @@ export function membersOf(strategy: Strategy, set: TrainingSet, { settings, grou
   return groups.flatMap(({ assets, encoders, network }) => {
     const features = encode(encoders, set.inputs, assets, rowCount);
     const samplesOf = (part: Int32Array): Samples => {
-      const rows = sampleRows(readableRows(set, settings, part), assets.length, rowCount);
+      const rows = labelledSamples(set, assets, readableRows(set, settings, part), network.head.type === 'listwise');
       const targets = Float32Array.from(rows, (at) =>
         scale(targetScaler, set.targets[assets[Math.floor(at / rowCount)]][at % rowCount]),
       );
       return { features, rows, targets };
     };
+    const rows = rowsFor(set, settings, assets);
     const [train, validation] = [
-      samplesOf(set.training),
-      set.validation.length > 0 ? samplesOf(set.validation) : undefined,
+      samplesOf(rows.training),
+      rows.validation.length > 0 ? samplesOf(rows.validation) : undefined,
     ];
     const owner = settings.shared ? '' : (set.assets[assets[0]] ?? '');
     return Array.from({ length: settings.seeds }, (_, member) => ({

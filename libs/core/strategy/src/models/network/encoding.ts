@@ -1,7 +1,7 @@
 import { isRegimeInput } from '../../compiled-strategy';
 import { binOf, fitScaler, quantileEdges, scale, type Scaler } from '../../scaling';
 import type { NetworkSettings } from './schema';
-import { gather, type Inputs, type TrainingSet } from './training-set';
+import { gather, rowsFor, type Inputs, type TrainingSet } from './training-set';
 
 /** How one input enters a network: scaled, or as one indicator for each quantile bin. */
 export type Encoder = { input: string } & ({ scaler: Scaler } | { edges: number[] });
@@ -11,8 +11,9 @@ function columnsOf(inputs: Inputs, name: string, assets: number[]): Float64Array
 }
 
 export function fitEncoders(set: TrainingSet, settings: NetworkSettings, assets: number[]): Encoder[] {
+  const { training } = rowsFor(set, settings, assets);
   return settings.inputs.map((input) => {
-    const values = gather(columnsOf(set.inputs, input, assets), set.training);
+    const values = gather(columnsOf(set.inputs, input, assets), training);
     if (Object.hasOwn(settings.bins, input)) return { input, edges: quantileEdges(values, settings.bins[input]) };
     // Scaling the probability of a rare state would blow it up on the day that the state occurs.
     return { input, scaler: fitScaler(values, isRegimeInput(input) ? { by: 'none' } : settings.scale) };

@@ -1,6 +1,6 @@
 import { Refusal } from '@leadline/domain';
 import { mean } from '@leadline/evaluation';
-import { predict, type TrainedMember } from '@leadline/neural';
+import { predict, undoClassWeights, type TrainedMember } from '@leadline/neural';
 import type { Trial } from '../../search';
 import { readableRows, type Design } from './design';
 import { encode, sampleRows } from './encoding';
@@ -23,7 +23,7 @@ const CUTOFFS = [0.5, 0.45, 0.55, 0.4, 0.6, 0.35, 0.65, 0.3, 0.7, 0.25, 0.75, 0.
 export function assemble(set: TrainingSet, design: Design, trained: TrainedMember[], trials: Trial[] = []): NetworkFit {
   const { seeds, decode, head, target } = design.settings;
   const bySeed = Array.from({ length: seeds }, (_, seed) =>
-    design.groups.map((__, group) => trained[group * seeds + seed]),
+    design.groups.map(({ network }, group) => undoClassWeights(network, trained[group * seeds + seed])),
   );
   const members = bySeed.filter((networks) => networks.every(({ status }) => status === 'trained'));
   if (members.length === 0)
@@ -100,7 +100,10 @@ function tuneCutoffs(fit: NetworkFit, set: TrainingSet): number[][] {
   const bySeed = outputsOf(fit, set.inputs, set.targets[0].length, rows);
   return fit.groups.map(({ assets }) => {
     const cases = assets.flatMap((asset) =>
-      Array.from(rows, (row, sample) => ({ level: set.targets[asset][row], above: averageOf(bySeed, asset, sample) })),
+      Array.from(rows, (row, sample) => ({
+        level: set.targets[asset][row],
+        above: averageOf(bySeed, asset, sample),
+      })).filter(({ level }) => !Number.isNaN(level)),
     );
     return Array.from({ length: fit.assets.length - 1 }, (_, threshold) => {
       const hits = CUTOFFS.map(

@@ -2,6 +2,7 @@ import { Refusal, type Day } from '@leadline/domain';
 import { valueOn } from '@leadline/series';
 import { compileStrategy, REGIME, type ResolvedStrategy } from '../../compiled-strategy';
 import type { FeatureView } from '../../features';
+import { presentIn } from '../../scaling';
 import { targetKind } from '../../targets';
 import type { NetworkSettings } from './schema';
 
@@ -15,9 +16,9 @@ export interface TrainingSet {
   inputs: Inputs;
   /** Inputs that count as their centre when they are missing. */
   optional: string[];
-  /** By asset, then by row. */
+  /** By asset, then by row. NaN where the asset has no outcome, or lacks a required input. */
   targets: Float64Array[];
-  /** The first row with every required input. */
+  /** The first row in which an asset has every required input. */
   firstRow: number;
   training: Int32Array;
   validation: Int32Array;
@@ -45,23 +46,35 @@ export function expandInputs(inputs: string[], available: Iterable<string>): str
   return inputs.flatMap((input) => (input === REGIME ? states : input));
 }
 
-export function trainingSetOf(setup: ResolvedStrategy, settings: NetworkSettings, view: FeatureView): TrainingSet {
+export function trainingSetOf(
+  setup: ResolvedStrategy,
+  settings: NetworkSettings,
+  view: FeatureView,
+  assets = targetKind(setup, settings.target).universe(view),
+): TrainingSet {
   const compiled = compileStrategy(setup);
-  const target = targetKind(setup, settings.target);
-  const assets = target.universe(view);
-  const { days, values: targets, released } = target.outcomes(view, assets);
+  const { days, values, released } = targetKind(setup, settings.target).outcomes(view, assets);
   const inputs = readInputs(view, expandInputs(settings.inputs, view.columns.keys()), assets, days);
   const optional = [...inputs.keys()].filter((name) => compiled.isOptional(name));
 
-  const required = [...inputs].flatMap(([name, columns]) => (optional.includes(name) ? [] : columns));
-  const complete = Int32Array.from(days.keys()).filter((row) => required.every((column) => !Number.isNaN(column[row])));
-  const rows = complete.filter((row) => !Number.isNaN(targets[0][row])).slice(-(settings.window ?? days.length));
+  const required = [...inputs].filter(([name]) => !optional.includes(name)).map(([, columns]) => columns);
+  const hasInputs = (asset: number, row: number): boolean =>
+    required.every((columns) => !Number.isNaN(columns[asset][row]));
+  const targets = values.map((outcomes, asset) => outcomes.map((value, row) => (hasInputs(asset, row) ? value : NaN)));
+  // An asset too young for the model's inputs waits for a later refit, so that it does not stop the others.
+  const ready = assets.filter((_, asset) => presentIn(targets[asset]).length >= settings.minimumRows);
+  if (ready.length < assets.length && ready.length >= 2) return trainingSetOf(setup, settings, view, ready);
+
+  const complete = Int32Array.from(days.keys()).filter((row) => assets.some((_, asset) => hasInputs(asset, row)));
+  const rows = complete
+    .filter((row) => targets.some((each) => !Number.isNaN(each[row])))
+    .slice(-(settings.window ?? days.length));
   const cut = rows.length - Math.round(rows.length * settings.validation);
   const validation = rows.subarray(cut);
   // A training row whose outcome came out after validation began would share that outcome with it.
   const validationStart = validation.length > 0 ? days[validation[0]] : Infinity;
   const training = rows.subarray(0, cut).filter((row) => released[row] <= validationStart);
-  if (training.length < settings.minimumRows) {
+  if (training.length < settings.minimumRows || ready.length < assets.length) {
     throw new Refusal(
       `too little history: the network needs ${settings.minimumRows} training rows with every input and a known outcome (network.minimumRows)`,
     );
@@ -73,6 +86,26 @@ export function trainingSetOf(setup: ResolvedStrategy, settings: NetworkSettings
   }
   if (inputs.size === 0) throw new Refusal('too little history: none of the optional inputs has enough rows');
   return { refit: view.date, assets, inputs, optional, targets, firstRow: complete[0], training, validation };
+}
+
+/**
+ * The rows on which a network for these assets trains and validates. A young asset's own network may have none in the
+ * set's training part. It then splits the rows that it has in the same proportion and with the same gap.
+ */
+export function rowsFor(
+  set: TrainingSet,
+  settings: NetworkSettings,
+  assets: number[],
+): Pick<TrainingSet, 'training' | 'validation'> {
+  const isLabelled = (row: number): boolean => assets.some((asset) => !Number.isNaN(set.targets[asset][row]));
+  const [training, validation] = [set.training.filter(isLabelled), set.validation.filter(isLabelled)];
+  const isYoung = training.length < Math.min(set.training.length, Math.max(settings.minimumRows, validation.length));
+  if (!isYoung || validation.length === 0) return { training, validation };
+  const rows = Int32Array.from([...training, ...validation]);
+  const gap = set.validation[0] - set.training[set.training.length - 1] - 1;
+  const cut = rows.length - Math.round(rows.length * settings.validation);
+  if (cut - gap < settings.minimumRows) return { training: rows, validation: new Int32Array() };
+  return { training: rows.subarray(0, cut - gap), validation: rows.subarray(cut) };
 }
 
 /** The rows' values, asset after asset. */

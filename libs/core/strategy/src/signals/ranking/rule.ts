@@ -1,19 +1,12 @@
 import type { DecisionOf } from '@leadline/domain';
 import type { Prediction } from '../../predictions';
-import { levelsOf } from '../../targets/rank';
 import { byName, datesOf } from '../decisions';
 
+/** An asset's rank is one more than the number that score higher, so equal scores share a rank. */
 export function decideRankings(predictions: Prediction[]): DecisionOf<'ranking'>[] {
   return predictions.map((prediction) => {
     const { names, values } = prediction;
-    return {
-      ...datesOf(prediction),
-      type: 'ranking',
-      ranks: byName(
-        names,
-        levelsOf(values).map((level) => names.length - level),
-      ),
-      scores: byName(names, values),
-    };
+    const ranks = values.map((value) => 1 + values.filter((other) => other > value).length);
+    return { ...datesOf(prediction), type: 'ranking', ranks: byName(names, ranks), scores: byName(names, values) };
   });
 }

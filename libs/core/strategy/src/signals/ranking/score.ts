@@ -1,24 +1,13 @@
-import { parseDay, type DecisionOf, type Scores } from '@leadline/domain';
+import type { Scores } from '@leadline/domain';
 import { mean, measurePerformance, simulate, spearman, type Simulation } from '@leadline/evaluation';
-import { countUpTo } from '@leadline/series';
 import type { PointInTimeData } from '../../point-in-time-data';
-import { levelsOf, pricePanel, weightedReturn } from '../../targets/rank';
+import { levelsOf } from '../../targets/rank';
 import { equityExhibit } from '../../trading/exhibits';
 import { loadMarket } from '../../trading/market';
-import { daysOf, firstOfEachPeriod, mapValues } from '../decisions';
+import { daysOf, firstFillDay, firstOfEachPeriod, mapValues } from '../decisions';
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
-
-type Ranking = DecisionOf<'ranking'>;
-
-/** A decision whose outcome is known. Levels count from 0, higher being better. */
-interface Case {
-  decision: Ranking;
-  assets: string[];
-  levels: number[];
-  pastMeanLevels: number[];
-  momentum: number[];
-}
+import { rankingCases, type Ranking, type RankingCase } from './cases';
 
 /** One way to order the assets in each case: its scores, and the levels that it expects. */
 interface Contender {
@@ -34,9 +23,9 @@ export function scoreRankings(
   data: PointInTimeData,
   decisions: Ranking[],
 ): Scoring | undefined {
-  const caseOf = (decision: Ranking): Case[] => {
+  const caseOf = (decision: Ranking): RankingCase[] => {
     const assets = Object.keys(decision.ranks);
-    return data.once(['outcomes', assets], () => outcomesOf(data, assets, horizon))(decision);
+    return data.once(['outcomes', assets], () => rankingCases(data, assets, horizon))(decision);
   };
 
   const cases = firstOfEachPeriod(decisions).flatMap(caseOf);
@@ -44,7 +33,7 @@ export function scoreRankings(
   const ordering = (scores: number[][]): Contender => ({ scores, levels: scores.map(levelsOf) });
   const expecting = (levels: number[][]): Contender => ({
     scores: levels,
-    levels: levels.map((each) => each.map(Math.round)),
+    levels: levels.map((each) => each.map((level) => Math.min(each.length - 1, Math.max(0, Math.round(level))))),
   });
   const published = cases.map(({ decision, assets }) => assets.map((asset) => decision.scores[asset] - 1));
   const ours = expecting(published);
@@ -92,28 +81,7 @@ export function scoreRankings(
   };
 }
 
-function outcomesOf({ hindsight }: PointInTimeData, assets: string[], horizon: number): (decision: Ranking) => Case[] {
-  const { periods, columns } = pricePanel(
-    assets.map((asset) => hindsight.series(asset)),
-    assets,
-  );
-  const levels = Array.from({ length: Math.max(0, periods.length - horizon) }, (_, row) =>
-    levelsOf(columns.map((prices) => weightedReturn(prices, row, horizon))),
-  );
-  let sums = assets.map(() => 0);
-  const meansUpTo = levels.map((each, row) =>
-    (sums = sums.map((sum, asset) => sum + each[asset])).map((sum) => sum / (row + 1)),
-  );
-  return (decision) => {
-    const row = countUpTo(periods, parseDay(decision.period) - 1) - 1;
-    if (row < 0 || row >= levels.length) return [];
-    const momentum = columns.map((prices) => prices[Math.max(0, row - MONTH)] / prices[Math.max(0, row - YEAR)]);
-    const pastMeanLevels = row >= horizon ? meansUpTo[row - horizon] : assets.map(() => (assets.length - 1) / 2);
-    return [{ decision, assets, levels: levels[row], pastMeanLevels, momentum }];
-  };
-}
-
-function declaredScores(data: PointInTimeData, cases: Case[]): Record<string, number[][]> {
+function declaredScores(data: PointInTimeData, cases: RankingCase[]): Record<string, number[][]> {
   const dates = daysOf(cases.map(({ decision }) => decision));
   const byAsset = new Map(data.setup.assets.map((asset) => [asset, new Map(data.declaredBaselines(dates, asset))]));
   const names = Object.keys(data.setup.strategy.evaluate.baselines);
@@ -134,7 +102,7 @@ function casesPerHorizon({ setup }: PointInTimeData, horizon: number): number {
 /** Holds the best third in equal parts, traded once a horizon. Assets that tie for a place share it. */
 function topThird(
   data: PointInTimeData,
-  cases: Case[],
+  cases: RankingCase[],
   horizon: number,
   costBps: number,
 ): (scores: number[][]) => Simulation {
@@ -147,7 +115,7 @@ function topThird(
       const held = assets.filter((_, asset) => scores[at][asset] >= cut);
       return [
         {
-          from: parseDay(decision.asOf) + 1,
+          from: firstFillDay(decision),
           exposures: data.setup.assets.map((asset) => Number(held.includes(asset)) / held.length),
         },
       ];
