@@ -27,7 +27,7 @@ const UNUSED_OPTIONS = [
 const decoratorMetadata: Plugin = {
   name: 'decorator-metadata',
   setup(plugin) {
-    plugin.onLoad({ filter: /\.(module|service|handler|controller|guard|filter)\.ts$/ }, async ({ path }) => {
+    plugin.onLoad({ filter: /\.(module|service|processor|controller|guard|filter)\.ts$/ }, async ({ path }) => {
       const { code } = await transformFile(path, {
         jsc: {
           target: 'es2023',

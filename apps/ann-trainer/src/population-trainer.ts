@@ -1,6 +1,6 @@
 import { MessageChannel } from 'node:worker_threads';
 import type { Member, TrainedMember } from '@leadline/neural';
-import type { Numerics, Task, TrainingEvent } from '@leadline/pipeline';
+import type { ThreadPool, Task, TrainingEvent } from '@leadline/pipeline';
 import type { Artifacts } from '@leadline/store';
 
 const CHECKPOINT_MILLISECONDS = 1000;
@@ -12,7 +12,7 @@ export class PopulationTrainer {
   private readonly stop = new Int32Array(new SharedArrayBuffer(4));
 
   constructor(
-    private readonly pool: Numerics,
+    private readonly pool: ThreadPool,
     private readonly device: 'cpu' | 'cuda',
     private readonly checkpoints: Artifacts<TrainedMember>,
     private readonly keyPrefix: string,

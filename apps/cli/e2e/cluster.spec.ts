@@ -68,7 +68,8 @@ describe.skipIf(lacksClusterServers())('a cluster of separate processes', () => 
     expect(ours.signals[0].id).toBe(theirs.signals[0].id);
 
     const workers = await rows(
-      `select distinct stage, split_part(worker, ':', 2)::int as pid from task where run_id = '${ours.signals[0].lineage.run}'`,
+      `select distinct stage, split_part(worker, ':', 2)::int as pid from task
+      where run_id = '${ours.signals[0].lineage.run}' or job = 'load-feed'`,
     );
     expect(Object.fromEntries(workers.map(({ stage, pid }) => [stage, pid]))).toEqual(
       Object.fromEntries(SERVICES.map((name) => [name, services.get(name)!.pid])),

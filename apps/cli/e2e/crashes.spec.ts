@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { kill, lacksClusterServers, madeUpWorkspace, startClusterServers, TestWorkspace } from '@leadline/testing';
 import { Client } from 'pg';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { finished, PATIENCE, Replica, startServer } from './faults.fixture';
 
 const FILES = {
@@ -64,12 +64,14 @@ describe.skipIf(lacksClusterServers())('a cluster', () => {
 
   it('fails the run of a job that always crashes its thread, and moves on', async () => {
     await finished(client, await ingest('made-up'));
+    const features = new Replica(workspace, ['service', 'features'], { NODE_OPTIONS: '--require ./crash.cjs' });
+    onTestFinished(() => features.retire());
     const [poison, sound] = await Promise.all(
       ['poison', 'odds'].map((strategy) => client.startRun({ kind: 'backtest', strategy })),
     );
-    expect(await finished(client, poison)).toMatchObject({ error: 'ingestion failed: worker exited with code: 7' });
-    await vi.waitUntil(async () => (await client.run(sound.id)).stage === 'features', PATIENCE);
-    expect(worker.crashes).toEqual([]);
+    expect(await finished(client, poison)).toMatchObject({ error: 'features failed: worker exited with code: 7' });
+    await vi.waitUntil(async () => (await client.run(sound.id)).stage === 'hmm-trainer', PATIENCE);
+    expect(features.crashes).toEqual([]);
   });
 
   it('fails the run of a job that always kills its process, and not those that died beside it', async () => {

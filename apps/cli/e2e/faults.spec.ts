@@ -92,8 +92,8 @@ it.skipIf(lacksClusterServers())(
     let turn = 0;
     // A request whose answer is lost is sent again, so some runs are doubled too.
     const start = (request) => eventually(() => apis[turn++ % 2].client.startRun(request));
-    const open = `from task join run on run.id = run_id and run.stage = task.stage
-      where status = 'running' and task.finished_at is null`;
+    const open = `from task join run on run.id = run_id
+      where status = 'running' and opened_at is not null and task.finished_at is null`;
     /** The replica that has just taken a job of that stage, or any of the stage's if the work has passed by unseen. */
     const holderOf = (stage) =>
       vi.waitUntil(

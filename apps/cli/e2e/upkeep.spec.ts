@@ -45,10 +45,10 @@ describe.skipIf(lacksClusterServers()).each(readdirSync(RELEASES))('the data of 
     const { runs, tasks, artifacts } = await local.json('prune', '--keep-days', '0');
     expect(Math.min(runs, tasks, artifacts)).toBeGreaterThan(0);
     expect(await resultOf({ kind: 'explain', signal: signal.id })).toMatchObject({ signal: signal.id });
-    const stages = await database.query(
-      "select task.stage from task join run on id = run_id where kind = 'explain' order by 1",
+    const jobs = await database.query(
+      "select job from task join run on id = run_id where kind = 'explain' order by index",
     );
-    expect(stages.rows).toEqual([{ stage: 'ingestion' }, { stage: 'publisher' }]);
+    expect(jobs.rows).toEqual([{ job: 'plan' }, { job: 'explain' }]);
     expect(await resultOf({ kind: 'replay', signal: signal.id })).toMatchObject({ ok: true });
     expect((await local.json('backup', 'through-the-api.gz')).bytes).toBeGreaterThan(1000);
   }, 300_000);

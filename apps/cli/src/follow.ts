@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import { LeadlineClient, LeadlineError } from '@leadline/client';
 import { describeNews, inScope, Refusal, type StreamEvent } from '@leadline/domain';
 import type { Platform } from '@leadline/pipeline';
+import { untilStopped } from '@leadline/runtime';
 import type { Command } from 'commander';
 import { globalsOf } from './options';
 import { say, show } from './output';
-import { untilStopped } from './until-stopped';
 import { withSession } from './with-desk';
 
 interface Following {

@@ -1,33 +1,39 @@
-import 'reflect-metadata';
 import { Refusal } from '@leadline/domain';
-import { StoreDesk } from '@leadline/operations';
-import { Platform } from '@leadline/pipeline';
-import type { Logger } from '@leadline/runtime';
-import { Module, type DynamicModule, type LoggerService, type Type } from '@nestjs/common';
-import { NestFactory } from '@nestjs/core';
-import type { Service } from './service-names';
+import {
+  runService,
+  startModules,
+  startMonitor,
+  type Address,
+  type Service,
+  type ServiceOptions,
+} from '@leadline/host';
+import type { Platform } from '@leadline/pipeline';
+import type { Type } from '@nestjs/common';
+import type { ServiceName } from './service-names';
 import type { Session } from './session';
 
+export type { Address };
+
 /** Only a process that stays up runs the scheduler. */
-type Part = Service | 'scheduler';
+export type ModuleName = Exclude<ServiceName, 'api'> | 'scheduler';
 
-const MODULES: Record<Part, () => Promise<Type>> = {
-  ingestion: async () => (await import('@leadline/ingestion')).IngestionModule,
-  scheduler: async () => (await import('@leadline/ingestion')).SchedulerModule,
-  features: async () => (await import('@leadline/features')).FeaturesModule,
-  'hmm-trainer': async () => (await import('@leadline/hmm-trainer')).HmmTrainerModule,
-  'ann-trainer': async () => (await import('@leadline/ann-trainer')).AnnTrainerModule,
-  publisher: async () => (await import('@leadline/publisher')).PublisherModule,
-  api: async () => (await import('@leadline/api')).ApiModule,
+const APPLICATIONS = {
+  ingestion: () => import('@leadline/ingestion'),
+  features: () => import('@leadline/features'),
+  'hmm-trainer': () => import('@leadline/hmm-trainer'),
+  'ann-trainer': () => import('@leadline/ann-trainer'),
+  publisher: () => import('@leadline/publisher'),
+  api: () => import('@leadline/api'),
+} satisfies Record<ServiceName, () => Promise<{ service: Service }>>;
+
+const MODULES: Record<ModuleName, () => Promise<Type>> = {
+  ingestion: async () => (await APPLICATIONS.ingestion()).IngestionModule,
+  scheduler: async () => (await APPLICATIONS.ingestion()).SchedulerModule,
+  features: async () => (await APPLICATIONS.features()).FeaturesModule,
+  'hmm-trainer': async () => (await APPLICATIONS['hmm-trainer']()).HmmTrainerModule,
+  'ann-trainer': async () => (await APPLICATIONS['ann-trainer']()).AnnTrainerModule,
+  publisher: async () => (await APPLICATIONS.publisher()).PublisherModule,
 };
-
-@Module({})
-class HostModule {}
-
-export interface Address {
-  host: string;
-  port: number;
-}
 
 export function platformOf({ platform }: Session): Platform {
   if (!platform)
@@ -35,49 +41,28 @@ export function platformOf({ platform }: Session): Platform {
   return platform;
 }
 
-async function rootModule(session: Session, services: readonly Part[]): Promise<DynamicModule> {
-  const platform = platformOf(session);
-  const providers = [
-    { provide: Platform, useValue: platform },
-    { provide: StoreDesk, useValue: session.desk },
-  ];
-  const imports = await Promise.all(services.map((service) => MODULES[service]()));
-  return { module: HostModule, global: true, imports, providers, exports: providers };
+/** Runs one service alone, exactly as its own `main.ts` does. */
+export async function runAlone(name: ServiceName, options: ServiceOptions): Promise<void> {
+  await runService((await APPLICATIONS[name]()).service, options);
 }
 
-function nestLogger(logger: Logger): LoggerService {
-  return {
-    log: (message: unknown) => logger.debug(message),
-    warn: (message: unknown) => logger.warn(message),
-    error: (message: unknown) => logger.error(message),
-  };
-}
-
-/** Runs the services in this process until the session closes. */
-export async function startServices(session: Session, services: readonly Part[]): Promise<void> {
-  const platform = platformOf(session);
-  const app = await NestFactory.createApplicationContext(await rootModule(session, services), {
-    logger: nestLogger(platform.logger),
-    abortOnError: false,
-  });
-  session.onClose(async () => {
-    await platform.stopWork();
-    await app.close();
-  });
+/** Runs the services' modules in this process until the session closes. */
+export async function startServices(session: Session, names: readonly ModuleName[]): Promise<void> {
+  const running = await startModules(platformOf(session), await Promise.all(names.map((name) => MODULES[name]())));
+  session.onClose(() => running.close());
 }
 
 /** Serves the API until the session closes, and gives its URL. Other local commands go through it meanwhile. */
-export async function startApi(session: Session, { host, port }: Address): Promise<string> {
-  const { logger, store } = platformOf(session);
-  const { createHttpApp } = await import('@leadline/api');
-  const app = await createHttpApp(await rootModule(session, ['api']), nestLogger(logger));
-  session.onClose(() => app.close());
-  await app.listen(port, host).catch((error: unknown) => {
-    throw (error as NodeJS.ErrnoException).code === 'EADDRINUSE'
-      ? new Refusal(`Port ${port} is in use. Choose another with --port`)
-      : error;
-  });
-  const url = await app.getUrl();
-  if (session.lock) await session.lock.announce({ url, key: await store.keys.renew('local') });
+export async function startApi(session: Session, address: Address): Promise<string> {
+  const platform = platformOf(session);
+  const { url, close } = await (await APPLICATIONS.api()).service.start(platform, address);
+  session.onClose(close);
+  if (session.lock) await session.lock.announce({ url, key: await platform.store.keys.renew('local') });
   return url;
+}
+
+/** Serves the probes and metrics of a process that is all the services, until the session closes. */
+export async function monitorAll(session: Session, address: Address): Promise<void> {
+  const monitor = await startMonitor(platformOf(session), address, (await APPLICATIONS.api()).service.monitorRoutes);
+  session.onClose(() => monitor.close());
 }

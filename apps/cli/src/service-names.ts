@@ -1,3 +1,3 @@
 export const STAGE_SERVICES = ['ingestion', 'features', 'hmm-trainer', 'ann-trainer', 'publisher'] as const;
 export const SERVICES = [...STAGE_SERVICES, 'api'] as const;
-export type Service = (typeof SERVICES)[number];
+export type ServiceName = (typeof SERVICES)[number];

@@ -1,10 +1,11 @@
 import type { Admin } from '@leadline/domain';
 import type { Desk } from '@leadline/operations';
 import type { Command } from 'commander';
+import type { ModuleName } from './host';
 import { globalsOf, workspaceOf } from './options';
 import { say } from './output';
 import { Runner } from './runner';
-import { STAGE_SERVICES, type Service } from './service-names';
+import { STAGE_SERVICES } from './service-names';
 import type { Session, SessionOptions } from './session';
 
 /** Imports lazily, like everything heavy here, so that commands that need no store start quickly. */
@@ -44,7 +45,7 @@ export function withNews<Result>(command: Command, work: (admin: Admin) => Promi
   });
 }
 
-async function startLocally(session: Session, services: readonly Service[]): Promise<void> {
+async function startLocally(session: Session, services: readonly ModuleName[]): Promise<void> {
   if (!session.lock) return;
   const { platformOf, startServices } = await import('./host');
   // This step runs once the publisher has stopped, and so has made its last attempts.

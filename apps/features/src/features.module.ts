@@ -1,21 +1,31 @@
-import { pinnedHistories, planOf, Platform, type Chunk, type Task } from '@leadline/pipeline';
-import { Module, type OnApplicationBootstrap } from '@nestjs/common';
+import { stageProviders } from '@leadline/host';
+import { Cache, Planner, ThreadPool } from '@leadline/pipeline';
+import { Settings } from '@leadline/runtime';
+import { Store } from '@leadline/store';
+import { WorkspaceSource } from '@leadline/workspace';
+import { Module } from '@nestjs/common';
+import { BacktestProcessor } from './backtest.processor';
+import { ExplainProcessor } from './explain.processor';
+import { FeaturesProcessor } from './features.processor';
+import { PlanProcessor } from './plan.processor';
+import { ReplayProcessor } from './replay.processor';
+import { ScrambledProcessor } from './scrambled.processor';
 
-@Module({})
-export class FeaturesModule implements OnApplicationBootstrap {
-  constructor(private readonly platform: Platform) {}
-
-  onApplicationBootstrap(): void {
-    this.platform.serve('features', (task) => this.compute(task));
-  }
-
-  private async compute({ run, payload }: Task): Promise<object> {
-    const { store, numerics, cache } = this.platform;
-    const { features, segments } = payload as Chunk;
-    const { setup, pin } = planOf(run);
-    const dates = segments.flatMap((segment) => segment.dates);
-    const { frames, blocked } = await numerics.run('computeFeatures', setup, await pinnedHistories(store, pin), dates);
-    await cache.features.put([[features, { frames, blocked }]]);
-    return {};
-  }
-}
+@Module({
+  providers: [
+    ...stageProviders('features', {
+      plan: PlanProcessor,
+      features: FeaturesProcessor,
+      backtest: BacktestProcessor,
+      scrambled: ScrambledProcessor,
+      replay: ReplayProcessor,
+      explain: ExplainProcessor,
+    }),
+    {
+      provide: Planner,
+      inject: [Store, Cache, ThreadPool, WorkspaceSource, Settings],
+      useFactory: (...parts: ConstructorParameters<typeof Planner>) => new Planner(...parts),
+    },
+  ],
+})
+export class FeaturesModule {}

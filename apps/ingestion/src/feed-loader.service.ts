@@ -1,10 +1,16 @@
-import { dayAt, isRefusal, messageOf, Refusal } from '@leadline/domain';
-import type { Amendment, FeedReport, RunRequest } from '@leadline/domain';
+import {
+  dayAt,
+  isRefusal,
+  messageOf,
+  Refusal,
+  type Amendment,
+  type FeedReport,
+  type RunRequest,
+} from '@leadline/domain';
 import { fetchFeed, pushedDelivery, type Delivery, type FeedContext } from '@leadline/feeds';
-import { Platform } from '@leadline/pipeline';
-import { todayOf } from '@leadline/runtime';
-import { isOutage } from '@leadline/store';
-import type { Workspace } from '@leadline/workspace';
+import { Logger, Settings, todayOf } from '@leadline/runtime';
+import { isOutage, Store } from '@leadline/store';
+import { WorkspaceSource, type Workspace } from '@leadline/workspace';
 import { Injectable } from '@nestjs/common';
 import { FeedLoad, hasNewSettings, misspeltSettings, type Source } from './feed-load';
 import { emptyOutcome, FeedRules, type LoadContext, type Outcome } from './load-context';
@@ -30,11 +36,16 @@ function inWords({ error, sources, loads, quarantined }: FeedReport): string {
 
 @Injectable()
 export class FeedLoaderService {
-  constructor(private readonly platform: Platform) {}
+  constructor(
+    private readonly store: Store,
+    private readonly workspace: WorkspaceSource,
+    private readonly settings: Settings,
+    private readonly logger: Logger,
+  ) {}
 
   /** A feed that cannot be read is reported and stores nothing. */
   async load(name: string, request: IngestRequest, signal: AbortSignal): Promise<FeedReport> {
-    const { store, logger, workspace } = this.platform;
+    const { store, logger, workspace } = this;
     const { amend, upload, publish = amend !== undefined && amend.action !== 'drop' } = request;
     const work = amend
       ? this.amend(name, amend)
@@ -55,19 +66,19 @@ export class FeedLoaderService {
   }
 
   private async isPushFeed(name: string): Promise<boolean> {
-    return (await this.platform.workspace.feed(name).catch(() => undefined))?.source === 'push';
+    return (await this.workspace.feed(name).catch(() => undefined))?.source === 'push';
   }
 
-  private async rulesOf(name: string, workspace = this.platform.workspace): Promise<FeedRules> {
+  private async rulesOf(name: string, workspace = this.workspace): Promise<FeedRules> {
     return new FeedRules(name, await workspace.feed(name), await workspace.feedNames());
   }
 
   private write(rules: FeedRules, outcome: Outcome, work: (context: LoadContext) => Promise<void>): Promise<void> {
-    return this.platform.store.series.write((ledger) => work({ ledger, rules, outcome, today: dayAt(new Date()) }));
+    return this.store.series.write((ledger) => work({ ledger, rules, outcome, today: dayAt(new Date()) }));
   }
 
   private async amend(feed: string, amendment: Amendment): Promise<FeedReport> {
-    const { series } = this.platform.store;
+    const { series } = this.store;
     const outcome = emptyReport(feed);
     if ('batch' in amendment) {
       const change = { feed, id: amendment.batch, isWithdrawn: amendment.action === 'withdraw' };
@@ -92,7 +103,7 @@ export class FeedLoaderService {
     request: IngestRequest,
     signal: AbortSignal,
   ): Promise<FeedReport> {
-    const { store, settings } = this.platform;
+    const { store, settings } = this;
     const rules = await this.rulesOf(name, workspace);
     if (rules.feed.source === 'push' && request.restate && !request.upload)
       return { ...emptyReport(name), warnings: ['a push feed is restated by a push with ?restate=true'] };
@@ -149,7 +160,7 @@ export class FeedLoaderService {
 
   private async fetch({ feed }: FeedRules, upload: string | undefined, context: FeedContext): Promise<Delivery[]> {
     if (upload === undefined) return fetchFeed(feed, context);
-    const bytes = feed.source === 'push' ? await this.platform.store.feeds.upload(upload) : undefined;
+    const bytes = feed.source === 'push' ? await this.store.feeds.upload(upload) : undefined;
     if (!bytes) throw new Refusal('the pushed file is gone. `leadline batches` shows whether it was loaded');
     return [await pushedDelivery(feed, context, bytes)];
   }

@@ -2,7 +2,6 @@ import 'reflect-metadata';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dayAt, formatDay, parseDay, type Amendment } from '@leadline/domain';
-import type { Platform } from '@leadline/pipeline';
 import { createLogger } from '@leadline/runtime';
 import { asOf, viewOf } from '@leadline/series';
 import { Store } from '@leadline/store';
@@ -12,12 +11,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { FeedLoaderService } from './feed-loader.service';
 
 function deskOn(store: Store, folder: TestWorkspace) {
-  const loader = new FeedLoaderService({
-    store,
-    settings: {},
-    logger: createLogger('silent'),
-    workspace: new Workspace(folder.folder),
-  } as Platform);
+  const loader = new FeedLoaderService(store, new Workspace(folder.folder), {}, createLogger('silent'));
   const histories = async (names: string[], position?: number) =>
     store.series.histories(await store.series.find(names), position ?? (await store.series.ledgerPosition()));
   return {

@@ -1,26 +1,15 @@
-import { Platform } from '@leadline/pipeline';
-import { Module, type OnApplicationBootstrap } from '@nestjs/common';
+import { stageProviders } from '@leadline/host';
+import { Module } from '@nestjs/common';
 import { FeedLoaderService } from './feed-loader.service';
-import { PlannerService } from './planner.service';
+import { LoadFeedProcessor } from './load-feed.processor';
 import { PruningService } from './pruning.service';
 
-@Module({ providers: [FeedLoaderService, PlannerService, PruningService] })
-export class IngestionModule implements OnApplicationBootstrap {
-  constructor(
-    private readonly platform: Platform,
-    private readonly loader: FeedLoaderService,
-    private readonly planner: PlannerService,
-  ) {}
-
-  onApplicationBootstrap(): void {
-    this.platform.serve(
-      'ingestion',
-      async ({ run, payload, signal }) =>
-        run.request.kind === 'ingest'
-          ? { output: await this.loader.load((payload as { feed: string }).feed, run.request, signal) }
-          : { plan: await this.planner.plan(run) },
-      // Feeds mostly wait on other servers, and a slow one should hold up no other.
-      { concurrency: 64, seldomComputes: true },
-    );
-  }
-}
+@Module({
+  providers: [
+    // Feeds mostly wait on other servers, and a slow one should hold up no other.
+    ...stageProviders('ingestion', { 'load-feed': LoadFeedProcessor }, () => ({ concurrency: 64 })),
+    FeedLoaderService,
+    PruningService,
+  ],
+})
+export class IngestionModule {}

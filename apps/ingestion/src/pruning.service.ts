@@ -1,5 +1,5 @@
-import { Platform } from '@leadline/pipeline';
-import { repeat } from '@leadline/runtime';
+import { Logger, repeat, Settings } from '@leadline/runtime';
+import { Store } from '@leadline/store';
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 
 const HOUR = 3_600_000;
@@ -8,10 +8,14 @@ const HOUR = 3_600_000;
 export class PruningService implements OnApplicationBootstrap, OnModuleDestroy {
   private stop?: () => Promise<void>;
 
-  constructor(private readonly platform: Platform) {}
+  constructor(
+    private readonly store: Store,
+    private readonly settings: Settings,
+    private readonly logger: Logger,
+  ) {}
 
   onApplicationBootstrap(): void {
-    const { store, settings, logger } = this.platform;
+    const { store, settings, logger } = this;
     this.stop = repeat(
       HOUR,
       async () => logger.info(await store.prune(settings.keepDays), 'pruned'),

@@ -1,9 +1,9 @@
 import { isRefusal, parseDay, type Day, type FeedSchedule } from '@leadline/domain';
-import { Platform } from '@leadline/pipeline';
-import { nowOf, repeat } from '@leadline/runtime';
-import { Agenda, type FeedTiming, type Run } from '@leadline/store';
-import { dateOnOrBefore, lastPassedDay, CompiledStrategy, type Strategy } from '@leadline/strategy';
-import { nextFetchAfter } from '@leadline/workspace';
+import { Dispatcher, ingestTasks, strategyTasks } from '@leadline/pipeline';
+import { Logger, nowOf, repeat, Settings } from '@leadline/runtime';
+import { Agenda, Store, type FeedTiming, type Run } from '@leadline/store';
+import { CompiledStrategy, dateOnOrBefore, lastPassedDay, type Strategy } from '@leadline/strategy';
+import { nextFetchAfter, WorkspaceSource } from '@leadline/workspace';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 
@@ -36,20 +36,26 @@ export class SchedulerService {
     fetchMethod: () => this.readDefinitions(),
   });
 
-  constructor(private readonly platform: Platform) {}
+  constructor(
+    private readonly store: Store,
+    private readonly workspace: WorkspaceSource,
+    private readonly dispatcher: Dispatcher,
+    private readonly settings: Settings,
+    private readonly logger: Logger,
+  ) {}
 
   /** Returns the function that stops it. */
   start(): () => Promise<void> {
     return repeat(
       TICK_MILLISECONDS,
       () => this.tick(),
-      (error) => this.platform.logger.warn({ err: error }, 'could not check the schedules'),
+      (error) => this.logger.warn({ err: error }, 'could not check the schedules'),
     );
   }
 
   /** Looks first without the lock, since most ticks find nothing to do. */
   async tick(now = new Date()): Promise<void> {
-    const { store, dispatcher } = this.platform;
+    const { store, dispatcher } = this;
     const stepsOf = async (agenda: Agenda, definitions: Definitions): Promise<Step[]> => {
       const feeds = await agenda.feeds();
       return [
@@ -72,7 +78,7 @@ export class SchedulerService {
   }
 
   private async readDefinitions(): Promise<Definitions> {
-    const { workspace } = this.platform;
+    const { workspace } = this;
     const schedules: Definitions['schedules'] = new Map();
     for (const name of await workspace.feedNames()) {
       const feed = await workspace.feed(name).catch((error: unknown) => {
@@ -101,7 +107,8 @@ export class SchedulerService {
       } else if (state?.nextFetchAt && state.nextFetchAt <= now) {
         if ((await agenda.runs.find(state.fetchRun ?? ''))?.status === 'running') continue;
         steps.push(async (edit) => {
-          const run = await edit.runs.create({ kind: 'ingest', feed, publish: true }, null, [{ feed }]);
+          const request = { kind: 'ingest', feed, publish: true } as const;
+          const run = await edit.runs.create(request, null, ingestTasks(request, [feed]));
           await edit.setFeed(feed, { nextFetchAt: next(), fetchRun: run.id });
           return run;
         });
@@ -127,13 +134,14 @@ export class SchedulerService {
         // A date that passed before any server knew the strategy is nobody's to publish.
         if (seen !== undefined) wanted.add(strategy);
       }
+      const request = { kind: 'live', strategy: strategy.name } as const;
       if (wanted.has(strategy) && date >= parseDay(strategy.decide.from))
-        steps.push((edit) => edit.runs.create({ kind: 'live', strategy: strategy.name }, strategy, [{}]));
+        steps.push((edit) => edit.runs.create(request, strategy, strategyTasks(request)));
     }
     return steps;
   }
 
   private lastDecisionDate({ decide }: Strategy): Day {
-    return dateOnOrBefore(decide.every, lastPassedDay(decide, nowOf(this.platform.settings)));
+    return dateOnOrBefore(decide.every, lastPassedDay(decide, nowOf(this.settings)));
   }
 }

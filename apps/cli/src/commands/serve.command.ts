@@ -1,12 +1,9 @@
-import { setFlagsFromString } from 'node:v8';
-import { Refusal } from '@leadline/domain';
 import { Argument, type Command } from 'commander';
 import type { Address } from '../host';
-import { integer } from '../options';
+import { integer, workspaceOf } from '../options';
 import { say } from '../output';
-import { SERVICES, STAGE_SERVICES, type Service } from '../service-names';
+import { SERVICES, STAGE_SERVICES, type ServiceName } from '../service-names';
 import type { Session } from '../session';
-import { untilStopped } from '../until-stopped';
 import { withSession } from '../with-desk';
 
 export type AddressOptions = Address;
@@ -27,21 +24,12 @@ function serverOptions(command: Command, monitorDefault: string): Command {
   );
 }
 
-/** V8 would let garbage reach three times the live heap, which a pod's memory limit would have to cover. */
-function keepMemorySteady(): void {
-  setFlagsFromString('--heap-growing-percent=50');
-}
-
-/** Started last, so that an answer means that the process is up. */
-async function monitor(session: Session, { host, monitorPort = 0 }: ServerOptions, hasApi: boolean): Promise<number> {
-  return (await import('../monitor/monitor')).startMonitor(session, { host, port: monitorPort }, hasApi);
-}
-
 export async function serveUntilStopped(
   session: Session,
   address: Address,
   onReady?: (link: string) => Promise<void>,
 ): Promise<void> {
+  const { keepMemorySteady, untilStopped } = await import('@leadline/runtime');
   keepMemorySteady();
   const stopped = untilStopped();
   const { platformOf, startApi } = await import('../host');
@@ -60,10 +48,10 @@ export function serve(program: Command): void {
       withSession(
         command,
         async (session) => {
-          const { platformOf, startServices } = await import('../host');
-          await (await import('@leadline/operations')).refuseUnsafeServers(platformOf(session));
+          const { monitorAll, platformOf, startServices } = await import('../host');
+          await (await import('@leadline/pipeline')).refuseUnsafeServers(platformOf(session));
           await startServices(session, [...STAGE_SERVICES, 'scheduler']);
-          if (options.monitorPort !== undefined) await monitor(session, options, true);
+          if (options.monitorPort !== undefined) await monitorAll(session, { ...options, port: options.monitorPort });
           await serveUntilStopped(session, options);
         },
         { logLevel: 'warn' },
@@ -73,26 +61,7 @@ export function serve(program: Command): void {
   serverOptions(program.command('service'), 'a free one, which the log gives')
     .description('run one service of a cluster')
     .addArgument(new Argument('<name>').choices(SERVICES))
-    .action(async (name: Service, options: ServerOptions, command: Command) => {
-      if (!process.env.LEADLINE_DATABASE_URL)
-        throw new Refusal(
-          'One service alone needs LEADLINE_DATABASE_URL and LEADLINE_REDIS_URL. Locally, use `leadline serve`',
-        );
-      const { platformOf, startApi, startServices } = await import('../host');
-      await withSession(
-        command,
-        async (session) => {
-          keepMemorySteady();
-          const stopped = untilStopped();
-          const platform = platformOf(session);
-          platform.logger.setBindings({ service: name });
-          await (await import('@leadline/operations')).refuseUnsafeServers(platform);
-          if (name !== 'api') await startServices(session, name === 'ingestion' ? [name, 'scheduler'] : [name]);
-          const url = name === 'api' ? await startApi(session, options) : undefined;
-          platform.logger.info({ url, monitorPort: await monitor(session, options, name === 'api') }, 'ready');
-          await stopped;
-        },
-        { logLevel: 'info' },
-      );
+    .action(async (name: ServiceName, options: ServerOptions, command: Command) => {
+      await (await import('../host')).runAlone(name, { ...options, workspace: workspaceOf(command) });
     });
 }

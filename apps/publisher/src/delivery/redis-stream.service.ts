@@ -1,6 +1,7 @@
 import { messageOf } from '@leadline/domain';
-import { Platform } from '@leadline/pipeline';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Logger, Settings } from '@leadline/runtime';
+import { Store } from '@leadline/store';
+import { Injectable, type OnApplicationBootstrap, type BeforeApplicationShutdown } from '@nestjs/common';
 import { Redis } from 'ioredis';
 
 const STREAM = 'leadline:events';
@@ -11,13 +12,17 @@ const LENGTH = 10_000;
  * refuses a second copy, and a stream that is lost is filled again.
  */
 @Injectable()
-export class RedisStreamService implements OnApplicationBootstrap, OnModuleDestroy {
+export class RedisStreamService implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private stop?: () => Promise<void>;
 
-  constructor(private readonly platform: Platform) {}
+  constructor(
+    private readonly store: Store,
+    private readonly settings: Settings,
+    private readonly logger: Logger,
+  ) {}
 
   onApplicationBootstrap(): void {
-    const { settings, store, logger } = this.platform;
+    const { settings, store, logger } = this;
     if (!settings.cluster) return;
     const redis = new Redis(settings.cluster.redisUrl, { maxRetriesPerRequest: 0, commandTimeout: 5000 });
     // Each failed command is logged below.
@@ -30,12 +35,12 @@ export class RedisStreamService implements OnApplicationBootstrap, OnModuleDestr
     this.stop = () => stopWatching().then(() => redis.disconnect());
   }
 
-  async onModuleDestroy(): Promise<void> {
+  async beforeApplicationShutdown(): Promise<void> {
     await this.stop?.();
   }
 
   private async copy(redis: Redis): Promise<void> {
-    const { events } = this.platform.store;
+    const { events } = this.store;
     const { cloudEventOf } = await import('./message');
     const head = await events.head();
     const newest = (await redis.xrevrange(STREAM, '+', '-', 'COUNT', 1)).at(0);

@@ -1,6 +1,6 @@
-import { Platform } from '@leadline/pipeline';
-import type { DueDelivery } from '@leadline/store';
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Logger, Settings } from '@leadline/runtime';
+import { Store, type DueDelivery } from '@leadline/store';
+import { Injectable, type OnApplicationBootstrap, type BeforeApplicationShutdown } from '@nestjs/common';
 import { afterFailure, restUntil } from './retry';
 
 const WEBHOOKS_AT_ONCE = 200;
@@ -16,32 +16,33 @@ interface Halt {
 
 /** Sends the outbox to webhooks: to each one in turn and oldest first, and to all of them side by side. */
 @Injectable()
-export class WebhookService implements OnApplicationBootstrap, OnModuleDestroy {
+export class WebhookService implements OnApplicationBootstrap, BeforeApplicationShutdown {
   private readonly sending = new Set<Promise<void>>();
   private stopWatching?: () => Promise<void>;
   private deadline = Infinity;
 
-  constructor(private readonly platform: Platform) {}
+  constructor(
+    private readonly store: Store,
+    private readonly settings: Settings,
+    private readonly logger: Logger,
+  ) {}
 
   onApplicationBootstrap(): void {
-    this.stopWatching = this.platform.store.changes.watch(['events', 'deliveries'], () => this.startDue(), this.warn);
+    this.stopWatching = this.store.changes.watch(['events', 'deliveries'], () => this.startDue(), this.warn);
   }
 
   /** A last round, so that a one-shot command tries what it has just published. */
-  async onModuleDestroy(): Promise<void> {
+  async beforeApplicationShutdown(): Promise<void> {
     this.deadline = Date.now() + PARTING_MILLISECONDS;
     await this.stopWatching?.();
     await this.startDue().catch(this.warn);
     while (this.sending.size > 0) await Promise.all(this.sending);
   }
 
-  private readonly warn = (error: unknown): void =>
-    this.platform.logger.warn({ err: error }, 'could not deliver webhooks');
+  private readonly warn = (error: unknown): void => this.logger.warn({ err: error }, 'could not deliver webhooks');
 
   private async startDue(): Promise<void> {
-    for (const webhook of await this.platform.store.deliveries.lease(
-      Math.max(0, WEBHOOKS_AT_ONCE - this.sending.size),
-    )) {
+    for (const webhook of await this.store.deliveries.lease(Math.max(0, WEBHOOKS_AT_ONCE - this.sending.size))) {
       const sending: Promise<void> = this.drain(webhook)
         .catch(this.warn)
         .finally(() => this.sending.delete(sending));
@@ -50,7 +51,7 @@ export class WebhookService implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async drain(webhook: string): Promise<void> {
-    const { deliveries } = this.platform.store;
+    const { deliveries } = this.store;
     let halt: Halt | undefined;
     while (!halt) {
       const delivery = Date.now() < this.deadline ? await deliveries.take(webhook) : undefined;
@@ -62,7 +63,7 @@ export class WebhookService implements OnApplicationBootstrap, OnModuleDestroy {
   }
 
   private async attempt(delivery: DueDelivery): Promise<Halt | undefined> {
-    const { store, settings, logger } = this.platform;
+    const { store, settings, logger } = this;
     const { send } = await import('./send');
     const { attempt, retryAfter } = await send(delivery, settings.webhookAllow);
     if (attempt.status !== null && attempt.status >= 200 && attempt.status < 300) {

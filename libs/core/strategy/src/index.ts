@@ -18,6 +18,7 @@ export { dateOnOrAfter, dateOnOrBefore, lastPassedDay } from './schedule';
 export type { NetworkSearchStep, NetworkSettings } from './models/network/schema';
 export { type RegimeSettings, stateNames } from './models/regime/schema';
 export { type Strategy, type StrategyEntry, strategySchema } from './schema';
+export type { SignalRule } from './signals/schema';
 export { NUMERICS_VERSION, planRefits, type Segment } from './segments';
 export { isUnfit, lacksHistory, type Unfit } from './unfit';
 

@@ -1,3 +1,3 @@
 export type { Desk, StrategyBoard, StrategyView } from './desk';
 export { StoreDesk } from './store-desk';
-export { checkCluster, refuseUnsafeServers } from './store-health';
+export { checkCluster } from './store-health';

@@ -15,7 +15,7 @@ import {
   type SignalPage,
   type SignalQuery,
 } from '@leadline/domain';
-import type { Platform } from '@leadline/pipeline';
+import { ingestTasks, strategyTasks, type Platform } from '@leadline/pipeline';
 import { todayOf } from '@leadline/runtime';
 import { viewOf } from '@leadline/series';
 import type { Run } from '@leadline/store';
@@ -61,8 +61,8 @@ export class StoreDesk implements Desk {
     const { store, dispatcher } = this.platform;
     const run =
       request.kind === 'ingest'
-        ? await store.runs.create(request, null, await this.feedsOf(request))
-        : await store.runs.create(request, await this.strategyOf(request), [{}]);
+        ? await store.runs.create(request, null, ingestTasks(request, await this.feedsOf(request)))
+        : await store.runs.create(request, await this.strategyOf(request), strategyTasks(request));
     if (request.kind === 'live' || request.kind === 'ingest') await this.admin.record('run.start', run.id, request);
     this.platform.logger.info({ runId: run.id, kind: request.kind, strategy: run.strategy?.name }, 'run started');
     await dispatcher.dispatch(await store.runs.openTasks({ runId: run.id }));
@@ -112,10 +112,8 @@ export class StoreDesk implements Desk {
     return this.platform.store.signals.latest(strategy);
   }
 
-  async signal(id: string): Promise<Signal> {
-    const signal = await this.platform.store.signals.find(id);
-    if (!signal) throw new NotFound(`There is no signal ${id}`);
-    return signal;
+  signal(id: string): Promise<Signal> {
+    return this.platform.store.signals.require(id);
   }
 
   private async findRun(id: string): Promise<Run> {
@@ -124,12 +122,12 @@ export class StoreDesk implements Desk {
     return run;
   }
 
-  private async feedsOf({ feed: name, amend }: Extract<RunRequest, { kind: 'ingest' }>): Promise<{ feed: string }[]> {
+  private async feedsOf({ feed: name, amend }: Extract<RunRequest, { kind: 'ingest' }>): Promise<string[]> {
     const { workspace } = this.platform;
-    if (amend) return (await this.ledger.feedsOf(amend)).map((feed) => ({ feed }));
-    if (name === undefined) return (await workspace.feedNames()).map((feed) => ({ feed }));
+    if (amend) return this.ledger.feedsOf(amend);
+    if (name === undefined) return workspace.feedNames();
     await workspace.feed(name);
-    return [{ feed: name }];
+    return [name];
   }
 
   /** A run keeps its own copy. One that looks back at an earlier run takes that run's. */

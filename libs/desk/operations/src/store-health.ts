@@ -1,9 +1,7 @@
-import { messageOf, Refusal, type Check, type HealthDesk, type QueueBoard } from '@leadline/domain';
-import type { Platform } from '@leadline/pipeline';
-import { redisInfo } from '@leadline/queue';
+import { messageOf, type Check, type HealthDesk, type QueueBoard } from '@leadline/domain';
+import { check, checkRedis, judgeClock, judgeDatabase, judgeQueue, type Platform } from '@leadline/pipeline';
 import type { Settings } from '@leadline/runtime';
 import { pendingMigrations, Store } from '@leadline/store';
-import { check, judgeClock, judgeDatabase, judgeQueue, judgeRedis } from './checks';
 
 const SHOWN_TASKS = 100;
 const MIGRATED = check('migrations', 'ok', 'All applied');
@@ -12,10 +10,6 @@ type Cluster = NonNullable<Settings['cluster']>;
 
 function failureOf(name: string): (error: unknown) => Check {
   return (error) => check(name, 'failed', messageOf(error).trim());
-}
-
-function checkRedis({ redisUrl }: Cluster): Promise<Check> {
-  return redisInfo(redisUrl).then(judgeRedis, failureOf('redis'));
 }
 
 function judgeMigrations(pending: { name: string }[]): Check {
@@ -38,18 +32,8 @@ async function checkStore({ databaseUrl }: Cluster): Promise<Check[]> {
 
 /** Changes nothing, and goes on past a server that is down, so it works where no service would start. */
 export async function checkCluster(cluster: Cluster, settings: Settings): Promise<Check[]> {
-  const checks = await Promise.all([checkRedis(cluster), checkStore(cluster).catch(failureOf('database'))]);
+  const checks = await Promise.all([checkRedis(cluster.redisUrl), checkStore(cluster).catch(failureOf('database'))]);
   return [...checks.flat(), ...judgeClock(settings)];
-}
-
-export async function refuseUnsafeServers({ settings, store, logger }: Platform): Promise<void> {
-  const { cluster } = settings;
-  if (!cluster) return;
-  const checks = [judgeDatabase(await store.monitoring.server(), cluster.databaseUrl), await checkRedis(cluster)];
-  const faults = checks.filter(({ status }) => status === 'failed');
-  if (faults.length > 0) throw new Refusal(faults.map(({ detail }) => detail).join('\n'));
-  for (const { name, status, detail } of [...checks, ...judgeClock(settings)])
-    if (status === 'warning') logger.warn({ check: name }, detail);
 }
 
 export class StoreHealth implements HealthDesk {

@@ -1,14 +1,16 @@
 import type { TrainedMember } from '@leadline/neural';
 import type { Artifacts, Store } from '@leadline/store';
-import type {
-  Choices,
-  FeatureTables,
-  Fits,
-  NetworkFit,
-  Predictions,
-  RegimeFit,
-  Segment,
-  Unfit,
+import {
+  hashOf,
+  type Choices,
+  type FeatureTables,
+  type Fits,
+  type NetworkFit,
+  type Predictions,
+  type RegimeFit,
+  type Segment,
+  type SignalRule,
+  type Unfit,
 } from '@leadline/strategy';
 
 /** The work of one job in the features stage and in each training stage. */
@@ -16,6 +18,10 @@ export interface Chunk {
   /** The key of its feature tables. It begins with the run's id. */
   features: string;
   segments: Segment[];
+}
+
+export function portfoliosKey({ key }: Segment, signal: SignalRule): string {
+  return hashOf(key, signal);
 }
 
 /** What each stage leaves for the next, and for later runs. */
@@ -29,7 +35,7 @@ export class Cache {
   readonly members: Artifacts<TrainedMember>;
   /** By `key`. */
   readonly predictions: Artifacts<Predictions>;
-  /** By a hash of `key` and the allocation's settings. */
+  /** By `portfoliosKey`. */
   readonly portfolios: Artifacts<Choices>;
 
   constructor(store: Store) {
@@ -48,7 +54,20 @@ export class Cache {
     return segments.filter(({ key }) => !cached.has(key));
   }
 
-  /** What a signal's explanation reads: its own refit and the one before. A GPU would not train quite the same again. */
+  /** The segments whose portfolios no run has solved. The others stay until the run has ended. */
+  async reservePortfolios(segments: Segment[], signal: SignalRule): Promise<Segment[]> {
+    const keys = segments.map((segment) => portfoliosKey(segment, signal));
+    await this.portfolios.markUsed(keys);
+    const solved = await this.portfolios.present(keys);
+    return segments.filter((_, at) => !solved.has(keys[at]));
+  }
+
+  /** Removes the feature tables and checkpoints that served one run alone. */
+  async clearRun(runId: string): Promise<void> {
+    await Promise.all([this.features.removePrefixed(runId), this.members.removePrefixed(runId)]);
+  }
+
+  /** Keeps the models that a signal's explanation reads, its own and those before, since a GPU would not train quite the same again. */
   async keepForSignal(segments: Segment[]): Promise<void> {
     for (const [artifacts, keys] of this.keysOf(segments.slice(-2))) await artifacts.keep(keys);
   }

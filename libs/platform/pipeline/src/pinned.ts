@@ -3,7 +3,7 @@ import type { Pin, Run, Store } from '@leadline/store';
 import type { ResolvedStrategy } from '@leadline/strategy';
 
 /** The strategy and pin of a run that is past its planning task. */
-export function planOf({ id, strategy, pin }: Run): { setup: ResolvedStrategy; pin: Pin } {
+export function requirePlan({ id, strategy, pin }: Run): { setup: ResolvedStrategy; pin: Pin } {
   if (!strategy || !pin) throw new Error(`run ${id} has no plan`);
   return { setup: { strategy, assets: pin.assets }, pin };
 }

@@ -1,27 +1,26 @@
-import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
-import type { Stage } from '@leadline/domain';
 import { JobQueue } from '@leadline/queue';
 import type { Logger, Settings } from '@leadline/runtime';
 import { Store } from '@leadline/store';
 import { StoreLock, Workspace, type WorkspaceSource } from '@leadline/workspace';
 import { AppliedWorkspace } from './applied-workspace';
 import { Cache } from './cache';
-import { Dispatcher } from './dispatcher';
-import { Isolation } from './isolation';
-import { Numerics } from './numerics';
-import { observed, type TaskEnd } from './observed';
-import { StageWorker, type Handler, type StageOptions } from './stage-worker';
+import { Dispatcher } from './tasks/dispatcher';
+import { Isolation } from './tasks/isolation';
+import { ThreadPool } from './threads/thread-pool';
+import { TaskEvents } from './tasks/task-events';
 
-/** The connections that the services in one process share. Local and cluster mode differ only in how they are opened. */
+/**
+ * Opens and closes the connections that the services in one process share. Local and cluster mode differ only in how they
+ * are opened. A provider is given only those that its constructor names.
+ */
 export class Platform {
   readonly workspace: WorkspaceSource;
   readonly cache: Cache;
   readonly dispatcher: Dispatcher;
-  readonly numerics: Numerics;
-  readonly tasks = new EventEmitter<{ end: [TaskEnd] }>();
+  readonly pool: ThreadPool;
+  readonly taskEvents = new TaskEvents();
   readonly isolation = new Isolation();
-  private readonly workers: StageWorker[] = [];
 
   private constructor(
     readonly settings: Settings,
@@ -33,7 +32,7 @@ export class Platform {
     this.workspace = settings.cluster && !folder.exists ? new AppliedWorkspace(store) : folder;
     this.cache = new Cache(store);
     this.dispatcher = new Dispatcher(queue, logger);
-    this.numerics = new Numerics(settings.threads, 1);
+    this.pool = new ThreadPool(settings.threads, 1);
   }
 
   /** In local mode, the caller must hold the workspace's lock. */
@@ -53,17 +52,8 @@ export class Platform {
     }
   }
 
-  serve(stage: Stage, handle: Handler, options: StageOptions = { concurrency: this.settings.threads }): void {
-    if (!options.seldomComputes) this.numerics.start();
-    this.workers.push(new StageWorker(this, stage, observed(this, stage, handle), options));
-  }
-
-  async stopWork(): Promise<void> {
-    await Promise.all([...this.workers.splice(0).map((worker) => worker.stop()), this.numerics.close()]);
-  }
-
   async close(): Promise<void> {
-    await this.stopWork();
+    await this.pool.close();
     if (this.workspace instanceof AppliedWorkspace) await this.workspace.close();
     await this.queue.close();
     await this.store.close();

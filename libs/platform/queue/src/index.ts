@@ -1,2 +1,2 @@
-export { JobQueue } from './job-queue';
+export { JobQueue, type Job } from './job-queue';
 export { redisInfo } from './redis-facts';

@@ -4,3 +4,4 @@ export * from './package-path';
 export * from './repeat';
 export * from './settings';
 export { isOnThisMachine } from './transport-security';
+export * from './process-life';

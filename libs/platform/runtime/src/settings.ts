@@ -32,28 +32,29 @@ const environmentSchema = z.object({
   ),
 });
 
-export interface Settings {
+/** A class, so that Nest can inject the settings by their type. */
+export abstract class Settings {
   /** An absolute path. */
-  workspace: string;
+  abstract workspace: string;
   /** Absent in local mode. */
-  cluster?: { databaseUrl: string; redisUrl: string };
-  threads: number;
-  logLevel?: string;
+  abstract cluster?: { databaseUrl: string; redisUrl: string };
+  abstract threads: number;
+  abstract logLevel?: string;
   /** A past day to treat as today when choosing decision dates and judging freshness. */
-  clock?: Day;
+  abstract clock?: Day;
   /** Serve the CUDA queue: on a GPU, or on a CPU because that is intended. */
-  cuda?: 'gpu' | 'cpu';
-  lockSeconds: number;
+  abstract cuda?: 'gpu' | 'cpu';
+  abstract lockSeconds: number;
   /** How long finished runs, deliveries and unused cached work are kept. */
-  keepDays: number;
+  abstract keepDays: number;
   /** The absolute path of the connectors that an applied feed may name. */
-  connectors?: string;
+  abstract connectors?: string;
   /** Requests a second, for each key. */
-  rateLimit: number;
+  abstract rateLimit: number;
   /** Other sites whose pages may call the API. */
-  corsOrigins: string[];
+  abstract corsOrigins: string[];
   /** Private addresses and ranges that webhooks may reach. */
-  webhookAllow: string[];
+  abstract webhookAllow: string[];
 }
 
 export function readSettings(workspace: string, env: NodeJS.ProcessEnv = process.env): Settings {

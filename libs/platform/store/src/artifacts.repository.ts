@@ -63,7 +63,7 @@ export class Artifacts<Value> {
       )`;
   }
 
-  /** For good. */
+  /** Exempts them from pruning for ever. */
   async keep(keys: string[]): Promise<void> {
     await this.database.$executeRaw`
       update artifact set kept = true where kind = ${this.kind} and key = any(${keys}::text[]) and not kept`;

@@ -24,11 +24,12 @@ export interface DeliveryBacklog {
 
 /** A task whose worker has died is waiting again. */
 const OPEN_TASKS = Prisma.sql`
-  select run.id as run, run.kind, run.strategy, run.created_at, run.stage, index, attempts, progress, worker.id as worker
-  from run join task on task.run_id = run.id and task.stage = run.stage
+  select run.id as run, run.kind, run.strategy, run.created_at, task.stage, opened_at, index, attempts, progress,
+    worker.id as worker
+  from run join task on task.run_id = run.id
   left join worker on worker.stage = task.stage and worker.id = task.worker
     and worker.seen_at > now() - ${3 * HEARTBEAT_MILLISECONDS}::int * interval '1 millisecond'
-  where run.status = 'running' and task.finished_at is null`;
+  where run.status = 'running' and opened_at is not null and task.finished_at is null`;
 
 /** What operators watch. Queues are counted from the tasks, since Redis only wakes workers and may forget. */
 export class MonitoringRepository {
@@ -38,17 +39,10 @@ export class MonitoringRepository {
   ) {}
 
   async queues(): Promise<QueueView[]> {
-    // A stage opens when the last task of the one before it finishes.
     const depths = await this.database.$queryRaw<Omit<QueueView, 'workers'>[]>`
-      with runs as (
-        select run, stage, created_at, count(*) - count(worker) as waiting, count(worker) as active
-        from (${OPEN_TASKS}) tasks group by run, stage, created_at
-      )
-      select stage, sum(waiting)::int as waiting, sum(active)::int as active,
-        greatest(0, extract(epoch from now() - min(coalesce(
-          (select max(finished_at) from task where run_id = runs.run and task.stage <> runs.stage), created_at
-        )) filter (where waiting > 0)))::float8 as "waitSeconds"
-      from runs group by stage`;
+      select stage, (count(*) - count(worker))::int as waiting, count(worker)::int as active,
+        greatest(0, extract(epoch from now() - min(opened_at) filter (where worker is null)))::float8 as "waitSeconds"
+      from (${OPEN_TASKS}) tasks group by stage`;
     return Promise.all(
       STAGES.map(async (stage) => ({
         ...(depths.find((depth) => depth.stage === stage) ?? { stage, waiting: 0, active: 0, waitSeconds: 0 }),

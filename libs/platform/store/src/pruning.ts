@@ -28,10 +28,10 @@ function rulesOf(cutoff: Prisma.Sql): Record<Exclude<keyof Pruning, 'workspaces'
         and not (kind = 'explain' and status = 'done')
         and not exists (select from run audit where audit.status = 'running' and audit.request->>'backtest' = run.id::text)`,
     ],
-    // A run's result is in the tasks of its last stage.
+    // A run's result is in the tasks that have an output.
     tasks: [
       'task',
-      sql`exists (select from run where id = run_id and run.stage <> task.stage and run.finished_at < ${cutoff} and ${isPublished})`,
+      sql`output is null and exists (select from run where id = run_id and run.finished_at < ${cutoff} and ${isPublished})`,
     ],
     deliveries: ['delivery', sql`status = 'delivered' and due_at < ${cutoff}`],
     // Feature tables and checkpoints serve one run, whose id begins their keys.

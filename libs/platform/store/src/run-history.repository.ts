@@ -65,7 +65,7 @@ export class RunHistoryRepository {
             or (created_at, id) < (select created_at, id from run where id = ${cursor ?? null}::uuid))
         order by created_at desc, id desc limit ${limit + 1}
       ) page
-      join task on task.run_id = page.id and task.stage = page.stage,
+      join task on task.run_id = page.id and task.output is not null,
       json_to_record(output) as card (simulated boolean, scores json, baselines json, edge text, "edgeTest" json)
       order by page.created_at desc, page.id desc`;
     const { rows, next } = cutPage(found, limit, ({ run }) => run);

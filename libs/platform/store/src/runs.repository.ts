@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import {
-  STAGES,
   type Day,
   type RunKind,
   type RunRequest,
@@ -11,7 +10,7 @@ import {
 } from '@leadline/domain';
 import type { Strategy } from '@leadline/strategy';
 import { idleLimit, json, type Connection, type Database } from './database';
-import type { Run as RunRow } from './generated/client';
+import type { Prisma, Run as RunRow } from './generated/client';
 
 /** All that a run's decisions depend on, besides the strategy. */
 export interface Pin {
@@ -52,13 +51,16 @@ export interface OpenTask extends TaskRef {
 }
 
 export interface NewTask {
+  job: string;
   stage: Stage;
   payload: unknown;
+  /** The positions, in the same list, of the tasks that must finish first. */
+  waitsFor: number[];
 }
 
 export interface TaskResult {
   output?: unknown;
-  /** The later stages' work, from the task that plans it. */
+  /** The rest of the run's work, from the task that plans it. */
   plan?: { pin: Pin; tasks: NewTask[] };
 }
 
@@ -67,17 +69,26 @@ export interface StageProgress {
   note: string | null;
 }
 
-function runOf({ id, request, definition, pin, status, stage, error, createdAt, finishedAt }: RunRow): Run {
+function toRun({ id, request, definition, pin, status, stage, error, createdAt, finishedAt }: RunRow): Run {
   return { id, request, strategy: definition, pin, status, stage, error, createdAt, finishedAt } as Run;
+}
+
+function taskRows(tasks: NewTask[], firstIndex: number): Prisma.TaskCreateManyRunInput[] {
+  return tasks.map(({ job, stage, payload, waitsFor }, position) => ({
+    job,
+    stage,
+    index: firstIndex + position,
+    payload: json(payload),
+    waitsFor: waitsFor.map((other) => firstIndex + other),
+    openedAt: waitsFor.length === 0 ? new Date() : null,
+  }));
 }
 
 export class RunsRepository {
   constructor(private readonly database: Database) {}
 
-  /** Every run begins at ingestion, with one task for each payload. */
-  async create(request: RunRequest, strategy: Strategy | null, payloads: unknown[]): Promise<Run> {
-    const ending = payloads.length === 0 ? { status: 'done', finishedAt: new Date() } : { status: 'running' };
-    const tasks = payloads.map((payload, index) => ({ stage: STAGES[0], index, payload: json(payload) }));
+  async create(request: RunRequest, strategy: Strategy | null, tasks: NewTask[]): Promise<Run> {
+    const ending = tasks.length === 0 ? { status: 'done', finishedAt: new Date() } : { status: 'running' };
     const definition = strategy ? { strategy: strategy.name, definition: json(strategy) } : {};
     const data = {
       id: randomUUID(),
@@ -85,17 +96,17 @@ export class RunsRepository {
       request,
       ...definition,
       ...ending,
-      stage: STAGES[0],
-      tasks: { createMany: { data: tasks } },
+      stage: tasks.at(0)?.stage ?? 'ingestion',
+      tasks: { createMany: { data: taskRows(tasks, 0) } },
     };
-    return runOf(await this.database.run.create({ data }));
+    return toRun(await this.database.run.create({ data }));
   }
 
   async find(id: string): Promise<Run | undefined> {
     const row = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(id)
       ? await this.database.run.findUnique({ where: { id } })
       : null;
-    return row ? runOf(row) : undefined;
+    return row ? toRun(row) : undefined;
   }
 
   /** Newest first, after the run whose id is the cursor. */
@@ -106,7 +117,7 @@ export class RunsRepository {
       take: limit,
       ...(cursor === undefined ? {} : { cursor: { id: cursor }, skip: 1 }),
     });
-    return rows.map(runOf);
+    return rows.map(toRun);
   }
 
   async progressOf({ id, stage }: Run): Promise<StageProgress> {
@@ -117,53 +128,51 @@ export class RunsRepository {
     return progress;
   }
 
-  /** What the tasks of the run's last stage returned. */
-  async outputsOf({ id, stage }: Run): Promise<unknown[]> {
-    const tasks = await this.database.task.findMany({
-      where: { runId: id, stage },
-      orderBy: { index: 'asc' },
-      select: { output: true },
-    });
+  /** What the run's last tasks returned. Earlier ones leave their work in the cache, and return nothing. */
+  async outputsOf({ id }: Run): Promise<unknown[]> {
+    const tasks = await this.database.$queryRaw<{ output: unknown }[]>`
+      select output from task where run_id = ${id}::uuid and output is not null order by index`;
     return tasks.map(({ output }) => output);
   }
 
-  /** Unfinished tasks whose stage is open, in one run or on one stage. */
+  /** Unfinished tasks that wait for no other, in one run or on one stage. */
   openTasks(
     { runId, stage }: { runId?: string; stage?: Stage },
     connection: Connection = this.database,
   ): Promise<OpenTask[]> {
     return connection.$queryRaw<OpenTask[]>`
-      select run.id::text as "runId", run.stage, task.index, run.kind, task.deaths
-      from run join task on task.run_id = run.id and task.stage = run.stage
-      where run.status = 'running' and task.finished_at is null
+      select run.id::text as "runId", task.stage, task.index, run.kind, task.deaths
+      from run join task on task.run_id = run.id
+      where run.status = 'running' and task.opened_at is not null and task.finished_at is null
         and (${runId ?? null}::uuid is null or run.id = ${runId ?? null}::uuid)
-        and (${stage ?? null}::text is null or run.stage = ${stage ?? null}::text)
+        and (${stage ?? null}::text is null or task.stage = ${stage ?? null}::text)
       order by run.created_at, task.index`;
   }
 
-  /** The last task of a stage to finish opens the next one, whose tasks are returned. */
-  finish({ runId, stage: own, index }: TaskRef, { output, plan }: TaskResult): Promise<OpenTask[]> {
-    const ref = { runId, stage: own, index };
+  /** Records a task's result, and returns the tasks that this opens. Each opens once, however the results race or repeat. */
+  finish({ runId, stage, index }: TaskRef, { output, plan }: TaskResult): Promise<OpenTask[]> {
     return this.database.$transaction(async (transaction) => {
       const locked = await transaction.$queryRaw<
         unknown[]
       >`select ${idleLimit('run')} from run where id = ${runId}::uuid and status = 'running' for update`;
       if (locked.length === 0) return [];
+      const where = { runId, stage, index, finishedAt: null };
       const data = { finishedAt: new Date(), progress: 1, output: json(output) };
-      if ((await transaction.task.updateMany({ where: { ...ref, finishedAt: null }, data })).count === 0) return [];
+      if ((await transaction.task.updateMany({ where, data })).count === 0) return [];
       if (plan)
-        await transaction.task.createMany({
-          data: plan.tasks.map(({ stage, payload }, index) => ({ runId, stage, index, payload: json(payload) })),
-        });
+        await transaction.task.createMany({ data: taskRows(plan.tasks, index + 1).map((row) => ({ ...row, runId })) });
+      const opened = await transaction.$queryRaw<{ index: number }[]>`
+        update task set opened_at = now()
+        where run_id = ${runId}::uuid and ${index}::int = any(waits_for) and not exists (
+          select from task earlier
+          where earlier.run_id = task.run_id and earlier.index = any(task.waits_for) and earlier.finished_at is null)
+        returning index`;
 
-      const unfinished = await transaction.$queryRaw<
-        { stage: string }[]
-      >`select distinct stage from task where run_id = ${runId}::uuid and finished_at is null`;
-      const stage = STAGES.find((candidate) => unfinished.some((task) => task.stage === candidate));
-      if (stage === ref.stage) return [];
-      const step = stage ? { stage } : { status: 'done', finishedAt: new Date() };
+      // A run is said to be at the stage of its first open task.
+      const open = await this.openTasks({ runId }, transaction);
+      const step = open.length > 0 ? { stage: open[0].stage } : { stage, status: 'done', finishedAt: new Date() };
       await transaction.run.updateMany({ where: { id: runId }, data: { ...step, pin: json(plan?.pin) } });
-      return stage ? this.openTasks({ runId }, transaction) : [];
+      return plan ? open : open.filter((task) => opened.some(({ index }) => index === task.index));
     });
   }
 

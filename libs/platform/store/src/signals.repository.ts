@@ -127,6 +127,12 @@ export class SignalsRepository {
     return (await this.database.pause.findMany()).map(pauseOf);
   }
 
+  async require(id: string): Promise<Signal> {
+    const signal = await this.find(id);
+    if (!signal) throw new NotFound(`There is no signal ${id}`);
+    return signal;
+  }
+
   async find(id: string, connection: Connection = this.database): Promise<Signal | undefined> {
     const row = await connection.signal.findUnique({ where: { id }, include });
     return row ? signalOf(row) : undefined;

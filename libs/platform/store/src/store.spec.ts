@@ -49,21 +49,37 @@ describe.skipIf(lacks(POSTGRES))('on PostgreSQL', () => {
     );
   });
 
-  it('opens the next stage exactly once, however the last tasks race or repeat', async () => {
+  const task = (stage, ...waitsFor) => ({ job: stage, stage, payload: {}, waitsFor });
+
+  it('opens a task as soon as those that it names have finished, whatever their stages', async () => {
     const [{ runs }] = stores;
-    const { id: runId } = await runs.create({ kind: 'live', strategy: 'test' }, null, [{}]);
-    const tasks = [...Array(6).fill({ stage: 'features', payload: {} }), { stage: 'publisher', payload: {} }];
+    const { id: runId } = await runs.create({ kind: 'live', strategy: 'test' }, null, [task('features')]);
+    const finish = async (stage, index, result = {}) =>
+      (await runs.finish({ runId, stage, index }, result)).map((opened) => opened.index);
+    const tasks = [task('ann-trainer'), task('ann-trainer'), task('hmm-trainer', 0), task('features', 1, 2)];
+    expect(await finish('features', 0, { plan: { pin: { to: 1 }, tasks } })).toEqual([1, 2]);
+    expect(await finish('ann-trainer', 1)).toEqual([3]);
+    expect(await finish('hmm-trainer', 3)).toEqual([]);
+    expect(await finish('ann-trainer', 2)).toEqual([4]);
+    expect(await finish('features', 4)).toEqual([]);
+    expect(await runs.find(runId)).toMatchObject({ status: 'done', stage: 'features' });
+  });
+
+  it('opens a task exactly once, however those that it waits for race or repeat', async () => {
+    const [{ runs }] = stores;
+    const { id: runId } = await runs.create({ kind: 'live', strategy: 'test' }, null, [task('features')]);
+    const tasks = [...Array(6).fill(task('features')), task('publisher', 0, 1, 2, 3, 4, 5)];
     const features = await runs.finish(
-      { runId, stage: 'ingestion', index: 0 },
+      { runId, stage: 'features', index: 0 },
       { plan: { pin: { to: 1 } as Pin, tasks } },
     );
-    expect(await stores[0].tasks.claim({ runId, stage: 'publisher', index: 6 }, 'early', 30)).toBeUndefined();
+    expect(await stores[0].tasks.claim({ runId, stage: 'publisher', index: 7 }, 'early', 30)).toBeUndefined();
 
     const opened = await Promise.all(
       stores.flatMap((store) => features.map(({ stage, index }) => store.runs.finish({ runId, stage, index }, {}))),
     );
-    expect(opened.flat()).toEqual([{ runId, stage: 'publisher', index: 6, kind: 'live', deaths: 0 }]);
-    await runs.finish({ runId, stage: 'publisher', index: 6 }, { output: { sum: 0.1 + 0.2 } });
+    expect(opened.flat()).toEqual([{ runId, stage: 'publisher', index: 7, kind: 'live', deaths: 0 }]);
+    await runs.finish({ runId, stage: 'publisher', index: 7 }, { output: { sum: 0.1 + 0.2 } });
     const run = (await runs.find(runId))!;
     expect([run.status, run.pin, await runs.outputsOf(run)]).toEqual(['done', { to: 1 }, [{ sum: 0.1 + 0.2 }]]);
   });

@@ -5,6 +5,7 @@ import type { TaskRef } from './runs.repository';
 /** One worker's hold on a task. */
 export interface Claim extends TaskRef {
   attempt: number;
+  job: string;
   payload: unknown;
   deaths: number;
   failures: number;
@@ -20,8 +21,8 @@ export interface Report {
 
 function isOpen({ runId, stage, index }: TaskRef): Prisma.Sql {
   return Prisma.sql`
-    run_id = ${runId}::uuid and stage = ${stage} and index = ${index} and finished_at is null
-    and exists (select from run where id = run_id and status = 'running' and run.stage = task.stage)`;
+    run_id = ${runId}::uuid and stage = ${stage} and index = ${index} and opened_at is not null and finished_at is null
+    and exists (select from run where id = run_id and status = 'running')`;
 }
 
 /** Who holds each task. It goes by the database's clock, and by no lock that Redis could forget. */
@@ -36,7 +37,7 @@ export class TasksRepository {
         worker = ${worker}, started_at = now(), reported_at = now()
       where ${isOpen(ref)} and (reported_at is null or ${leaseSeconds}::float8 = 0
         or reported_at < now() - make_interval(secs => ${leaseSeconds}::float8))
-      returning run_id::text as "runId", stage, index, attempts as attempt, payload, deaths, failures, megabytes,
+      returning run_id::text as "runId", stage, index, attempts as attempt, job, payload, deaths, failures, megabytes,
         ${WAIT_FOR_DISK}`;
     return claims.at(0);
   }
@@ -55,7 +56,7 @@ export class TasksRepository {
     return (await this.database.$queryRaw<unknown[]>`select 1 from task where ${isOpen(ref)}`).length > 0;
   }
 
-  /** Hands the task back. A worker that was taken for dead shows by this that it was not. */
+  /** Hands the task back. If another worker took it over, believing this one dead, that death no longer counts. */
   async release(claim: Claim, hasFailed: boolean): Promise<void> {
     const isHolder = Prisma.sql`attempts = ${claim.attempt}`;
     await this.database.$executeRaw`

@@ -9,6 +9,7 @@ import { migrate, readMigrations } from './migrations';
 import { Store } from './store';
 
 const AWKWARD = 'a "quoted", (bracketed) \\ line\nbreak é';
+const oneTask = (payload = {}) => [{ job: 'load-feed', stage: 'ingestion', payload, waitsFor: [] }];
 const everything = async ({ database }) => ({
   observations: await database.$queryRaw`select observation::text from observation order by period`,
   runs: await database.run.findMany({ include: { tasks: true } }),
@@ -38,7 +39,7 @@ describe.skipIf(lacks(POSTGRES))('upkeep', () => {
     await local.pglite.exec(`insert into observation (series_id, period, released_on, batch_id, value, basis)
       select 1, date '1900-01-01' + n, date '2020-01-01', 1, case n when 1 then null when 2 then '-0' else 1 / n::float8 end, 0
       from generate_series(1, 25000) n`);
-    await local.runs.create({ kind: 'backtest', strategy: AWKWARD }, null, [{ text: AWKWARD, nothing: null }]);
+    await local.runs.create({ kind: 'backtest', strategy: AWKWARD }, null, oneTask({ text: AWKWARD, nothing: null }));
     await local.artifacts('network').put([[AWKWARD, Float64Array.of(NaN, 1 / 3)]]);
     await local.keys.create({ role: 'reader', label: '', strategies: [AWKWARD, 'NULL'] });
     await local.keys.renew('local');
@@ -70,7 +71,7 @@ describe.skipIf(lacks(POSTGRES))('upkeep', () => {
     const { feeds, runs, database } = await newStore();
     const push = () => feeds.putUpload(Uint8Array.of(7));
     const [open, ended] = [await push(), await push()];
-    const start = (upload) => runs.create({ kind: 'ingest', upload }, null, [{ feed: 'rates' }]);
+    const start = (upload) => runs.create({ kind: 'ingest', upload }, null, oneTask({ feed: 'rates' }));
     await start(open);
     await runs.end((await start(ended)).id, 'cancelled', 'enough');
     await database.$executeRaw`update upload set created_at = now() - interval '30 days'`;
@@ -122,7 +123,7 @@ describe.skipIf(lacks(POSTGRES))('upkeep', () => {
     await source.backups.restore(Readable.from(backup));
     const chunks = [];
     for await (const chunk of source.backups.create()) {
-      if (chunks.push(chunk) === 1) await source.runs.create({ kind: 'ingest' }, null, [{}]);
+      if (chunks.push(chunk) === 1) await source.runs.create({ kind: 'ingest' }, null, oneTask());
     }
     await target.backups.restore(Readable.from(chunks));
     expect(await everything(target)).toEqual(await everything(local));
@@ -131,7 +132,7 @@ describe.skipIf(lacks(POSTGRES))('upkeep', () => {
   it('prunes nothing that is recent, kept, or counted on by a run in progress', async () => {
     const store = await newStore();
     const [fits, features] = [store.artifacts('network'), store.artifacts('features')];
-    const run = await store.runs.create({ kind: 'live', strategy: 'test' }, null, [{}]);
+    const run = await store.runs.create({ kind: 'live', strategy: 'test' }, null, oneTask());
     const keys = ['unused', 'kept', 'marked', 'of the run'];
     await fits.put(keys.map((key) => [key, 1]));
     await features.put([[`${run.id}.0.`, 1]]);
@@ -150,7 +151,7 @@ describe.skipIf(lacks(POSTGRES))('upkeep', () => {
 
   it('counts a death only when a holder falls silent for good, and forgets it after headway', async () => {
     const { runs, tasks } = await newStore();
-    const ref = { runId: (await runs.create({ kind: 'ingest' }, null, [{}])).id, stage: 'ingestion', index: 0 };
+    const ref = { runId: (await runs.create({ kind: 'ingest' }, null, oneTask())).id, stage: 'ingestion', index: 0 };
     const report = (claim, progress) => tasks.report(claim, { progress, note: null, megabytes: 1 });
     const frozen = await tasks.claim(ref, 'a', 30);
     expect(await tasks.claim(ref, 'second delivery', 30)).toBeUndefined();

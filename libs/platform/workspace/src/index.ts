@@ -1,5 +1,5 @@
 export { ARCHIVE_LIMITS, packWorkspace, unpackWorkspace } from './archive';
 export { StoreLock, type Holder } from './lock';
 export { ScratchFolder } from './scratch-folder';
-export { Workspace, type WorkspaceSource } from './workspace';
+export { Workspace, WorkspaceSource } from './workspace';
 export { nextFetchAfter } from './feed-schedule';

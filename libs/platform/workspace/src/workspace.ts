@@ -11,13 +11,17 @@ type Kind = 'feeds' | 'strategies';
 type Files = Map<string, string[]>;
 
 /** Where feeds and strategies come from: a folder, or the latest version that was applied. */
-export type WorkspaceSource = Pick<
-  Workspace,
-  'trusted' | 'feedNames' | 'feed' | 'strategy' | 'strategies' | 'withFiles'
->;
+export abstract class WorkspaceSource {
+  abstract readonly trusted: boolean;
+  abstract feedNames(): Promise<string[]>;
+  abstract feed(name: string): Promise<Feed>;
+  abstract strategy(name: string): Promise<Strategy>;
+  abstract strategies(): Promise<StrategyEntry[]>;
+  abstract withFiles<Result>(work: (workspace: Workspace) => Promise<Result>): Promise<Result>;
+}
 
 /** A folder of `feeds/*.yaml`, `strategies/*.yaml` and `data/`. Files are read afresh each time. */
-export class Workspace {
+export class Workspace implements WorkspaceSource {
   /** One that came through the API is not trusted with other files, variables or code. */
   constructor(
     readonly folder: string,

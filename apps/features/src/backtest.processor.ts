@@ -1,0 +1,31 @@
+import { dayAt, parseDay, Refusal } from '@leadline/domain';
+import { Cache, RunInputs, ThreadPool, type JobResult, type Processor, type Task } from '@leadline/pipeline';
+import { Store } from '@leadline/store';
+import { Injectable } from '@nestjs/common';
+
+/** Makes every decision of a walk forward, and scores them. */
+@Injectable()
+export class BacktestProcessor implements Processor<'backtest'> {
+  constructor(
+    private readonly store: Store,
+    private readonly cache: Cache,
+    private readonly pool: ThreadPool,
+    private readonly inputs: RunInputs,
+  ) {}
+
+  async process({ run, payload: { from } }: Task<'backtest'>): Promise<JobResult<'backtest'>> {
+    const { walk, segments } = await this.inputs.walkForward(run);
+    const [fits] = await this.cache.fitsOf(segments.slice(-1));
+    const live = await this.store.signals.onTime(walk.setup.strategy.name);
+    const backtest = await this.pool.run('runBacktest', walk, {
+      from: from === undefined ? -Infinity : parseDay(from),
+      knownBy: dayAt(new Date()),
+      fits,
+      live,
+    });
+    if (backtest.decisions.length > 0) return { output: backtest };
+    throw new Refusal(
+      `no decision could be made: ${backtest.gaps.at(-1)?.reason ?? 'there is no decision date in that range'}`,
+    );
+  }
+}

@@ -1,0 +1,46 @@
+import {
+  Cache,
+  pinnedHistories,
+  requirePlan,
+  RunInputs,
+  ThreadPool,
+  type JobResult,
+  type Processor,
+  type Task,
+} from '@leadline/pipeline';
+import { Store } from '@leadline/store';
+import { hashOf, type DecisionState, type ResolvedStrategy } from '@leadline/strategy';
+import { Injectable } from '@nestjs/common';
+
+/** Splits the move from the decision before a signal into its causes. */
+@Injectable()
+export class ExplainProcessor implements Processor<'explain'> {
+  constructor(
+    private readonly store: Store,
+    private readonly cache: Cache,
+    private readonly pool: ThreadPool,
+    private readonly inputs: RunInputs,
+  ) {}
+
+  async process({ run, payload: { signal } }: Task<'explain'>): Promise<JobResult<'explain'>> {
+    const { walk, segments } = await this.inputs.walkForward(run);
+    const { setup, histories } = walk;
+    const refits = await this.cache.fitsOf(segments);
+    const [now, lastScheduled] = refits
+      .flatMap(({ dates, regime, network }) => dates.map((date) => ({ date, histories, regime, network })))
+      .reverse();
+    const before = (await this.previousSignal(setup, signal)) ?? lastScheduled;
+    return { output: { signal, ...(await this.pool.run('explain', setup, now, before)) } };
+  }
+
+  /** What the signal before this one knew, unless the strategy or its assets have changed since. */
+  private async previousSignal(setup: ResolvedStrategy, id: string): Promise<DecisionState | undefined> {
+    const { store, cache } = this;
+    const previous = (await store.signals.previous([await store.signals.require(id)])).at(0);
+    const run = previous && (await store.runs.find(previous.lineage.run));
+    if (!run || hashOf(requirePlan(run).setup) !== hashOf(setup)) return undefined;
+    const { pin } = requirePlan(run);
+    const [{ regime, network }] = await cache.fitsOf([{ modelKey: previous.lineage.model }]);
+    return { date: pin.to, histories: await pinnedHistories(store, pin), regime, network };
+  }
+}

@@ -1,0 +1,30 @@
+import {
+  Cache,
+  pinnedHistories,
+  requirePlan,
+  ThreadPool,
+  type JobResult,
+  type Processor,
+  type Task,
+} from '@leadline/pipeline';
+import { Store } from '@leadline/store';
+import { Injectable } from '@nestjs/common';
+
+/** Evaluates a strategy's expressions as they stood on each of a chunk's decision dates. */
+@Injectable()
+export class FeaturesProcessor implements Processor<'features'> {
+  constructor(
+    private readonly store: Store,
+    private readonly cache: Cache,
+    private readonly pool: ThreadPool,
+  ) {}
+
+  async process({ run, payload }: Task<'features'>): Promise<JobResult<'features'>> {
+    const { setup, pin } = requirePlan(run);
+    const dates = payload.segments.flatMap((segment) => segment.dates);
+    const histories = await pinnedHistories(this.store, pin);
+    const { frames, blocked } = await this.pool.run('computeFeatures', setup, histories, dates);
+    await this.cache.features.put([[payload.features, { frames, blocked }]]);
+    return {};
+  }
+}

@@ -1,0 +1,4 @@
+import { runMain } from '@leadline/host';
+import { service } from '.';
+
+await runMain(service);
