@@ -84,7 +84,7 @@ export class FeedLoad {
     incoming: SourceSeries,
     stored: StoredSeries | undefined,
   ): Promise<Addition[]> {
-    const { ledger, rules, today } = this.context;
+    const { ledger, rules, today, receipt } = this.context;
     const { name, frequency } = incoming;
     rules.refuseForeign(stored, origin.source);
     const settings = rules.settingsOf(name, frequency);
@@ -93,7 +93,7 @@ export class FeedLoad {
     const previous = stored?.simulated === simulated ? stored : undefined;
     // A second file of the same series adds to the history that the first one restated.
     const restate = this.restate && !this.delivered.has(name);
-    const plan = planLoad(previous, incoming, { lag, today, restate, checks: rules.checksOf(name) });
+    const plan = planLoad(previous, incoming, { lag, today, receipt, restate, checks: rules.checksOf(name) });
     await this.quarantine(origin, incoming, plan.suspects, restate);
 
     const isChanged = plan.rows.periods.length > 0;
@@ -101,7 +101,7 @@ export class FeedLoad {
     if (!isChanged && (!previous || plan.suspects.length > 0)) return [];
     if (!isChanged && previous && (previous.retired || hasNewSettings(rules, previous)))
       await ledger.updateSettings(settings);
-    const delivered = { frequency, simulated, restate, ...coverageOf(incoming, withLoad(previous, plan)) };
+    const delivered = { frequency, simulated, restate, receipt, ...coverageOf(incoming, withLoad(previous, plan)) };
     return [{ settings, stored: previous, plan, delivered }];
   }
 

@@ -8,7 +8,7 @@ import {
   type RunRequest,
 } from '@leadline/domain';
 import { fetchFeed, pushedDelivery, type Delivery, type FeedContext } from '@leadline/feeds';
-import { Logger, Settings, todayOf } from '@leadline/runtime';
+import { Logger, nowOf, Settings, todayOf } from '@leadline/runtime';
 import { isOutage, Store } from '@leadline/store';
 import { WorkspaceSource, type Workspace } from '@leadline/workspace';
 import { Injectable } from '@nestjs/common';
@@ -47,6 +47,7 @@ export class FeedLoaderService {
   async load(name: string, request: IngestRequest, signal: AbortSignal): Promise<FeedReport> {
     const { store, logger, workspace } = this;
     const { amend, upload, publish = amend !== undefined && amend.action !== 'drop' } = request;
+    const startedAt = nowOf(this.settings);
     const work = amend
       ? this.amend(name, amend)
       : workspace.withFiles((files) => this.fetchAndStore(files, name, request, signal));
@@ -57,6 +58,7 @@ export class FeedLoaderService {
       return { ...emptyReport(name), error: messageOf(error) };
     });
     const failed = report.error !== undefined;
+    if (!amend && !failed) await store.arrivals.recordLook(name, startedAt);
     if (publish && !failed) await store.feeds.requestRuns(name);
     // Nobody sent anything to a push feed that was only loaded with the rest.
     const isAttempt = !amend && (failed || upload !== undefined || !(await this.isPushFeed(name)));
@@ -74,7 +76,10 @@ export class FeedLoaderService {
   }
 
   private write(rules: FeedRules, outcome: Outcome, work: (context: LoadContext) => Promise<void>): Promise<void> {
-    return this.store.series.write((ledger) => work({ ledger, rules, outcome, today: dayAt(new Date()) }));
+    return this.store.series.write(async (ledger) => {
+      const receipt = await ledger.arrivals.receipt(rules.name, this.settings);
+      await work({ ledger, rules, outcome, receipt, today: dayAt(new Date(receipt.at)) });
+    });
   }
 
   private async amend(feed: string, amendment: Amendment): Promise<FeedReport> {

@@ -1,5 +1,6 @@
 import { daysIn, DEFAULT_LAG, DEFAULT_STALE_AFTER, Refusal } from '@leadline/domain';
 import type { Checks, Day, Feed, FeedReport, Frequency, SeriesSettings } from '@leadline/domain';
+import type { Receipt } from '@leadline/series';
 import type { Addition, LedgerWriter, NewBatch, SeriesSettingsRow, StoredSeries } from '@leadline/store';
 
 export type Outcome = Pick<FeedReport, 'loads' | 'warnings' | 'quarantined'>;
@@ -49,6 +50,7 @@ export interface LoadContext {
   ledger: LedgerWriter;
   rules: FeedRules;
   today: Day;
+  receipt: Receipt;
   outcome: Outcome;
 }
 

@@ -29,7 +29,7 @@ class Release {
 
   /** Gives the reason why the entry stays held. Without checks, only newer data is one. */
   async load(entry: HeldEntry, checks?: Checks): Promise<string | undefined> {
-    const { ledger, rules, today } = this.context;
+    const { ledger, rules, today, receipt } = this.context;
     const content = await ledger.quarantine.contentOf(entry.id);
     const found = await ledger.stored(entry.series);
     rules.refuseForeign(found, entry.source);
@@ -45,11 +45,19 @@ class Release {
     // A delivery of many vintages is let in as a whole, but each of them must still pass.
     const overruled = checks === undefined &&
       content.series.releases && { restate: true, checks: rules.checksOf(entry.series) };
-    const plan = planLoad(stored, incoming, { lag: settings.lag, today, restate, late: true, checks, ...overruled });
+    const plan = planLoad(stored, incoming, {
+      lag: settings.lag,
+      today,
+      receipt,
+      restate,
+      late: true,
+      checks,
+      ...overruled,
+    });
     if (plan.suspects.length > 0 && !overruled) return plan.suspects[0].reason;
 
     const coverage = coverageOf(incoming, withLoad(stored, plan));
-    const delivered = { frequency: incoming.frequency, simulated, restate, late: true, ...coverage };
+    const delivered = { frequency: incoming.frequency, simulated, restate, receipt, late: true, ...coverage };
     await this.batchFor(entry).add([{ settings, stored, plan, delivered }]);
     await ledger.quarantine.update([entry.id], { status: 'released' });
     // Its source may hold later vintages that were suspect only beside the one before this.

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseDay, type RunRequest, type Signal } from '@leadline/domain';
+import { type RunRequest, type Signal } from '@leadline/domain';
 import type { Desk } from '@leadline/operations';
 import type { StrategyEntry } from '@leadline/strategy';
 import type { Command } from 'commander';
@@ -31,7 +31,7 @@ export function demo(program: Command): void {
             await runner.ingest();
             const entries = await session.desk.strategies();
             const clock = await endOfData(session.desk, entries);
-            if (clock) settings.clock ??= parseDay(clock);
+            if (clock) settings.clock ??= new Date(`${clock}T12:00Z`);
             say(
               `The example is in ${workspace}. Its clock is set to ${clock ?? 'today'}, where its data ends. Freight and market prices are simulated.\n`,
             );

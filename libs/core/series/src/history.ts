@@ -1,4 +1,5 @@
 import { BASES, type Day, type SeriesInfo } from '@leadline/domain';
+import type { Arrival } from './arrival';
 
 export const SOURCE = BASES.indexOf('source');
 export const ESTIMATED = BASES.indexOf('estimated');
@@ -13,6 +14,8 @@ export interface Rows {
   values: Float64Array;
   /** Indices into `BASES`. */
   bases: Uint8Array;
+  /** Sparse. Most of a history is loaded in bulk, long after its dates, and has none. */
+  arrivals?: (Arrival | undefined)[];
 }
 
 export interface History extends SeriesInfo, Rows {}
@@ -25,6 +28,7 @@ export function allocateRows(count: number): Rows {
     releases: new Int32Array(count),
     values: new Float64Array(count),
     bases: new Uint8Array(count),
+    arrivals: [],
   };
 }
 
@@ -37,25 +41,27 @@ export class RowWriter {
     this.rows = allocateRows(capacity);
   }
 
-  add(period: Day, release: Day, value: number, basis: number): void {
+  add(period: Day, release: Day, value: number, basis: number, arrival?: Arrival): void {
+    if (arrival) (this.rows.arrivals ??= [])[this.count] = arrival;
     this.rows.periods[this.count] = period;
     this.rows.releases[this.count] = release;
     this.rows.values[this.count] = value;
     this.rows.bases[this.count++] = basis;
   }
 
-  copy(from: Rows, row: number): void {
-    this.add(from.periods[row], from.releases[row], from.values[row], from.bases[row]);
+  copy(from: Rows, row: number, release: Day = from.releases[row]): void {
+    this.add(from.periods[row], release, from.values[row], from.bases[row], from.arrivals?.[row]);
   }
 
   finish(): Rows {
-    const { periods, releases, values, bases } = this.rows;
+    const { periods, releases, values, bases, arrivals } = this.rows;
     const { count } = this;
     return {
       periods: periods.subarray(0, count),
       releases: releases.subarray(0, count),
       values: values.subarray(0, count),
       bases: bases.subarray(0, count),
+      arrivals,
     };
   }
 }
@@ -66,7 +72,12 @@ export function filterRows(rows: Rows, keep: (row: number) => boolean): Rows {
   return kept.finish();
 }
 
-/** Both sets of rows, in order. Where they share a period and a release, `later` wins. */
+/** The ledger's position before the row came, which orders a period's rows within one day. 0 where it is not kept. */
+export function ledgerBefore({ arrivals }: Rows, row: number): number {
+  return arrivals?.[row]?.ledger ?? 0;
+}
+
+/** Both sets of rows, in order. Where they share a period and a release, `later` comes last, or wins if they came together. */
 export function mergeRows(earlier: Rows, later: Rows): Rows {
   const merged = new RowWriter(earlier.periods.length + later.periods.length);
   let [a, b] = [0, 0];
@@ -74,6 +85,7 @@ export function mergeRows(earlier: Rows, later: Rows): Rows {
     const order = earlier.periods[a] - later.periods[b] || earlier.releases[a] - later.releases[b];
     if (order < 0) merged.copy(earlier, a++);
     else if (order > 0) merged.copy(later, b++);
+    else if (ledgerBefore(earlier, a) !== ledgerBefore(later, b)) merged.copy(earlier, a++);
     else a++;
   }
   while (a < earlier.periods.length) merged.copy(earlier, a++);
@@ -94,18 +106,51 @@ export function firstRelease({ releases }: Rows): Day {
   return releases.reduce((earliest, release) => Math.min(earliest, release), Infinity);
 }
 
-/** The period's value as it was known on the day, or NaN. */
-export function knownValue({ periods, releases, values }: Rows, period: Day, day: Day): number {
+/** The period's row that was in force on the day, or -1. */
+export function rowInForce({ periods, releases }: Rows, period: Day, day: Day = Infinity): number {
   let [low, high] = [0, periods.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
     if ((periods[middle] - period || releases[middle] - day) <= 0) low = middle + 1;
     else high = middle;
   }
-  return periods[low - 1] === period ? values[low - 1] : NaN;
+  return periods[low - 1] === period ? low - 1 : -1;
+}
+
+/** The period's value as it was known on the day, or NaN. */
+export function knownValue(rows: Rows, period: Day, day: Day): number {
+  return rows.values[rowInForce(rows, period, day)] ?? NaN;
 }
 
 /** The rows of a series once a load has been added to them. */
 export function withLoad(stored: Rows | undefined, load: { rows: Rows; startsHistory: boolean }): Rows {
-  return stored && !load.startsHistory ? mergeRows(stored, load.rows) : load.rows;
+  return stored && !load.startsHistory ? mergeRows(stored, load.rows) : { arrivals: [], ...load.rows };
+}
+
+/** The rows to append: only the new ones when the wanted rows include all that are stored, and otherwise a whole new history. */
+export function replaceOrExtend(stored: Rows, wanted: Rows): { rows: Rows; startsHistory: boolean } {
+  const [had, wants] = [withoutOverwritten(stored), withoutOverwritten(wanted)];
+  let matched = 0;
+  const added = filterRows(wants, (row) => {
+    const isStored =
+      had.periods[matched] === wants.periods[row] &&
+      had.releases[matched] === wants.releases[row] &&
+      had.bases[matched] === wants.bases[row] &&
+      had.arrivals?.[matched]?.hiddenUntil === wants.arrivals?.[row]?.hiddenUntil &&
+      Object.is(had.values[matched], wants.values[row]);
+    if (isStored) matched++;
+    return !isStored;
+  });
+  const extendsStored = matched > 0 && matched === had.periods.length;
+  return extendsStored ? { rows: added, startsHistory: false } : { rows: wants, startsHistory: true };
+}
+
+/** No run can see a row if the next has the same period, release and arrival, and one batch cannot hold both. */
+function withoutOverwritten(rows: Rows): Rows {
+  const { periods, releases } = rows;
+  return filterRows(rows, (row) => {
+    for (let next = row + 1; periods[next] === periods[row] && releases[next] === releases[row]; next++)
+      if (ledgerBefore(rows, next) <= ledgerBefore(rows, row)) return false;
+    return true;
+  });
 }

@@ -1,4 +1,5 @@
 export * from './align';
+export * from './arrival';
 export * from './as-of';
 export * from './column';
 export * from './contracts';
@@ -6,6 +7,8 @@ export * from './expressions/parse';
 export * from './expressions/snapshot';
 export * from './history';
 export * from './load-plan';
+export * from './provenance';
+export { estimateRelease } from './release-dates';
 export * from './share';
 export * from './summary';
 export * from './vintages';

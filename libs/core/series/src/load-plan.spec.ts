@@ -69,7 +69,6 @@ describe('a load without vintage dates', () => {
     expect(rowsOf(plan.rows)).toEqual([
       '2020-01-01 1 2020-03-11 est',
       '2020-02-01 2 2020-04-09 est',
-      '2020-03-01 3 2020-05-01 est',
       '2020-03-01 4 2020-05-01',
     ]);
   });

@@ -1,8 +1,9 @@
 import { formatDay, periodEnd, Refusal, type Checks, type Day, type SourceSeries } from '@leadline/domain';
 import { checkBy, LOST_PERCENT } from './checks';
+import { hasNewBase, makesFalseStep } from './false-step';
 import {
   allocateRows,
-  ARRIVAL,
+  replaceOrExtend,
   ESTIMATED,
   filterRows,
   firstRelease,
@@ -14,6 +15,7 @@ import {
   type History,
   type Rows,
 } from './history';
+import { dateByNewLag, dateHistory, dateUpdate, dateVintages, type DatingOptions } from './release-dates';
 import {
   changedCells,
   isSame,
@@ -26,13 +28,9 @@ import {
   type Vintage,
 } from './vintages';
 
-export interface LoadOptions {
-  lag: number;
-  today: Day;
+export interface LoadOptions extends DatingOptions {
   /** Start a new estimated history from this load, if it differs from the one stored. */
   restate: boolean;
-  /** The load was held back, so what it adds to a history is known from today and no earlier. */
-  late?: boolean;
   /** Without them, nothing is suspect. */
   checks?: Checks;
 }
@@ -46,8 +44,6 @@ export interface LoadPlan {
   suspects: Suspect[];
 }
 
-/** The fewest changed values, and the least common shift in them, that mark a new base year. */
-const REBASE = { periods: 12, shift: 0.02 };
 const NOTHING = allocateRows(0);
 
 /** Decides on which day each incoming value counts as released. `docs/point-in-time.md` has the rules. */
@@ -58,7 +54,11 @@ export function planLoad(stored: History | undefined, incoming: SourceSeries, op
     const reason = `frequency: it was ${stored.frequency} and is now ${incoming.frequency}`;
     return heldBack(suspectOf(vintageOf(NOTHING, incoming, incoming, options), reason));
   }
-  if (incoming.releases) return planVintages(stored ?? NOTHING, incoming, incoming.releases, options);
+  if (incoming.releases) {
+    // The source's rows are compared with the stored ones by their dates alone.
+    const plan = planVintages({ ...(stored ?? NOTHING), arrivals: [] }, incoming, incoming.releases, options);
+    return stored && !options.restate ? { ...plan, rows: dateVintages(stored, plan, options) } : plan;
+  }
   return stored && !options.restate ? planUpdate(stored, incoming, options) : planHistory(stored, incoming, options);
 }
 
@@ -76,42 +76,13 @@ function planHistory(stored: History | undefined, incoming: SourceSeries, option
   const reason = checkBy(options.checks)(vintage);
   if (reason) return heldBack(suspectOf(vintage, reason));
 
-  const { periods, values, frequency } = incoming;
-  const releases = periods.map((period) => Math.min(periodEnd(period, frequency) + options.lag, options.today));
-  const rows = { periods, values, releases, bases: new Uint8Array(periods.length).fill(ESTIMATED) };
+  const rows = dateHistory(incoming, options);
   return { ...replaceOrExtend(stored ?? NOTHING, rows), change: stored ? 'restated' : 'first history', suspects: [] };
 }
 
 /** Estimated dates rest on the lag, so a corrected lag dates them again. */
 export function planNewLag(stored: History, lag: number, today: Day): LoadPlan {
-  const rows = { ...stored, releases: stored.releases.slice() };
-  const firmDates = [...new Set(stored.releases.filter((_, row) => stored.bases[row] !== ESTIMATED))].sort(
-    (a, b) => a - b,
-  );
-  stored.periods.forEach((period, row) => {
-    if (stored.bases[row] !== ESTIMATED) return;
-    // A value stays between the same two revisions, which may have had other base years.
-    const after = firmDates.findLast((day) => day < stored.releases[row]) ?? -Infinity;
-    const until = firmDates.find((day) => day >= stored.releases[row]) ?? today;
-    rows.releases[row] = Math.min(Math.max(periodEnd(period, stored.frequency) + lag, after), until);
-  });
-  return { ...replaceOrExtend(stored, rows), change: 'new lag', suspects: [] };
-}
-
-/** Appends only what is new when the wanted rows include all the stored ones. */
-export function replaceOrExtend(stored: Rows, wanted: Rows): Pick<LoadPlan, 'rows' | 'startsHistory'> {
-  let matched = 0;
-  const added = filterRows(wanted, (row) => {
-    const isStored =
-      stored.periods[matched] === wanted.periods[row] &&
-      stored.releases[matched] === wanted.releases[row] &&
-      stored.bases[matched] === wanted.bases[row] &&
-      Object.is(stored.values[matched], wanted.values[row]);
-    if (isStored) matched++;
-    return !isStored;
-  });
-  const extendsStored = matched > 0 && matched === stored.periods.length;
-  return extendsStored ? { rows: added, startsHistory: false } : { rows: wanted, startsHistory: true };
+  return { ...replaceOrExtend(stored, dateByNewLag(stored, lag, today)), change: 'new lag', suspects: [] };
 }
 
 function planVintages(stored: Rows, incoming: SourceSeries, releases: Int32Array, options: LoadOptions): LoadPlan {
@@ -119,7 +90,7 @@ function planVintages(stored: Rows, incoming: SourceSeries, releases: Int32Array
   const fromSource = { periods, values, releases, bases: new Uint8Array(periods.length).fill(SOURCE) };
   const newest = lastRelease(fromSource);
   // A day's grace, since the source may be in a later time zone.
-  if (newest > options.today + 1)
+  if (newest > options.today + 1 && !options.receipt?.rehearsed)
     throw new Refusal(`${name} has a vintage dated ${formatDay(newest)}, which is in the future`);
 
   const earlier = filterRows(stored, (row) => stored.bases[row] === SOURCE);
@@ -163,40 +134,19 @@ function estimatesBefore(vintages: Rows, { frequency }: SourceSeries, { lag }: L
   return estimates.finish();
 }
 
-function planUpdate(stored: History, incoming: SourceSeries, { lag, today, late, checks }: LoadOptions): LoadPlan {
-  const { frequency } = incoming;
+function planUpdate(stored: History, incoming: SourceSeries, options: LoadOptions): LoadPlan {
   const { periods, before, after } = sideBySide(valuesInForce(stored), incoming);
-  const ratios: number[] = [];
-  let overlap = 0;
-  for (let cell = 0; cell < periods.length; cell++) {
-    if (Number.isNaN(before[cell]) || Number.isNaN(after[cell])) continue;
-    overlap++;
-    if (before[cell] !== after[cell]) ratios.push(after[cell] / before[cell]);
-  }
+  const newBase = hasNewBase(before, after);
+  const isRebase = newBase || makesFalseStep(before, after);
   // Periods that a load leaves out keep their values, unless those are now in an old base year.
-  if (!isRebase(ratios, overlap))
+  if (!newBase)
     for (let cell = 0; cell < periods.length; cell++) if (Number.isNaN(after[cell])) after[cell] = before[cell];
 
-  const vintage = { releasedOn: today, frequency, periods, before, after, changed: changedCells(before, after) };
-  const reason = checkBy(checks)(vintage);
+  const changed = changedCells(before, after);
+  const vintage = { releasedOn: options.today, frequency: incoming.frequency, periods, before, after, changed };
+  const reason = checkBy(options.checks)(vintage);
   if (reason) return heldBack(suspectOf(vintage, reason));
 
-  const isRevision = ratios.length > 0;
-  // A new period must not appear beside values from before the last revision.
-  const lastFirmDate = lastRelease(filterRows(stored, (row) => stored.bases[row] !== ESTIMATED));
-  const rows = new RowWriter(vintage.changed.length);
-  for (const cell of vintage.changed) {
-    const estimate = Math.min(periodEnd(periods[cell], frequency) + lag, today);
-    if (isRevision || late) rows.add(periods[cell], Math.max(today, lastFirmDate), after[cell], ARRIVAL);
-    else rows.add(periods[cell], Math.max(estimate, lastFirmDate), after[cell], ESTIMATED);
-  }
-  return { rows: rows.finish(), startsHistory: false, change: isRevision ? 'revision' : 'new periods', suspects: [] };
-}
-
-/** Every shared value moved, and nearly all of them the same way. */
-function isRebase(ratios: number[], overlap: number): boolean {
-  if (ratios.length < Math.max(REBASE.periods, overlap)) return false;
-  const sorted = Float64Array.from(ratios).sort();
-  const tenth = Math.floor(sorted.length / 10);
-  return sorted[tenth] > 1 + REBASE.shift || sorted[sorted.length - 1 - tenth] < 1 - REBASE.shift;
+  const change = changed.some((cell) => !Number.isNaN(before[cell])) ? 'revision' : 'new periods';
+  return { rows: dateUpdate(stored, vintage, isRebase, options), startsHistory: false, change, suspects: [] };
 }

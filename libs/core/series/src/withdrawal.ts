@@ -1,4 +1,4 @@
-import type { Day, Frequency, SeriesInfo, SourceSeries } from '@leadline/domain';
+import { dayAt, type Day, type Frequency, type SeriesInfo, type SourceSeries } from '@leadline/domain';
 import { allocateRows, filterRows, mergeRows, SOURCE, knownValue, withLoad } from './history';
 import type { History, Rows } from './history';
 import { planLoad, planNewLag, type LoadOptions, type LoadPlan } from './load-plan';
@@ -11,7 +11,7 @@ type Spans = [Day, Day][];
  * A load stores only what changed. This says what else its source held, so that the load can be made again
  * if an earlier one is withdrawn.
  */
-export interface Delivered extends Pick<LoadOptions, 'restate' | 'late'> {
+export interface Delivered extends Pick<LoadOptions, 'restate' | 'late' | 'receipt'> {
   frequency: Frequency;
   simulated: boolean;
   /** With vintages, those of the first. */
@@ -75,9 +75,10 @@ function loadAgain(history: History, load: StoredLoad, loaded: Rows): History {
   if (load.change === 'new lag') return { ...history, ...withLoad(history, planNewLag(history, history.lag, day)) };
   const incoming = delivered && deliveryOf(history.name, loaded, delivered);
   if (!delivered || !incoming?.periods.length) return history;
-  const { frequency, simulated, restate, late } = delivered;
+  const { frequency, simulated, restate, late, receipt } = delivered;
   const stored = history.periods.length > 0 && history.simulated === simulated ? history : undefined;
-  const plan = planLoad(stored, incoming, { lag: history.lag, today: day, restate, late });
+  const today = receipt ? dayAt(new Date(receipt.at)) : day;
+  const plan = planLoad(stored, incoming, { lag: history.lag, today, receipt, restate, late });
   return { ...history, frequency, simulated, ...withLoad(stored, plan) };
 }
 

@@ -1,4 +1,4 @@
-import { formatDay, messageOf, Refusal, type Check, type QueueView } from '@leadline/domain';
+import { messageOf, Refusal, type Check, type QueueView } from '@leadline/domain';
 import { redisInfo } from '@leadline/queue';
 import { isOnThisMachine, type Settings } from '@leadline/runtime';
 import type { ServerFacts } from '@leadline/store';
@@ -59,7 +59,9 @@ function judgeGpu(workers: QueueView['workers'], waiting: number): Check {
 
 export function judgeClock({ clock }: Settings): Check[] {
   if (clock === undefined) return [];
-  return [check('clock', 'warning', `LEADLINE_CLOCK holds today at ${formatDay(clock)}. Unset it for live signals`)];
+  return [
+    check('clock', 'warning', `LEADLINE_CLOCK holds the time at ${clock.toISOString()}. Unset it for live signals`),
+  ];
 }
 
 export function checkRedis(url: string): Promise<Check> {

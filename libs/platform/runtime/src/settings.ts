@@ -1,7 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
-import { dateSchema, dayAt, instantOf, MAX_KEEP_DAYS, parseDay, Refusal, type Day } from '@leadline/domain';
+import { MAX_KEEP_DAYS, Refusal } from '@leadline/domain';
 import { z } from 'zod';
+import { clockSchema } from './clock';
 import { requireTls } from './transport-security';
 
 const listOf = (item: z.ZodType<string, string>): z.ZodType<string[]> =>
@@ -17,7 +18,7 @@ const environmentSchema = z.object({
   LEADLINE_ALLOW_PLAINTEXT: z.stringbool().default(false),
   LEADLINE_THREADS: z.coerce.number().int().min(1).max(1024).default(availableParallelism()),
   LEADLINE_LOG_LEVEL: z.enum(['debug', 'info', 'warn', 'error', 'silent']).optional(),
-  LEADLINE_CLOCK: dateSchema.optional(),
+  LEADLINE_CLOCK: clockSchema.optional(),
   LEADLINE_CUDA: z.enum(['gpu', 'cpu']).optional(),
   LEADLINE_LOCK_SECONDS: z.coerce.number().min(0.5).default(30),
   // Longer than a quarter, so that a quarterly strategy finds its models.
@@ -40,8 +41,8 @@ export abstract class Settings {
   abstract cluster?: { databaseUrl: string; redisUrl: string };
   abstract threads: number;
   abstract logLevel?: string;
-  /** A past day to treat as today when choosing decision dates and judging freshness. */
-  abstract clock?: Day;
+  /** The instant to treat as now when choosing decision dates, dating arrivals and judging freshness. */
+  abstract clock?: Date;
   /** Serve the CUDA queue: on a GPU, or on a CPU because that is intended. */
   abstract cuda?: 'gpu' | 'cpu';
   abstract lockSeconds: number;
@@ -74,7 +75,7 @@ export function readSettings(workspace: string, env: NodeJS.ProcessEnv = process
     cluster: databaseUrl && redisUrl ? { databaseUrl, redisUrl } : undefined,
     threads: values.LEADLINE_THREADS,
     logLevel: values.LEADLINE_LOG_LEVEL,
-    clock: values.LEADLINE_CLOCK === undefined ? undefined : parseDay(values.LEADLINE_CLOCK),
+    clock: values.LEADLINE_CLOCK,
     cuda: values.LEADLINE_CUDA,
     lockSeconds: values.LEADLINE_LOCK_SECONDS,
     keepDays: values.LEADLINE_KEEP_DAYS,
@@ -83,13 +84,4 @@ export function readSettings(workspace: string, env: NodeJS.ProcessEnv = process
     corsOrigins: values.LEADLINE_CORS_ORIGINS,
     webhookAllow: values.LEADLINE_WEBHOOK_ALLOW,
   };
-}
-
-/** The real time, or noon of the day that the clock is set to. */
-export function nowOf({ clock }: Pick<Settings, 'clock'>): Date {
-  return clock === undefined ? new Date() : instantOf(clock + 0.5);
-}
-
-export function todayOf(settings: Pick<Settings, 'clock'>): Day {
-  return dayAt(nowOf(settings));
 }

@@ -1,6 +1,7 @@
 import { dayAt, formatDay, type BatchView, type Frequency, type SeriesInfo } from '@leadline/domain';
 import { infoOf, summarise, withLoad } from '@leadline/series';
 import type { Delivered, History, LoadPlan, StoredLoad } from '@leadline/series';
+import { ArrivalsRepository } from './arrivals.repository';
 import type { Connection } from './database';
 import type { Series } from './generated/client';
 import { copyRows, insertRows, readRows, type Stretch } from './observations';
@@ -58,12 +59,14 @@ function seriesRowOf({ settings, stored, plan }: Addition): object {
 /** Appends to the ledger, inside one transaction that holds its lock. */
 export class LedgerWriter {
   readonly quarantine: QuarantineRepository;
+  readonly arrivals: ArrivalsRepository;
 
   constructor(
     private readonly transaction: Connection,
     private readonly canCopy: boolean,
   ) {
     this.quarantine = new QuarantineRepository(transaction);
+    this.arrivals = new ArrivalsRepository(transaction);
   }
 
   position(): Promise<number> {

@@ -1,8 +1,12 @@
-import { allocateRows, type Rows } from '@leadline/series';
+import { allocateRows, filterRows, type Arrival, type Rows } from '@leadline/series';
 import type { Connection } from './database';
 
 const INSERT_CHUNK = 25_000;
 const ROW_BYTES = 18;
+const ARRIVAL_BYTES = 22;
+/** Added to the packed basis of a row that has an arrival. */
+const HAS_ARRIVAL = 256;
+const MARKS = { rehearsed: 1, isNews: 2, isRebase: 4 };
 
 /** A series' rows in the batches from one to another, both included. */
 export interface Stretch {
@@ -16,15 +20,45 @@ export interface NewRows {
   rows: Rows;
 }
 
-function unpack(packed: string | null): Rows {
-  const bytes = Buffer.from(packed ?? '', 'base64');
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const rows = allocateRows(bytes.length / ROW_BYTES);
-  for (let row = 0, at = 0; at < bytes.length; row++, at += ROW_BYTES) {
+interface Packed {
+  rows: string | null;
+  arrivals: string | null;
+}
+
+function viewOf(base64: string | null): DataView {
+  const bytes = Buffer.from(base64 ?? '', 'base64');
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+function unpackArrival(view: DataView, at: number): Arrival {
+  const [hiddenUntil, marks] = [view.getFloat64(at + 12), view.getInt16(at + 20)];
+  return {
+    at: view.getFloat64(at),
+    ledger: view.getInt32(at + 8),
+    rehearsed: (marks & MARKS.rehearsed) > 0,
+    isNews: (marks & MARKS.isNews) > 0,
+    isRebase: (marks & MARKS.isRebase) > 0,
+    ...(!Number.isNaN(hiddenUntil) && { hiddenUntil }),
+  };
+}
+
+function unpack(packed: Packed): Rows {
+  const [view, arrivals] = [viewOf(packed.rows), viewOf(packed.arrivals)];
+  const rows: Required<Rows> = { ...allocateRows(view.byteLength / ROW_BYTES), arrivals: [] };
+  // Rows that came together share one object, of which a thread is then sent one copy.
+  const shared = new Map<string, Arrival>();
+  for (let row = 0, at = 0, arrivalAt = 0; at < view.byteLength; row++, at += ROW_BYTES) {
     rows.periods[row] = view.getInt32(at);
     rows.releases[row] = view.getInt32(at + 4);
     rows.values[row] = view.getFloat64(at + 8);
-    rows.bases[row] = view.getInt16(at + 16);
+    const basis = view.getInt16(at + 16);
+    rows.bases[row] = basis % HAS_ARRIVAL;
+    if (basis < HAS_ARRIVAL) continue;
+    const arrival = unpackArrival(arrivals, arrivalAt);
+    arrivalAt += ARRIVAL_BYTES;
+    const key = Object.values(arrival).join();
+    if (!shared.has(key)) shared.set(key, arrival);
+    rows.arrivals[row] = shared.get(key);
   }
   return rows;
 }
@@ -35,18 +69,25 @@ export async function readRows(connection: Connection, stretches: Stretch[]): Pr
   const [ids, froms, tos] = (['seriesId', 'from', 'to'] as const).map(
     (key) => `{${stretches.map((stretch) => stretch[key]).join()}}`,
   );
-  const found = await connection.$queryRaw<{ packed: string | null }[]>`
-    select (
-      select encode(string_agg(
-        int4send(period - date '1970-01-01') || int4send(released_on - date '1970-01-01')
-          || float8send(coalesce(value, 'NaN')) || int2send(basis),
-        '' order by period, released_on, batch_id), 'base64')
-      from observation where series_id = wanted.id and batch_id between wanted.first and wanted.last
-    ) as packed
+  const found = await connection.$queryRaw<Packed[]>`
+    select rows, arrivals
     from unnest(${ids}::text::int[], ${froms}::text::int[], ${tos}::text::int[])
-      with ordinality as wanted (id, first, last, place)
+      with ordinality as wanted (id, first, last, place),
+    lateral (
+      select
+        encode(string_agg(
+          int4send(period - date '1970-01-01') || int4send(released_on - date '1970-01-01')
+            || float8send(coalesce(value, 'NaN'))
+            || int2send((basis + (arrived_at is not null)::int * ${HAS_ARRIVAL}::int)::smallint),
+          '' order by period, released_on, batch_id, arrived_after), 'base64') as rows,
+        encode(string_agg(
+          float8send((extract(epoch from arrived_at) * 1000)::float8) || int4send(arrived_after)
+            || float8send(coalesce((extract(epoch from hidden_until) * 1000)::float8, 'NaN')) || int2send(marks),
+          '' order by period, released_on, batch_id, arrived_after) filter (where arrived_at is not null), 'base64') as arrivals
+      from observation where series_id = wanted.id and batch_id between wanted.first and wanted.last
+    ) packed
     order by place`;
-  return found.map(({ packed }) => unpack(packed));
+  return found.map(unpack);
 }
 
 /** Array literals of series, period, release, value and basis. Short series share a chunk. */
@@ -72,8 +113,39 @@ function* chunksOf(all: NewRows[]): Generator<string[]> {
   if (parts.length > 0) yield literals();
 }
 
+/** Inserts the rows that have an arrival, which are few, and returns the rest. */
+async function insertArrivals(connection: Connection, batchId: number, all: NewRows[]): Promise<NewRows[]> {
+  const instant = (at: number | undefined): string => (at === undefined ? 'null' : new Date(at).toISOString());
+  const arrived = all.flatMap(({ seriesId, rows }) =>
+    (rows.arrivals ?? []).flatMap((arrival, row) => {
+      if (!arrival) return [];
+      const { at, ledger, hiddenUntil, rehearsed, isNews, isRebase } = arrival;
+      const marks =
+        Number(rehearsed) * MARKS.rehearsed + Number(isNews) * MARKS.isNews + Number(isRebase) * MARKS.isRebase;
+      const cells = [rows.periods[row], rows.releases[row], rows.values[row], rows.bases[row]];
+      return [[seriesId, ...cells, instant(at), ledger, instant(hiddenUntil), marks]];
+    }),
+  );
+  for (let start = 0; start < arrived.length; start += INSERT_CHUNK) {
+    const chunk = arrived.slice(start, start + INSERT_CHUNK);
+    const [ids, periods, releases, values, bases, instants, ledgers, hidden, marks] = chunk[0].map(
+      (_, column) => `{${chunk.map((cells) => cells[column]).join()}}`,
+    );
+    await connection.$executeRaw`
+      insert into observation
+        (series_id, batch_id, period, released_on, value, basis, arrived_at, arrived_after, hidden_until, marks)
+      select unnest(${ids}::text::int[]), ${batchId}::int,
+        date '1970-01-01' + unnest(${periods}::text::int[]), date '1970-01-01' + unnest(${releases}::text::int[]),
+        nullif(unnest(${values}::text::float8[]), 'NaN'), unnest(${bases}::text::smallint[]),
+        unnest(${instants}::text::timestamptz[]), unnest(${ledgers}::text::int[]),
+        unnest(${hidden}::text::timestamptz[]), unnest(${marks}::text::smallint[])`;
+  }
+  return all.map(({ seriesId, rows }) => ({ seriesId, rows: filterRows(rows, (row) => !rows.arrivals?.[row]) }));
+}
+
 export async function insertRows(connection: Connection, batchId: number, all: NewRows[]): Promise<void> {
-  for (const [ids, periods, releases, values, bases] of chunksOf(all)) {
+  const bulk = await insertArrivals(connection, batchId, all);
+  for (const [ids, periods, releases, values, bases] of chunksOf(bulk)) {
     await connection.$executeRaw`
       insert into observation (series_id, batch_id, period, released_on, value, basis)
       select unnest(${ids}::text::int[]), ${batchId}::int,
@@ -127,5 +199,5 @@ function* binaryChunksOf(batchId: number, all: NewRows[]): Generator<Uint8Array>
 export async function copyRows(connection: Connection, batchId: number, all: NewRows[]): Promise<void> {
   const { copyIn } = await import('./copy');
   const statement = 'copy observation (series_id, batch_id, period, released_on, basis, value) from stdin binary';
-  await copyIn(connection, statement, binaryChunksOf(batchId, all));
+  await copyIn(connection, statement, binaryChunksOf(batchId, await insertArrivals(connection, batchId, all)));
 }

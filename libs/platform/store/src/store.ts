@@ -1,6 +1,7 @@
 import type { PGlite } from '@electric-sql/pglite';
 import { messageOf, Refusal, type Pruning } from '@leadline/domain';
 import type { Client } from 'pg';
+import { ArrivalsRepository } from './arrivals.repository';
 import { Artifacts } from './artifacts.repository';
 import { AuditRepository } from './audit.repository';
 import { Backups } from './backup/backups';
@@ -28,6 +29,7 @@ const CONNECT_MILLISECONDS = 10_000;
 /** Everything that Leadline keeps, on PostgreSQL or on PGlite. Opening one applies its migrations. */
 export class Store {
   readonly series: SeriesRepository;
+  readonly arrivals: ArrivalsRepository;
   readonly feeds: FeedsRepository;
   readonly runs: RunsRepository;
   readonly workers: WorkersRepository;
@@ -51,6 +53,7 @@ export class Store {
   ) {
     this.changes = new Changes(database, newListener);
     this.series = new SeriesRepository(database, !pglite);
+    this.arrivals = new ArrivalsRepository(database);
     this.feeds = new FeedsRepository(database);
     this.runs = new RunsRepository(database);
     this.workers = new WorkersRepository(database);
