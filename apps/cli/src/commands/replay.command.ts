@@ -1,6 +1,6 @@
+import { describeCall } from '@leadline/domain';
 import type { Command } from 'commander';
 import { print } from '../output';
-import { callOf } from '../views/signal';
 import { withRunner } from '../with-desk';
 
 export function replay(program: Command): void {
@@ -14,7 +14,7 @@ export function replay(program: Command): void {
         const { ok, published, differences } = result;
         print(command, result, () =>
           ok
-            ? `Recomputed the same decision for ${published.asOf}: ${callOf(published)}`
+            ? `Recomputed the same decision for ${published.asOf}: ${describeCall(published)}`
             : ['The recomputed decision DIFFERS:', ...differences].join('\n  '),
         );
         if (!ok) process.exitCode = 1;

@@ -1,6 +1,15 @@
-import type { Backtest, Scorecard } from '@leadline/domain';
+import {
+  describeCall,
+  describeMetric,
+  describeProfit,
+  describeReason,
+  SHARE,
+  type Backtest,
+  type Decision,
+  type Scorecard,
+  type Scores,
+} from '@leadline/domain';
 import { format, table, tableOf } from '../output';
-import { callOf } from './signal';
 
 const LAST_DECISIONS = 5;
 const GAPS = 5;
@@ -19,39 +28,63 @@ export function describeExhibits(exhibits: Backtest['exhibits'], titles: Record<
     .map(([name, title]) => `${title}\n${tableOf(exhibits[name])}`);
 }
 
-export function describeScorecard({ scores, baselines, edge, edgeTest }: Scorecard): string {
+function describeUnits(scores: Scores, type: Decision['type']): string[] {
+  const metrics = Object.keys(scores).map((key) => describeMetric(key, type));
+  const units = [...new Set(metrics.flatMap(({ unit }) => unit ?? []))].map((unit) => {
+    const names = metrics.filter((metric) => metric.unit === unit).map(({ name }) => name);
+    return `${names.join(', ')} in ${unit === SHARE ? 'shares of 1' : unit}`;
+  });
+  return units.length > 0 ? [`Units: ${units.join('; ')}.`] : [];
+}
+
+export function describeScorecard(
+  { scores, baselines, edge, edgeReason, edgeTest }: Scorecard,
+  type: Decision['type'],
+): string {
   if (!edgeTest) return 'Edge: unproven. No outcome is known to score.';
-  const { metric, baseline, advantage, interval, pValue, outcomes, independentOutcomes, variants } = edgeTest;
+  const { metric, baseline, advantage, interval, pValue, outcomes, independentOutcomes, variants, profit, from } =
+    edgeTest;
   const range = interval
     ? `95% interval ${format(interval[0])} to ${format(interval[1])}`
     : 'too few outcomes for an interval';
+  const sample = from ? ` of decisions on what was known at the time, from ${from}` : '';
   return [
     tableOf([
       { '': 'strategy', ...scores },
       ...Object.entries(baselines).map(([name, theirs]) => ({ '': name, ...theirs })),
     ]),
+    ...describeUnits(scores, type),
     '',
-    `Edge: ${edge}. Advantage in ${metric} over "${baseline}": ${format(advantage)} (${range}, p ${format(pValue)}).`,
-    `${outcomes} outcomes, about ${Math.round(independentOutcomes)} of them independent; allows for ${variants} variant${variants === 1 ? '' : 's'} tried.`,
+    `Edge: ${edge}${edgeReason ? `, as ${describeReason(edgeReason)}` : ''}.`,
+    `Advantage in ${describeMetric(metric, type).name} over "${baseline}": ${format(advantage)} (${range}, p ${format(pValue)}).`,
+    ...(profit ? [`Against cash, ${describeProfit(profit)}.`] : []),
+    `${outcomes} outcomes${sample}, about ${Math.round(independentOutcomes)} of them independent; allows for ${variants} variant${variants === 1 ? '' : 's'} tried.`,
   ].join('\n');
 }
 
 export function describeBacktest(backtest: Backtest, everyDecision: boolean): string {
   const { strategy, simulated, decisions, refits, gaps, seedSpread, trueVintageShare, live, warnings, exhibits } =
     backtest;
+  const [{ type }] = decisions;
+  const { revisedSeries = [] } = backtest;
   const shown = everyDecision ? decisions : decisions.slice(-LAST_DECISIONS);
   const sections = [
     `${strategy}${simulated ? ' on SIMULATED DATA' : ''}: ${decisions.length} decisions from ${decisions[0].asOf} to ${decisions[decisions.length - 1].asOf}, ${refits} refits`,
     table(
       ['as of', 'period', 'call'],
-      shown.map((decision) => [decision.asOf, decision.period, callOf(decision)]),
+      shown.map((decision) => [decision.asOf, decision.period, describeCall(decision, backtest.topic)]),
     ),
     [
-      describeScorecard(backtest),
+      describeScorecard(backtest, type),
       ...(seedSpread.length > 0 ? [`Each seed alone: ${seedSpread.map(format).join(', ')}.`] : []),
       `Inputs with true vintages: ${Math.round(trueVintageShare * 100)}%.`,
+      ...(revisedSeries.length > 0
+        ? [
+            `REVISED DATA: decisions that read ${revisedSeries.join(', ')} at estimated dates are scored, and prove nothing.`,
+          ]
+        : []),
     ].join('\n'),
-    live && `Live record, ${live.signals} signals published on time\n${describeScorecard(live)}`,
+    live && `Live record, ${live.signals} signals published on time\n${describeScorecard(live, type)}`,
     ...describeExhibits(exhibits, TITLES),
     gaps.length > 0 &&
       `No decision (${gaps.length > GAPS ? `the last ${GAPS} of ${gaps.length} gaps` : 'gaps'})\n${tableOf(gaps.slice(-GAPS).map((gap) => ({ ...gap })))}`,

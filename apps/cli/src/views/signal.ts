@@ -1,25 +1,5 @@
-import type { Decision, Signal } from '@leadline/domain';
-import { format, table } from '../output';
-
-/** A decision in a few words. */
-export function callOf(decision: Decision): string {
-  switch (decision.type) {
-    case 'regime':
-      return `${decision.state} (${Object.entries(decision.probabilities)
-        .map(([state, probability]) => `${state} ${probability.toFixed(3)}`)
-        .join(', ')})`;
-    case 'forecast':
-      return `probability ${decision.probability.toFixed(3)}`;
-    case 'allocation':
-      return `${decision.stance} (probability ${decision.probability.toFixed(3)}, cash ${Math.round(decision.weights.cash * 100)}%)`;
-    case 'position':
-      return `${decision.side} ${decision.contract} at ${format(decision.price)}`;
-    case 'ranking': {
-      const order = Object.keys(decision.ranks).sort((a, b) => decision.ranks[a] - decision.ranks[b]);
-      return (order.length > 4 ? [...order.slice(0, 3), '...'] : order).join(' > ');
-    }
-  }
-}
+import { describeCall, type Signal } from '@leadline/domain';
+import { table } from '../output';
 
 export function describeSignal(signal: Signal, isNew: boolean): string {
   const remarks = [
@@ -40,8 +20,8 @@ export function signalTable(signals: Signal[]): string {
       signal.strategy,
       signal.asOf,
       signal.validUntil,
-      signal.retraction ? `RETRACTED (was ${callOf(signal)})` : callOf(signal),
-      signal.edge,
+      signal.retraction ? `RETRACTED (was ${describeCall(signal, signal.topic)})` : describeCall(signal, signal.topic),
+      signal.edgeReason ? `${signal.edge} (${signal.edgeReason})` : signal.edge,
       signal.simulated ? 'SIMULATED' : 'real',
       signal.id,
     ]),

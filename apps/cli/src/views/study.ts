@@ -39,7 +39,7 @@ export function describeReplication(study: Study, walkForward?: Backtest): strin
     ['Where the protocol peeks', ...peeks.map(({ name, description }) => `- ${name}: ${description}`)].join('\n'),
     ...describeExhibits(exhibits, TITLES),
     walkForward &&
-      `Walk-forward${walkForward.simulated ? ' on SIMULATED DATA' : ''}, ${dates[0]} to ${dates[dates.length - 1]}\n${describeScorecard(walkForward)}`,
+      `Walk-forward${walkForward.simulated ? ' on SIMULATED DATA' : ''}, ${dates[0]} to ${dates[dates.length - 1]}\n${describeScorecard(walkForward, walkForward.decisions[0].type)}`,
     [...new Set([...warnings, ...(walkForward?.warnings ?? [])])].map((warning) => `warning: ${warning}`).join('\n'),
   ];
   return sections.filter(Boolean).join('\n\n');

@@ -88,7 +88,7 @@ function Details({ strategy, today }: { strategy: StrategyView; today: string })
       <Loaded query={query}>{(backtest) => <Backtested strategy={strategy} backtest={backtest} />}</Loaded>
       {signal && (
         <div className="panels">
-          <History latest={signal} rule={definition?.signal} />
+          <History latest={signal} />
         </div>
       )}
     </div>

@@ -11,8 +11,11 @@ export function Forecasts({ backtest, recessions }: RecordProps): ReactNode {
   const { decisions } = backtest;
   const points = decisions.flatMap<Point>((each) => ('probability' in each ? [[each.period, each.probability]] : []));
   const outcomes = pointsOf(exhibitOf(backtest, 'forecasts'), 'period', 'outcome');
+  const note = backtest.revisedSeries?.length
+    ? 'Revised data: without vintages, an outcome is the value as it was loaded.'
+    : 'Outcomes are first releases.';
   return (
-    <Panel title="Forecasts and outcomes" units="percent, by period" span={4} note="Outcomes are first releases.">
+    <Panel title="Forecasts and outcomes" units="percent, by period" span={4} note={note}>
       <Plot
         traces={[
           { name: 'probability', points },

@@ -1,8 +1,8 @@
+import { bestFirst } from '@leadline/domain';
 import type { ReactNode } from 'react';
 import { RankHeatMap } from '../charts/heat-map';
 import { Plot } from '../charts/plot';
 import type { Trace } from '../charts/plot-option';
-import { bestFirst } from '../signal/call';
 import { Panel } from '../ui/panel';
 import { contestOf, decisionsOf, exhibitOf, type RecordProps } from './exhibits';
 

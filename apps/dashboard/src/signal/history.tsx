@@ -1,5 +1,4 @@
-import type { Signal } from '@leadline/domain';
-import type { Strategy } from '@leadline/strategy';
+import { describeDecision, type Signal } from '@leadline/domain';
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
 import { instant } from '../format';
@@ -9,7 +8,6 @@ import { Loaded } from '../ui/loaded';
 import { Older, PAGING } from '../ui/older';
 import { Panel } from '../ui/panel';
 import { Table, type Column } from '../ui/table';
-import { callOf } from './call';
 import { WhyItMoved } from './explanation';
 
 const PAGE = 10;
@@ -20,7 +18,7 @@ function remarksOn({ changed, corrects, expiredAtPublication, retraction }: Sign
 }
 
 /** The published signals, and why the chosen one moved. */
-export function History({ latest, rule }: { latest: Signal; rule?: Strategy['signal'] }): ReactNode {
+export function History({ latest }: { latest: Signal }): ReactNode {
   const client = useClient();
   const [picked, pick] = useState<Signal>();
   const chosen = picked ?? latest;
@@ -41,7 +39,7 @@ export function History({ latest, rule }: { latest: Signal; rule?: Strategy['sig
     {
       head: 'Call',
       cell: (signal) => {
-        const { headline, detail } = callOf(signal, rule);
+        const { headline, detail } = describeDecision(signal, signal.topic);
         return (
           <>
             <b>{headline}</b> · {detail} {remarksOn(signal)}

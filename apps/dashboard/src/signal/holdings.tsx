@@ -1,7 +1,6 @@
-import type { Signal } from '@leadline/domain';
+import { bestFirst, type Signal } from '@leadline/domain';
 import type { ReactNode } from 'react';
 import { percent } from '../format';
-import { bestFirst } from './call';
 
 const LEAST_WEIGHT = 0.0005;
 

@@ -1,13 +1,11 @@
-import type { Signal } from '@leadline/domain';
+import { describeDecision, describeMetric, type Signal } from '@leadline/domain';
 import type { StrategyView } from '@leadline/operations';
 import type { ReactNode } from 'react';
-import { commandLine, figure, relativeDay } from '../format';
+import { commandLine, figure, percent, relativeDay } from '../format';
 import { linkTo } from '../route';
 import { Badge } from '../ui/badge';
 import { Bar } from '../ui/bar';
-import { briefOf, callOf } from './call';
 import { Holdings } from './holdings';
-import { metricHint, metricName } from './metrics';
 
 interface Props {
   strategy: StrategyView;
@@ -29,9 +27,16 @@ function Fact({ name, children }: { name: string; children: ReactNode }): ReactN
   );
 }
 
-function Facts({ strategy: { definition, previous }, signal, today }: Props & { signal: Signal }): ReactNode {
-  const { headline, detail, probability } = callOf(signal, definition?.signal);
-  const { record } = signal;
+/** Enough of an earlier signal to see what has moved. */
+function describeBriefly(signal: Signal): string {
+  const { headline, probability } = describeDecision(signal, signal.topic);
+  return probability === undefined || signal.type === 'forecast' ? headline : `${headline} (${percent(probability)})`;
+}
+
+function Facts({ strategy: { previous }, signal, today }: Props & { signal: Signal }): ReactNode {
+  const { headline, detail, probability } = describeDecision(signal, signal.topic);
+  const { record, edgeReason } = signal;
+  const metric = record && describeMetric(record.metric, signal.type);
   return (
     <dl>
       <Fact name="Signal">
@@ -46,7 +51,7 @@ function Facts({ strategy: { definition, previous }, signal, today }: Props & { 
         <dd>
           {previous ? (
             <>
-              was {briefOf(previous, definition?.signal)} on <span className="whole">{previous.asOf}</span>
+              was {describeBriefly(previous)} on <span className="whole">{previous.asOf}</span>
             </>
           ) : (
             'since the last decision'
@@ -65,13 +70,17 @@ function Facts({ strategy: { definition, previous }, signal, today }: Props & { 
       <Fact name="Edge">
         <dd>
           <Badge label={signal.edge} />{' '}
-          {record && (
-            <span className="whole" title={metricHint(record.metric)}>
-              {metricName(record.metric)} {figure(record.value)}
+          {record && metric && (
+            <span className="whole" title={`${metric.lowerIsBetter ? 'Lower' : 'Higher'} is better`}>
+              {metric.name} {figure(record.value)} {metric.unit}
             </span>
           )}
         </dd>
-        <dd>{record ? `against ${figure(record.baselineValue)}, ${record.baseline}` : 'no scored record yet'}</dd>
+        <dd>
+          {record
+            ? `against ${figure(record.baselineValue)}, ${record.baseline}${edgeReason ? `: ${edgeReason}` : ''}`
+            : 'no scored record yet'}
+        </dd>
       </Fact>
     </dl>
   );

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { dateSchema } from './scalars';
-import { decisionSchema, edgeSchema, edgeTestSchema } from './signal';
+import { decisionSchema, edgeReasonSchema, edgeSchema, edgeTestSchema, topicSchema } from './signal';
 
 export const scoresSchema = z
   .record(z.string(), z.number().nullable())
@@ -19,6 +19,7 @@ export const scorecardSchema = z.object({
   scores: scoresSchema,
   baselines: z.record(z.string(), scoresSchema),
   edge: edgeSchema,
+  edgeReason: edgeReasonSchema.optional(),
   edgeTest: edgeTestSchema.nullable().describe('Null until an outcome is known'),
 });
 export type Scorecard = z.infer<typeof scorecardSchema>;
@@ -26,6 +27,11 @@ export type Scorecard = z.infer<typeof scorecardSchema>;
 export const backtestSchema = scorecardSchema.extend({
   strategy: z.string(),
   simulated: z.boolean(),
+  revisedSeries: z
+    .array(z.string())
+    .optional()
+    .describe('Inputs that some decisions read as later revised. Those decisions prove nothing'),
+  topic: topicSchema.optional(),
   decisions: z.array(decisionSchema),
   gaps: z.array(gapSchema),
   refits: z.int(),

@@ -11,6 +11,7 @@ export const seriesSettingsSchema = z.strictObject({
   checks: checksSchema.optional().describe("Each takes the place of the feed's check of the same name"),
   description: z.string().optional().describe('What the series measures, for people'),
   from: z.string().min(1).optional().describe("The series' name at the source, where that differs"),
+  revised: z.boolean().optional().describe("Takes the place of the feed's `revised` for this series"),
   fileOnly: z.boolean().optional().describe('FRED does not have this series: a fred feed reads it from `path`'),
 });
 export type SeriesSettings = z.infer<typeof seriesSettingsSchema>;
@@ -26,6 +27,12 @@ const commonFeedKeys = {
   checks: checksSchema.optional().describe('What makes a vintage suspect'),
   description: z.string().optional().describe('What the feed holds, for people'),
   simulated: z.boolean().default(false).describe('Marks every result that reads this feed'),
+  revised: z
+    .boolean()
+    .optional()
+    .describe(
+      'False if released values never change, so that their history can prove an edge. By default only daily series are so',
+    ),
   whenMissing: z
     .string()
     .optional()

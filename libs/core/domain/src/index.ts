@@ -24,3 +24,4 @@ export * from './study';
 export * from './suggest';
 export * from './upkeep';
 export * from './webhook';
+export * from './words';

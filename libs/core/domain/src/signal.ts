@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { FREQUENCIES } from './calendar';
 import type { Page, PageQuery } from './page';
 import { dateSchema } from './scalars';
 
@@ -43,8 +44,28 @@ export const decisionSchema = z.discriminatedUnion('type', [
 export type Decision = z.infer<typeof decisionSchema>;
 export type DecisionOf<Type extends Decision['type']> = Extract<Decision, { type: Type }>;
 
+export const topicSchema = z
+  .object({
+    subject: z.string().describe('The event or state that a probability is of, or the figure that is estimated'),
+    frequency: z.enum(FREQUENCIES).describe('The length of the period that starts on `period`'),
+  })
+  .describe('What a probability or an estimate is about');
+export type Topic = z.infer<typeof topicSchema>;
+
 export const edgeSchema = z.enum(['proven', 'unproven']);
 export type Edge = z.infer<typeof edgeSchema>;
+
+export const edgeReasonSchema = z
+  .enum(['too short', 'no better', 'worse', 'loses after costs', 'on revised data only'])
+  .describe('Why the edge is unproven');
+export type EdgeReason = z.infer<typeof edgeReasonSchema>;
+
+const profitTestSchema = z.object({
+  profitable: z.boolean().describe('It earned more than cash, after costs'),
+  significant: z.boolean().describe('Its mean profit or loss differs from zero at 95%, allowing for the variants'),
+  t: z.number(),
+  pValue: z.number(),
+});
 
 export const edgeTestSchema = z.object({
   metric: z.string(),
@@ -56,7 +77,11 @@ export const edgeTestSchema = z.object({
   pValue: z.number(),
   outcomes: z.number(),
   independentOutcomes: z.number(),
-  variants: z.number(),
+  variants: z.number().describe('The larger of `evaluate.variants` and the definitions scored on the same question'),
+  profit: profitTestSchema.optional().describe('Present for a strategy that trades'),
+  from: dateSchema
+    .optional()
+    .describe('Present when decisions on revised data were left out of the test: the first decision in it'),
 });
 export type EdgeTest = z.infer<typeof edgeTestSchema>;
 
@@ -69,9 +94,15 @@ const publication = {
   publishedAt: z.iso.datetime(),
   validUntil: dateSchema.describe('The next scheduled decision'),
   summary: z.string().describe('What to do or believe, until when, and how far the record supports it'),
+  topic: topicSchema.optional(),
   edge: edgeSchema,
+  edgeReason: edgeReasonSchema.optional(),
   record: edgeTestSchema.nullable().describe('The test behind `edge`, on the outcomes known by `asOf`'),
   simulated: z.boolean(),
+  revisedSeries: z
+    .array(z.string())
+    .optional()
+    .describe('Inputs that some decisions of the record read as later revised'),
   changed: z.boolean().describe('Whether the call differs from the decision before it'),
   expiredAtPublication: z.boolean(),
   corrects: z.string().nullable().describe('The signal for the same date that this one replaces'),
@@ -86,6 +117,7 @@ const publication = {
     refitOn: dateSchema,
     engine: z.enum(['cpu', 'cuda']),
     numerics: z.string(),
+    variants: z.int().optional().describe('How many variants the verdict allowed for'),
   }),
 };
 

@@ -1,13 +1,12 @@
-import { formatDay, type Day, type Decision, type Signal } from '@leadline/domain';
+import { formatDay, summariseSignal, type Day, type Decision, type Signal } from '@leadline/domain';
 import { dateOnOrAfter } from '../schedule';
 import type { Unfit } from '../unfit';
-import { summaryOf } from './summary';
 import { decide, isSimulated, buildScorecard, scoreOf, type WalkForward } from './walk-forward';
 
 /** A decision with all that a signal says about it, short of being published. */
 export interface UnpublishedSignal extends Pick<
   Signal,
-  'validUntil' | 'summary' | 'edge' | 'record' | 'simulated' | 'changed'
+  'validUntil' | 'summary' | 'topic' | 'edge' | 'edgeReason' | 'record' | 'simulated' | 'changed'
 > {
   decision: Decision;
 }
@@ -35,18 +34,19 @@ export async function latestSignal(walk: WalkForward, date: Day): Promise<Unpubl
   const decision = decisions.at(-1);
   if (decision?.asOf !== formatDay(date)) return { reason: missed.at(-1)?.[1] ?? 'no decision was made' };
 
-  const { edge, edgeTest: record } = buildScorecard(walk.setup, scoreOf(rule, decisions));
+  const { edge, edgeReason, edgeTest: record } = buildScorecard(walk.setup, scoreOf(rule, decisions));
   const previous = decisions.at(-2);
   const facts = {
     validUntil: formatDay(dateOnOrAfter(strategy.decide.every, date + 1)),
     edge,
+    edgeReason,
     record,
     simulated: isSimulated(walk),
   };
   return {
     decision,
     ...facts,
-    summary: summaryOf(strategy, decision, facts),
+    summary: summariseSignal(decision, facts),
     changed: !previous || gistOf(previous) !== gistOf(decision),
   };
 }
