@@ -14,7 +14,10 @@ export interface TlsServers {
   stop(): Promise<void>;
 }
 
-function makeCertificates(folder: string): void {
+/** The files of a private CA, and of a certificate for `localhost` that it signed. */
+export function certificateForLocalhost(): Record<'folder' | 'ca' | 'cert' | 'key', string> & { remove: () => void } {
+  const folder = mkdtempSync(join(tmpdir(), 'leadline-tls-'));
+  const [ca, cert, key] = ['ca.crt', 'server.crt', 'server.key'].map((name) => join(folder, name));
   const issue = (name: string, ...flags: string[]): unknown => {
     const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-keyout', `${name}.key`];
     const certificate = ['-x509', '-days', '2', '-subj', `/CN=${name}`, '-out', `${name}.crt`];
@@ -23,14 +26,14 @@ function makeCertificates(folder: string): void {
   issue('ca');
   issue('server', '-CA', 'ca.crt', '-CAkey', 'ca.key', '-addext', 'subjectAltName=DNS:localhost');
   chmodSync(folder, 0o755);
-  if (process.getuid?.() === 0) chownSync(join(folder, 'server.key'), NOBODY, NOBODY);
+  if (process.getuid?.() === 0) chownSync(key, NOBODY, NOBODY);
+  return { folder, ca, cert, key, remove: () => rmSync(folder, { recursive: true }) };
 }
 
 /** PostgreSQL and Redis, at URLs that take nothing but TLS. Their certificate names only `localhost`. */
 export async function startTlsServers(): Promise<TlsServers> {
-  const folder = mkdtempSync(join(tmpdir(), 'leadline-tls-'));
-  const [ca, cert, key, hba] = ['ca.crt', 'server.crt', 'server.key', 'hba.conf'].map((name) => join(folder, name));
-  makeCertificates(folder);
+  const { folder, ca, cert, key, remove } = certificateForLocalhost();
+  const hba = join(folder, 'hba.conf');
   writeFileSync(hba, 'hostssl all all 127.0.0.1/32 trust\n');
   const port = String(await freePort());
   const [postgres, redis] = await Promise.all([
@@ -43,7 +46,7 @@ export async function startTlsServers(): Promise<TlsServers> {
     redis: { ...redis, url: `rediss://localhost:${port}` },
     async stop() {
       await Promise.all([postgres.stop(), redis.stop()]);
-      rmSync(folder, { recursive: true });
+      remove();
     },
   };
 }

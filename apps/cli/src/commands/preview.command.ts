@@ -28,8 +28,9 @@ function withObservations(series: SourceSeries[]): object[] {
     frequency,
     observations: Array.from(periods, (period, at) => ({
       period: textOf(period),
-      value: values[at],
+      // A vintage that withdrew the period has no value for it.
+      value: Number.isNaN(values[at]) ? null : values[at],
       releasedOn: releases && textOf(releases[at]),
-    })).filter(({ value }) => !Number.isNaN(value)),
+    })),
   }));
 }

@@ -68,9 +68,9 @@ function kitFor(feed: Feed, context: FeedContext, secrets: Secrets): OwnKit {
     hide: (secret) => secrets.hide(secret),
     expand: (template, encode = (secret) => secret) =>
       template.replace(/\$\{(\w+)\}/g, (_, name: string, position: number) => encode(secrets.read(name), position)),
-    async get(url, headers = {}, beforeAttempt) {
+    async get(url, headers = {}) {
       const { get } = await import('./connectors/request');
-      return get({ url, headers, timeoutSeconds, retries, beforeAttempt }, context);
+      return get({ url, headers, timeoutSeconds, retries }, context);
     },
   };
 }

@@ -8,7 +8,7 @@ export interface Remedy {
 }
 
 /** Each trial reads the whole file again. */
-const MOST_TRIALS = 5;
+const MOST_TRIALS = 10;
 
 /** A refusal that a setting might lift. Its message names only the cause, and `withAdvice` adds what works. */
 export class SettingNeeded extends Refusal {
@@ -32,32 +32,36 @@ function formatRemedy({ settings, meaning }: Remedy): string {
   return [keys.join(' and '), meaning].filter(Boolean).join(' ');
 }
 
-/** A file may need several settings, so a remedy also works if it leads on to a question about another one. */
-function asksForAnother(error: Refusal, tried: Remedy): boolean {
-  if (!(error instanceof SettingNeeded) || error.remedies.length === 0) return false;
-  const keys = error.remedies.flatMap(({ settings }) => Object.keys(settings));
+/** A file may need several settings. A refusal that asks for the one just tried shows that it did not help. */
+function furtherRemedies(error: Refusal, tried: ReadSettings): Remedy[] {
+  const remedies = error instanceof SettingNeeded ? error.remedies : [];
   // Each further mark of a missing value lengthens the same list.
-  return keys.every((key) => key === 'missing' || !(key in tried.settings));
+  return remedies.filter(({ settings }) => Object.keys(settings).every((key) => key === 'missing' || !(key in tried)));
 }
 
-/** Reads the file with each remedy in turn, and suggests only those that work. */
+/** Reads the file with each remedy in turn, and suggests only those that lead to its being read. */
 export async function withAdvice(
   refusal: SettingNeeded,
   readWith: (settings: ReadSettings) => Promise<unknown>,
 ): Promise<Refusal> {
-  const working: Remedy[] = [];
+  let trials = 0;
   let nextFault: Refusal | undefined;
-  for (const remedy of refusal.remedies.slice(0, MOST_TRIALS)) {
+  async function works(settings: ReadSettings): Promise<boolean> {
+    if (trials++ >= MOST_TRIALS) return false;
     try {
-      await readWith(remedy.settings);
-      working.push(remedy);
+      await readWith(settings);
+      return true;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (asksForAnother(error, remedy)) working.push(remedy);
-      else if (!(error instanceof SettingNeeded && error.remedies.length > 0) && error.message !== refusal.message)
-        nextFault ??= error;
+      const hasRemedies = error instanceof SettingNeeded && error.remedies.length > 0;
+      if (!hasRemedies && error.message !== refusal.message) nextFault ??= error;
+      for (const further of furtherRemedies(error, settings))
+        if (await works({ ...settings, ...further.settings })) return true;
+      return false;
     }
   }
+  const working: Remedy[] = [];
+  for (const remedy of refusal.remedies) if (await works(remedy.settings)) working.push(remedy);
   if (working.length > 0) return new Refusal(`${refusal.message}. Set ${working.map(formatRemedy).join(', or ')}`);
   return new Refusal(nextFault ? `${refusal.message}. Also, ${nextFault.message}` : refusal.message);
 }

@@ -1,6 +1,7 @@
 export * from './clock';
 export * from './csv';
 export * from './logger';
+export * from './outbound';
 export * from './package-path';
 export * from './repeat';
 export * from './settings';

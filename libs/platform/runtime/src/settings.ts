@@ -29,7 +29,10 @@ const environmentSchema = z.object({
     z.string().regex(/^https?:\/\/[^/]+$/, 'expected origins such as https://desk.example.com'),
   ),
   LEADLINE_WEBHOOK_ALLOW: listOf(
-    z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'expected addresses or ranges, such as 10.1.2.3,10.4.0.0/16'),
+    z.union(
+      [z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6(), z.hostname().regex(/[a-z]/i)],
+      'expected addresses, ranges or host names, such as 10.1.2.3,10.4.0.0/16',
+    ),
   ),
 });
 
@@ -54,7 +57,7 @@ export abstract class Settings {
   abstract rateLimit: number;
   /** Other sites whose pages may call the API. */
   abstract corsOrigins: string[];
-  /** Private addresses and ranges that webhooks may reach. */
+  /** The addresses, ranges and host names that webhooks may reach though they are not public. */
   abstract webhookAllow: string[];
 }
 

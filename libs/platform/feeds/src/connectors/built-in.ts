@@ -36,7 +36,6 @@ export interface OwnKit extends Kit {
   expand(template: string, encode?: (secret: string, position: number) => string): string;
   /** Blanks a text out of every error from now on. */
   hide(secret: string): void;
-  get(url: string, headers?: Record<string, string>, beforeAttempt?: () => Promise<void>): ReturnType<Kit['get']>;
 }
 
 export type OwnConnector<Options> = (options: Options, kit: OwnKit) => Promise<OwnDownload[]>;

@@ -16,7 +16,10 @@ const ROWS = [
 
 /** Behaves as FRED does, with smaller pages. */
 function fred() {
+  const times: number[] = [];
   return serve((_request, response, { pathname, searchParams }) => {
+    times.push(Date.now());
+    if (times.filter((time) => time > Date.now() - 1000).length > 2) return response.writeHead(429).end();
     const {
       series_id: id,
       api_key,
@@ -51,9 +54,9 @@ function fred() {
 describe('the fred source', () => {
   const env = { FRED_API_KEY: KEY };
 
-  it('joins pages and windows into true vintages, with no false revision', async () => {
+  it('joins pages and windows into true vintages, with no false revision and within the rate limit', async () => {
     const { url } = await fred();
-    expect(await underContract({ source: 'fred', url, series: { JOBS: { from: 'A' } } }, { env })).toEqual([
+    expect(await underContract({ source: 'fred', url, retries: 0, series: { JOBS: { from: 'A' } } }, { env })).toEqual([
       `JOBS monthly: 2020-01-01@${VINTAGES[0]}=1 2020-02-01@${VINTAGES[30]}=2 2020-02-01@${VINTAGES[2200]}=2.125 ` +
         `2020-03-01@${VINTAGES[60]}=3 2020-03-01@${VINTAGES[2300]}=NaN`,
     ]);

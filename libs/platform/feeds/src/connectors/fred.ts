@@ -1,5 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { formatDay, parseDay, Refusal, type FeedOf } from '@leadline/domain';
-import pThrottle from 'p-throttle';
 import Papa from 'papaparse';
 import { z } from 'zod';
 import { SourceFault, type OwnConnector, type OwnDownload, type OwnKit } from './built-in';
@@ -11,8 +11,20 @@ const ALL_TIME = { realtime_start: '1776-07-04', realtime_end: '9999-12-31' };
 /** FRED allows 2,000; the rest is room for vintages that appear while we fetch. */
 const VINTAGES_PER_REQUEST = 1900;
 
-/** Shared by all feeds, and a little under FRED's 120 a minute. */
-const awaitTurn = pThrottle({ limit: 110, interval: 60_000, strict: true })(() => Promise.resolve());
+const PAUSE_MILLISECONDS = 510;
+
+/** By server, when its last request ended. All feeds share these. */
+const lastRequests = new Map<string, Promise<number>>();
+
+/** FRED allows two requests a second. Counting the pause from each reply keeps to that however late a request arrives. */
+function inTurn<Result>(server: string, request: () => Promise<Result>): Promise<Result> {
+  const result = (lastRequests.get(server) ?? Promise.resolve(-Infinity))
+    .then((ended) => sleep(Math.max(0, ended + PAUSE_MILLISECONDS - performance.now())))
+    .then(request);
+  const now = (): number => performance.now();
+  lastRequests.set(server, result.then(now, now));
+  return result;
+}
 
 const vintagesPage = z.object({ count: z.int(), vintage_dates: z.array(z.iso.date()) });
 const observation = z.object({
@@ -95,7 +107,7 @@ class FredSeries {
     const key = kit.expand(feed.apiKey ?? (kit.context.trusted ? '${FRED_API_KEY}' : '${LEADLINE_FEED_FRED_API_KEY}'));
     const search = new URLSearchParams({ series_id: id, file_type: 'json', ...query, api_key: key });
     const root = kit.expand(feed.url ?? ROOT).replace(/\/$/, '');
-    const reply = await kit.get(`${root}/${path}?${search.toString()}`, {}, awaitTurn);
+    const reply = await inTurn(root, () => kit.get(`${root}/${path}?${search.toString()}`));
     if (reply.status !== 400) return reply.json();
     const message = /"error_message": ?"((?:[^"\\]|\\.)*)"/.exec(textOfReply(reply))?.[1] ?? textOfReply(reply);
     if (/not exist in ALFRED|no vintage/i.test(message)) throw new NoVintages(message);

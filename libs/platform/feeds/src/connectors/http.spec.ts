@@ -64,6 +64,11 @@ describe('the http source', () => {
     }
   });
 
+  it("does not repeat a server's echo of its path", async () => {
+    const { url } = await serve((request, response) => response.writeHead(404).end(`Cannot GET ${request.url}`));
+    await expect(deliveries(feed(`${url}/a1b2c3d4e5/x.csv`))).rejects.toThrow('Cannot GET /***/x.csv');
+  });
+
   it('does not carry its headers to another host', async () => {
     const other = await serve((_request, response) => response.end(CSV));
     const { url, requests } = await serve((_request, response) =>
@@ -90,7 +95,7 @@ describe('the http source', () => {
     const { url, requests } = await serve((_request, response) => response.end(CSV));
     const env = { HOME: '/home', LEADLINE_FEED_KEY: 'secret' };
     await expect(deliveries(feed(`${url}?k=\${HOME}`), { env, trusted: false })).rejects.toThrow(/LEADLINE_FEED_/);
-    await expect(deliveries(feed(url), { env, trusted: false })).rejects.toThrow(/private address/);
+    await expect(deliveries(feed(url), { env, trusted: false })).rejects.toThrow(/not a public address/);
     expect(requests).toEqual([]);
     const allowing = { ...env, LEADLINE_ALLOWED_FEED_ADDRESSES: '127.0.0.1' };
     expect(await fetched(feed(`${url}?k=\${LEADLINE_FEED_KEY}`), { env: allowing, trusted: false })).toEqual([SERIES]);

@@ -1,6 +1,6 @@
 import { messageOf, Refusal } from '@leadline/domain';
-import got, { type OptionsInit, type RetryObject } from 'got';
-import { RequestFilteringHttpAgent, RequestFilteringHttpsAgent } from 'request-filtering-agent';
+import { outboundAgents, refusalBehind } from '@leadline/runtime';
+import got, { type RetryObject } from 'got';
 import { LIMITS, tooLarge } from '../limits';
 import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, SourceFault, type FeedContext } from './built-in';
 import type { Reply } from './connector';
@@ -9,7 +9,7 @@ import { redactUrl } from './secrets';
 
 const PASSING_STATUSES = [408, 429, 500, 502, 503, 504, 521, 522, 524];
 const LONGEST_WAIT_MILLISECONDS = 120_000;
-/** Lists the private addresses or ranges that feeds sent through the API may reach. */
+/** Lists the private addresses, ranges and host names that feeds sent through the API may reach. */
 const ALLOWED_ADDRESSES = 'LEADLINE_ALLOWED_FEED_ADDRESSES';
 
 export interface Request {
@@ -17,7 +17,6 @@ export interface Request {
   headers: Record<string, string>;
   timeoutSeconds?: number;
   retries?: number;
-  beforeAttempt?: () => Promise<void>;
 }
 
 /** Zero gives up. A rate limit that names no wait gets a minute in all, since that is the usual window. */
@@ -25,13 +24,14 @@ function delayOf({ computedValue, retryAfter, error }: RetryObject): number {
   return retryAfter === undefined && error.response?.statusCode === 429 ? computedValue * 4 : computedValue;
 }
 
-function publicOnly({ env }: FeedContext): OptionsInit['agent'] {
-  const options = { allowIPAddressList: env[ALLOWED_ADDRESSES]?.split(/[\s,]+/).filter(Boolean) ?? [] };
-  return { http: new RequestFilteringHttpAgent(options), https: new RequestFilteringHttpsAgent(options) };
+/** A feed that was sent through the API reaches only public addresses. */
+function agentsFor({ trusted, env }: FeedContext): ReturnType<typeof outboundAgents> {
+  const allowed = env[ALLOWED_ADDRESSES]?.split(/[\s,]+/).filter(Boolean) ?? [];
+  return outboundAgents(trusted ? undefined : { allowed, variable: ALLOWED_ADDRESSES });
 }
 
-function send(
-  { url, headers, timeoutSeconds, retries, beforeAttempt }: Request,
+async function send(
+  { url, headers, timeoutSeconds, retries }: Request,
   context: FeedContext,
 ): Promise<Omit<Reply, 'json'>> {
   const { origin, protocol } = new URL(url);
@@ -43,7 +43,7 @@ function send(
     throwHttpErrors: false,
     enableUnixSockets: false,
     signal: context.signal,
-    agent: context.trusted ? {} : publicOnly(context),
+    agent: await agentsFor(context),
     timeout: { request: (timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000 },
     retry: {
       limit: retries ?? DEFAULT_RETRIES,
@@ -52,7 +52,6 @@ function send(
       calculateDelay: delayOf,
     },
     hooks: {
-      beforeRequest: beforeAttempt ? [beforeAttempt] : [],
       beforeRedirect: [
         (options) => {
           const target = new URL(options.url ?? url);
@@ -88,11 +87,8 @@ export async function get(request: Request, context: FeedContext): Promise<Reply
     throw new Refusal(`${place} is not an HTTP or HTTPS URL`);
   const reply = await send(request, context).catch((error: unknown) => {
     if (error instanceof Refusal) throw error;
-    if (!context.trusted && messageOf(error).includes('is not allowed')) {
-      throw new Refusal(
-        `${place} is a private address. A feed sent through the API reaches only those in ${ALLOWED_ADDRESSES}`,
-      );
-    }
+    const refusal = refusalBehind(error);
+    if (refusal) throw new Refusal(`${place} was not fetched: ${refusal.message}`);
     throw new SourceFault(
       `${place} could not be fetched: ${messageOf(error) || String((error as { code?: string }).code)}`,
     );

@@ -27,9 +27,24 @@ describe('the sdmx source', () => {
     );
   });
 
-  it('delivers nothing for an empty result, and refuses one that stays too large', async () => {
+  it('refuses a key that matches nothing, and a result that stays too large', async () => {
     const { url } = await service(1);
-    expect(await deliveries(feed(url, 'A.NOK.10'))).toEqual([]);
+    await expect(deliveries(feed(url, 'A.NOK.10'))).rejects.toThrow('wrong, or has been retired');
     await expect(deliveries(feed(url))).rejects.toThrow(/413.*Narrow the key/);
+    const ecb = await serve((_request, response) => response.writeHead(404).end('No results found.'));
+    await expect(deliveries(feed(ecb.url))).rejects.toThrow('wrong, or has been retired');
   });
+
+  it.each([200, 406])(
+    'asks by parameter where the header gets %i and XML, and takes 304 as no news',
+    async (status) => {
+      const { url } = await serve((request, response, { searchParams }) => {
+        if (searchParams.get('format') !== 'SDMX-CSV')
+          return response.writeHead(status).end('<?xml version="1.0"?><m/>');
+        if (request.headers['if-none-match']) return response.writeHead(304).end();
+        return response.writeHead(200, { etag: '"1"' }).end([HEADER, ...ROWS.map(({ line }) => line)].join('\n'));
+      });
+      expect(await underContract(feed(url))).toHaveLength(2);
+    },
+  );
 });
