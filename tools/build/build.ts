@@ -1,20 +1,19 @@
-import { bundle } from './bundle';
-import { buildDashboard } from './dashboard';
-import { packEmptyStore } from './empty-store';
-import { compileKernels } from './kernels';
-import { generatePrismaClient } from './prisma';
-import { emitTypes } from './types';
-
-const steps: Record<string, () => Promise<void>> = {
-  kernels: compileKernels,
-  prisma: generatePrismaClient,
-  bundle,
-  store: packEmptyStore,
-  dashboard: buildDashboard,
-  types: emitTypes,
+// One step of the build. The `build` targets in the project.json files say which, and Nx orders and caches them.
+const STEPS: Partial<Record<string, (project: string) => Promise<void>>> = {
+  kernels: async () => (await import('./kernels')).compileKernels(),
+  prisma: async () => (await import('./prisma')).generatePrismaClient(),
+  'empty-store': async () => (await import('./empty-store')).packEmptyStore(),
+  workers: async (folder) => (await import('./bundle')).bundleWorkers(folder),
+  service: async (name) => (await import('./bundle')).bundleService(name),
+  cli: async () => (await import('./bundle')).bundleCli(),
+  libraries: async () => (await import('./bundle')).bundleLibraries(),
+  dashboard: async () => (await import('./dashboard')).buildDashboard(),
+  types: async () => (await import('./types')).emitTypes(),
 };
 
-const chosen = process.argv.slice(2);
-for (const [name, step] of Object.entries(steps)) {
-  if (chosen.length === 0 || chosen.includes(name)) await step();
-}
+const [name, project] = process.argv.slice(2);
+const step = STEPS[name];
+if (!step) throw new Error(`Name a step: ${Object.keys(STEPS).join(', ')}`);
+await step(project);
+
+export {};

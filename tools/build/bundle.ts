@@ -1,4 +1,4 @@
-import { chmod, rm } from 'node:fs/promises';
+import { chmod, mkdir, rm } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { transformFile } from '@swc/core';
 import { build, type Plugin } from 'esbuild';
@@ -40,18 +40,13 @@ const decoratorMetadata: Plugin = {
   },
 };
 
-/** Bundles the CLI, with the services inside it, the libraries, and each `NAME.worker.ts` as `dist/NAME.worker.js`. */
-export async function bundle(): Promise<void> {
-  const workers = await glob('{apps,libs/*}/*/src/**/*.worker.ts');
-  await rm('dist/chunks', { recursive: true, force: true });
+/** Bundles each entry as `dist/OUT.js`. Code that loads lazily, and the licences of what was bundled, go in `dist/FOLDER`. */
+async function bundle(entries: Record<string, string>, folder: string): Promise<void> {
+  await rm(`dist/${folder}`, { recursive: true, force: true });
   const { metafile } = await build({
-    entryPoints: [
-      { in: 'apps/cli/src/main.ts', out: 'leadline' },
-      ...['hmm', 'neural', 'portfolio'].map((name) => ({ in: `libs/numerics/${name}/src/index.ts`, out: name })),
-      ...workers.map((path) => ({ in: path, out: basename(path, '.ts') })),
-    ],
+    entryPoints: entries,
     outdir: 'dist',
-    chunkNames: 'chunks/[name]-[hash]',
+    chunkNames: `${folder}/[name]-[hash]`,
     bundle: true,
     splitting: true,
     format: 'esm',
@@ -64,8 +59,33 @@ export async function bundle(): Promise<void> {
     logLevel: 'warning',
     metafile: true,
   });
-  await writeLicences(Object.keys(metafile.inputs), 'dist/licences.md');
-  // On its own, because it also runs in browsers.
+  await mkdir(`dist/${folder}`, { recursive: true });
+  await writeLicences(Object.keys(metafile.inputs), `dist/${folder}/licences.md`);
+}
+
+export function bundleService(name: string): Promise<void> {
+  return bundle({ [`apps/${name}/main`]: `apps/${name}/src/main.ts` }, `apps/${name}`);
+}
+
+/** The `leadline` command has every service inside it. */
+export async function bundleCli(): Promise<void> {
+  await bundle({ leadline: 'apps/cli/src/main.ts' }, 'chunks/leadline');
+  await chmod('dist/leadline.js', 0o755);
+}
+
+/** Each `NAME.worker.ts` of a project becomes `dist/NAME.worker.js`, which any service's threads can load. */
+export async function bundleWorkers(project: string): Promise<void> {
+  for (const path of await glob(`${project}/src/**/*.worker.ts`)) {
+    const name = basename(path, '.ts');
+    await bundle({ [name]: path }, `chunks/${name}`);
+  }
+}
+
+/** The libraries that the package exports. */
+export async function bundleLibraries(): Promise<void> {
+  const numerics = ['hmm', 'neural', 'portfolio'].map((name) => [name, `libs/numerics/${name}/src/index.ts`] as const);
+  await bundle(Object.fromEntries(numerics), 'chunks/libraries');
+  // The client is bundled apart, because it also runs in browsers.
   await build({
     entryPoints: ['libs/desk/client/src/index.ts'],
     outfile: 'dist/client.js',
@@ -73,5 +93,4 @@ export async function bundle(): Promise<void> {
     format: 'esm',
     target: 'es2022',
   });
-  await chmod('dist/leadline.js', 0o755);
 }

@@ -1,5 +1,4 @@
-import { statSync } from 'node:fs';
-import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
@@ -7,11 +6,9 @@ import { zipSync, type Zippable } from 'fflate';
 import { glob } from 'tinyglobby';
 
 const FILE = 'dist/empty-store.zip';
-const modifiedAt = (path: string): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
 /** PostgreSQL's `initdb` takes seconds and most of a gigabyte in WebAssembly, so each new local store is a copy of one. */
 export async function packEmptyStore(): Promise<void> {
-  if (modifiedAt(FILE) > modifiedAt('package-lock.json')) return;
   const folder = await mkdtemp(join(tmpdir(), 'leadline-empty-'));
   const database = await PGlite.create(folder);
   await database.exec('update pg_database set datistemplate = false');
@@ -20,6 +17,7 @@ export async function packEmptyStore(): Promise<void> {
   const entries: Zippable = {};
   for (const path of await glob('**', { cwd: folder, onlyFiles: false }))
     entries[path] = path.endsWith('/') ? new Uint8Array() : await readFile(join(folder, path));
+  await mkdir('dist', { recursive: true });
   await writeFile(FILE, zipSync(entries));
   await rm(folder, { recursive: true });
 }
