@@ -1,8 +1,9 @@
 import { didYouMean, FREQUENCIES, messageOf } from '@leadline/domain';
 import { ASSET, namesIn, parseExpression } from '@leadline/series';
-import { isRegimeInput, CompiledStrategy, REGIME } from './compiled-strategy';
+import { CompiledStrategy, isRegimeInput, REGIME } from './compiled-strategy';
 import { stateNames } from './models/regime/schema';
-import { FREQUENCY_OF, type StrategyDefinition } from './schema';
+import type { StrategyDefinition } from './schema';
+import { FREQUENCY_OF } from './schema-parts';
 
 export interface Problem {
   path: PropertyKey[];

@@ -1,5 +1,7 @@
 import { ASSET, namesIn, parseExpression, type Definitions, type Expression } from '@leadline/series';
 import type { Strategy, StrategyDefinition } from './schema';
+import type { TargetScope } from './targets/kind';
+import type { Target } from './targets/registry';
 
 /** A strategy, with its assets looked up. */
 export interface ResolvedStrategy {
@@ -29,6 +31,26 @@ export class CompiledStrategy implements Definitions {
       this.features.set(name, expression);
     }
   }
+
+  get targetScope(): TargetScope {
+    return { every: this.strategy.decide.every, assets: [...this.assets], optional: this.strategy.optional };
+  }
+
+  /** What the signal is scored against. */
+  get signalTarget(): Target | undefined {
+    return this.strategy.network?.target;
+  }
+
+  /** The features that the signal rests on, through any models. */
+  get leafInputs(): string[] {
+    const { regime, network } = this.strategy;
+    return [...new Set([...(regime?.inputs ?? []), ...(network?.inputs ?? [])])].filter((name) =>
+      this.features.has(name),
+    );
+  }
+
+  /** Whether the signal is a series as a feed gives it, as with a desk's own predictions. */
+  readonly isFeedPrediction: boolean = false;
 
   /** The series behind an expression, through any features. `asset` is left as it is. */
   sourcesOf(expression: Expression): string[] {

@@ -1,7 +1,6 @@
 import { firstDayOf, formatDay, type Day } from '@leadline/domain';
 import {
   cropTo,
-  EMPTY_COLUMN,
   isStale,
   shareAcrossDates,
   Snapshot,
@@ -10,6 +9,7 @@ import {
   type Histories,
 } from '@leadline/series';
 import { compileStrategy, type CompiledStrategy, type ResolvedStrategy } from './compiled-strategy';
+import { columnKey } from './feature-view';
 
 /** The columns that a strategy's models read, by `columnKey`, and the ascending dates that they serve. */
 export interface FeatureFrame {
@@ -32,23 +32,6 @@ export interface FeatureSet extends FeatureTables {
 
 /** Data that is revised every day has a frame for every day. Past this size, making one again is cheaper than storing it. */
 const KEPT_CELLS = 500_000;
-
-function columnKey(name: string, asset?: string): string {
-  return asset === undefined ? name : `${name}[${asset}]`;
-}
-
-/** A frame as it stood on one date. */
-export class FeatureView {
-  constructor(
-    readonly columns: ReadonlyMap<string, Column>,
-    readonly date: Day,
-  ) {}
-
-  /** An asset's own column, or the one that all assets share. */
-  column(name: string, asset?: string): Column {
-    return cropTo(this.columns.get(columnKey(name, asset)) ?? this.columns.get(name) ?? EMPTY_COLUMN, this.date);
-  }
-}
 
 export function computeFeatures(setup: ResolvedStrategy, histories: Histories, dates: Day[]): FeatureSet {
   const compiled = compileStrategy(setup);

@@ -6,7 +6,7 @@ export { exportNetwork } from './models/network/export';
 export { fitNetworks } from './models/network/fit';
 export { chooseCandidate, finishNetwork, proposeCandidates } from './models/network/search-step';
 export type { Fits, Predictions } from './predictions';
-export { CompiledStrategy, type ResolvedStrategy } from './compiled-strategy';
+export { CompiledStrategy, compileStrategy, type ResolvedStrategy } from './compiled-strategy';
 export { runBacktest } from './record/backtest';
 export { gistOf, latestSignal } from './record/latest-signal';
 export { explain, type DecisionState } from './record/explain';
@@ -23,7 +23,7 @@ export { NUMERICS_VERSION, planRefits, type Segment } from './segments';
 export { isUnfit, lacksHistory, type Unfit } from './unfit';
 
 // The parts that the studies' protocols put together in their own ways.
-export type { FeatureView } from './features';
+export type { FeatureView } from './feature-view';
 export { seedFor } from './hash';
 export { readableRows } from './models/network/design';
 export { predictRows } from './models/network/ensemble';
@@ -40,5 +40,5 @@ export { observationsOf, regimeTable, stepOf } from './models/regime/table';
 export { mapValues } from './signals/decisions';
 export { binOf, presentIn, quantileEdges } from './scaling';
 export { refitGroups } from './schedule';
-export { targetKind } from './targets';
+export { createTarget } from './targets/registry';
 export { orUnfit } from './unfit';

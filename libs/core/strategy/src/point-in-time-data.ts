@@ -33,19 +33,29 @@ export class PointInTimeData {
     read: (snapshot: Snapshot) => Column[],
     use: (columns: Column[], date: Day) => Value,
   ): Value[] {
+    return this.onEachVintage(dates, read, (columns, served) =>
+      served.map((date) =>
+        use(
+          columns.map((column) => cropTo(column, date)),
+          date,
+        ),
+      ),
+    );
+  }
+
+  /** The same, once for each run of dates with no revision in it. The columns are those of the run's last date. */
+  onEachVintage<Value>(
+    dates: Day[],
+    read: (snapshot: Snapshot) => Column[],
+    use: (columns: Column[], served: Day[]) => Value[],
+  ): Value[] {
     return shareAcrossDates(
       dates,
       (date) => {
         const columns = read(new Snapshot(this.histories, this.compiled, date));
         return { columns, stableFrom: stableFromOf(columns) };
       },
-      ({ columns }, served) =>
-        served.map((date) =>
-          use(
-            columns.map((column) => cropTo(column, date)),
-            date,
-          ),
-        ),
+      ({ columns }, served) => use(columns, served),
     );
   }
 

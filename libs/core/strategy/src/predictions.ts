@@ -1,12 +1,13 @@
-import { firstDayOf, Refusal, type Day } from '@leadline/domain';
-import { mapFrames, type FeatureSet, type FeatureView } from './features';
+import { firstDayOf, Refusal, Waiting, type Day } from '@leadline/domain';
+import { compileStrategy, type ResolvedStrategy } from './compiled-strategy';
+import type { FeatureView } from './feature-view';
+import { mapFrames, type FeatureSet } from './features';
 import { stepsOf } from './models/network/design';
 import { predictRows, type NetworkFit } from './models/network/ensemble';
 import { readInputs } from './models/network/training-set';
-import type { ResolvedStrategy } from './compiled-strategy';
 import type { RegimeFit } from './models/regime/fit';
 import { mapViews, stateInput } from './models/regime/probabilities';
-import { targetKind } from './targets';
+import { createTarget } from './targets/registry';
 import { isUnfit, orUnfit, type Unfit } from './unfit';
 
 /** What the models said on one date. A signal rule turns it into a decision. */
@@ -19,6 +20,8 @@ export interface Prediction {
   /** The same from each ensemble member alone. */
   bySeed: number[][];
   price?: number;
+  /** The last known value of the feature that a `value` or `next` target forecasts. */
+  last?: number;
 }
 
 export interface Fits {
@@ -82,8 +85,13 @@ export function predictOn(
 function askNetwork(setup: ResolvedStrategy, view: FeatureView, fit: NetworkFit): Prediction {
   const { settings, assets, optional } = fit;
   const steps = stepsOf(settings);
-  const { days, period, price, absent = [] } = targetKind(setup, settings.target).question(view, assets, steps);
-  if (days.length < steps) throw new Refusal(`too little history for ${steps} steps`);
+  const {
+    days,
+    period,
+    price,
+    absent = [],
+  } = createTarget(settings.target, compileStrategy(setup).targetScope).question(view, assets, steps);
+  if (days.length < steps) throw new Waiting(`too little history for ${steps} steps`);
   const inputs = readInputs(view, settings.inputs, assets, days);
   const listed = <Item>(byAsset: Item[]): Item[] => byAsset.filter((_, at) => !absent.includes(assets[at] ?? ''));
   for (const [name, columns] of inputs) {

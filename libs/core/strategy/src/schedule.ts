@@ -1,7 +1,5 @@
 import { parseDay, periodEnd, periodIndex, periodStart, weekdayOf, type Day } from '@leadline/domain';
-import { FREQUENCY_OF, type Strategy } from './schema';
-
-type Every = Strategy['decide']['every'];
+import { FREQUENCY_OF, type Decide, type Every } from './schema-parts';
 
 /** The first scheduled date on or after the day. */
 export function dateOnOrAfter(every: Every, day: Day): Day {
@@ -22,7 +20,7 @@ export function datesBetween(every: Every, from: Day, to: Day): Day[] {
 }
 
 /** The decision dates up to `to`, in groups that share a model. The first of each group is its refit date. */
-export function refitGroups({ decide, refit }: Strategy, to: Day): Day[][] {
+export function refitGroups({ decide, refit }: { decide: Decide; refit?: { every: Every } }, to: Day): Day[][] {
   const every = refit?.every ?? (decide.every === 'day' || decide.every === 'week' ? 'month' : decide.every);
   const groups = new Map<number, Day[]>();
   for (const date of datesBetween(decide.every, parseDay(decide.from), to)) {
@@ -35,7 +33,7 @@ export function refitGroups({ decide, refit }: Strategy, to: Day): Day[][] {
 }
 
 /** The last day whose cutoff time has passed. */
-export function lastPassedDay({ cutoff, timeZone }: Strategy['decide'], now: Date): Day {
+export function lastPassedDay({ cutoff, timeZone }: Decide, now: Date): Day {
   // Swedish dates are written as ISO dates are: "2008-12-31 18:00:00".
   const [date, time] = (timeZone === 'UTC' ? now.toISOString() : now.toLocaleString('sv-SE', { timeZone })).split(
     /[ T]/,

@@ -1,3 +1,4 @@
+import { dateSchema, timeZoneSchema, type Frequency } from '@leadline/domain';
 import { z } from 'zod';
 
 export const identifierSchema = z
@@ -17,3 +18,25 @@ export const binCountSchema = z.int().min(2).max(32);
 export const probabilitySchema = z.number().min(0).max(1);
 
 export const costBasisPoints = z.number().min(0).default(10).describe('Cost of each trade, as a share of its value');
+
+export const everySchema = z.enum(['day', 'week', 'month', 'quarter', 'year']);
+export type Every = z.infer<typeof everySchema>;
+
+export const FREQUENCY_OF: Record<Every, Frequency> = {
+  day: 'daily',
+  week: 'weekly',
+  month: 'monthly',
+  quarter: 'quarterly',
+  year: 'annual',
+};
+
+export const decideSchema = z.strictObject({
+  every: everySchema.describe("On each period's last day; `day` is Monday to Friday"),
+  from: dateSchema.refine((date) => date >= '1800', 'expected a date after 1800'),
+  cutoff: z.iso
+    .time({ precision: -1, error: 'expected a time such as "18:00"' })
+    .optional()
+    .describe('When a date counts as passed. By default, at its end'),
+  timeZone: timeZoneSchema.default('UTC'),
+});
+export type Decide = z.infer<typeof decideSchema>;

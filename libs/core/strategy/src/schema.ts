@@ -1,31 +1,12 @@
-import { dateSchema, timeZoneSchema, type Frequency } from '@leadline/domain';
 import { z } from 'zod';
 import { networkSchema, networkSearchStepSchema } from './models/network/schema';
 import { regimeSchema, regimeSearchStepSchema } from './models/regime/schema';
-import { expressionSchema, identifierSchema } from './schema-parts';
+import { decideSchema, everySchema, expressionSchema, identifierSchema } from './schema-parts';
 import { signalRuleSchema } from './signals/schema';
-
-const everySchema = z.enum(['day', 'week', 'month', 'quarter', 'year']);
-
-export const FREQUENCY_OF: Record<z.infer<typeof everySchema>, Frequency> = {
-  day: 'daily',
-  week: 'weekly',
-  month: 'monthly',
-  quarter: 'quarterly',
-  year: 'annual',
-};
 
 export const strategySchema = z.strictObject({
   description: z.string().default(''),
-  decide: z.strictObject({
-    every: everySchema.describe("On each period's last day; `day` is Monday to Friday"),
-    from: dateSchema.refine((date) => date >= '1800', 'expected a date after 1800'),
-    cutoff: z.iso
-      .time({ precision: -1, error: 'expected a time such as "18:00"' })
-      .optional()
-      .describe('When a date counts as passed. By default, at its end'),
-    timeZone: timeZoneSchema.default('UTC'),
-  }),
+  decide: decideSchema,
   refit: z.strictObject({ every: everySchema }).optional().describe('By default at each decision, and at most monthly'),
   seed: z.int().default(0),
   optional: z.array(z.string()).default([]).describe('Series that the strategy can do without'),

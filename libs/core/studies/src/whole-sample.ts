@@ -1,18 +1,19 @@
 import { parseDay, Refusal, type Day } from '@leadline/domain';
 import {
+  compileStrategy,
   computeFeatures,
+  createTarget,
   fitRegimes,
   isUnfit,
   predictRows,
-  targetKind,
   trainingSetOf,
   viewsOn,
+  type FeatureView,
   type NetworkFit,
   type NetworkSettings,
   type RegimeFit,
   type TrainingSet,
   type Unfit,
-  type FeatureView,
 } from '@leadline/strategy';
 import type { Material } from './protocol';
 
@@ -44,7 +45,10 @@ export function unsplitRows(
   view: FeatureView,
 ): { set: TrainingSet; days: Int32Array } {
   const set = trainingSetOf(setup, { ...settings, validation: 0, window: undefined }, view);
-  return { set, days: targetKind(setup, settings.target).outcomes(view, set.assets).days };
+  return {
+    set,
+    days: createTarget(settings.target, compileStrategy(setup).targetScope).outcomes(view, set.assets).days,
+  };
 }
 
 /** By row, then by asset. */

@@ -1,9 +1,10 @@
 import { formatDay, Refusal, type Day, type Explanation } from '@leadline/domain';
 import { valueOn, type Histories, type History } from '@leadline/series';
-import { computeFeatures, type FeatureView } from '../features';
-import { predictOn, type Fits, type Prediction } from '../predictions';
 import { compileStrategy, type ResolvedStrategy } from '../compiled-strategy';
+import type { FeatureView } from '../feature-view';
+import { computeFeatures } from '../features';
 import { mapViews, viewsOn } from '../models/regime/probabilities';
+import { predictOn, type Fits, type Prediction } from '../predictions';
 import { isUnfit, orUnfit } from '../unfit';
 import { newsOf, type News } from './news';
 

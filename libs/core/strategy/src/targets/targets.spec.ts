@@ -1,14 +1,16 @@
 import { formatDay, parseDay } from '@leadline/domain';
 import { asOf, isIndexDay } from '@leadline/series';
 import { describe, expect, it } from 'vitest';
-import { computeFeatures, FeatureView } from '../features';
-import { trainingSetOf } from '../models/network/training-set';
+import { FeatureView } from '../feature-view';
+import { computeFeatures } from '../features';
 import { selectInputs } from '../models/network/selection';
+import { trainingSetOf } from '../models/network/training-set';
 import { viewsOn } from '../models/regime/probabilities';
+import type { Every } from '../schema-parts';
 import { byNameOf, historyOf, seriesOf, simulatedHistories, strategyOf } from '../walk.fixture';
-import { nextTarget } from './next';
-import { settlementTarget } from './settlement';
+import { createTarget } from './registry';
 
+const scope = (every: Every) => ({ every, assets: [], optional: [] });
 const viewOf = (date: string, histories: ReturnType<typeof historyOf>[]) =>
   new FeatureView(new Map(histories.map((history) => [history.name, asOf(history, parseDay(date))])), parseDay(date));
 
@@ -17,7 +19,7 @@ describe('the next period', () => {
     seriesOf('slow', 'quarterly', ['2020-01-01', '2020-04-01', '2020-07-01'].map(parseDay), [0, 1, 0]),
     30,
   );
-  const target = nextTarget('slow', 'quarter');
+  const target = createTarget({ type: 'next', of: 'slow' }, scope('quarter'));
 
   it('is the first that was not yet released on each past date', () => {
     const { days, values, released } = target.outcomes(viewOf('2020-12-31', [slow]), [undefined]);
@@ -39,7 +41,7 @@ describe('a settlement', () => {
     ),
   );
   const price = historyOf(seriesOf('price', 'daily', ['2008-09-29', '2008-09-30'].map(parseDay), [1500, 900]));
-  const target = settlementTarget('price', 'spot');
+  const target = createTarget({ type: 'settlement', price: 'price', spot: 'spot' }, scope('day'));
 
   it('sums price less mean spot over the true days of each month, once 24 December is out', () => {
     const { values, released } = target.outcomes(viewOf('2008-12-24', [spot, price]), [undefined]);
@@ -65,7 +67,7 @@ signal: { type: position }`);
   const set = trainingSetOf(setup, strategy.network!, view);
 
   it('holds only settled contracts, and purges training rows that settle after validation starts', () => {
-    const { days } = settlementTarget('CS_FFA_1Q', 'CS_SPOT').outcomes(view, [undefined]);
+    const { days } = createTarget(strategy.network!.target, scope('day')).outcomes(view, [undefined]);
     const bounds = [set.training.at(-1)!, set.validation[0], set.validation.at(-1)!].map((row) => formatDay(days[row]));
     expect([bounds[0], bounds[1].slice(0, 4), bounds[2]]).toEqual(['2001-09-27', '2002', '2002-09-27']);
   });

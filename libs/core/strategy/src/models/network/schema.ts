@@ -1,22 +1,6 @@
 import { z } from 'zod';
 import { binCountSchema, scaleSchema } from '../../schema-parts';
-
-const targetSchema = z.discriminatedUnion('type', [
-  z.strictObject({
-    type: z.literal('next'),
-    of: z.string().describe('A feature that is 0 or 1. The target is its first period not yet released'),
-  }),
-  z.strictObject({
-    type: z.literal('settlement'),
-    price: z.string().describe('The series of daily next-quarter FFA quotes'),
-    spot: z.string().describe('The daily index that the contract settles on'),
-  }),
-  z.strictObject({
-    type: z.literal('rank'),
-    horizon: z.int().min(1).max(504).default(21).describe('Days of returns, the nearest weighing most'),
-  }),
-]);
-export type Target = z.infer<typeof targetSchema>;
+import { targetSchema } from '../../targets/registry';
 
 /** The settings that a search may vary. */
 const tunable = {

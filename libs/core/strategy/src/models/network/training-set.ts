@@ -1,9 +1,9 @@
-import { Refusal, type Day } from '@leadline/domain';
+import { Waiting, type Day } from '@leadline/domain';
 import { valueOn } from '@leadline/series';
 import { compileStrategy, REGIME, type ResolvedStrategy } from '../../compiled-strategy';
-import type { FeatureView } from '../../features';
+import type { FeatureView } from '../../feature-view';
 import { presentIn } from '../../scaling';
-import { targetKind } from '../../targets';
+import { createTarget } from '../../targets/registry';
 import type { NetworkSettings } from './schema';
 
 /** Input values by name, then by asset, then by row. NaN is missing. */
@@ -50,10 +50,13 @@ export function trainingSetOf(
   setup: ResolvedStrategy,
   settings: NetworkSettings,
   view: FeatureView,
-  assets = targetKind(setup, settings.target).universe(view),
+  assets = createTarget(settings.target, compileStrategy(setup).targetScope).universe(view),
 ): TrainingSet {
   const compiled = compileStrategy(setup);
-  const { days, values, released } = targetKind(setup, settings.target).outcomes(view, assets);
+  const { days, values, released } = createTarget(settings.target, compileStrategy(setup).targetScope).outcomes(
+    view,
+    assets,
+  );
   const inputs = readInputs(view, expandInputs(settings.inputs, view.columns.keys()), assets, days);
   const optional = [...inputs.keys()].filter((name) => compiled.isOptional(name));
 
@@ -75,7 +78,7 @@ export function trainingSetOf(
   const validationStart = validation.length > 0 ? days[validation[0]] : Infinity;
   const training = rows.subarray(0, cut).filter((row) => released[row] <= validationStart);
   if (training.length < settings.minimumRows || ready.length < assets.length) {
-    throw new Refusal(
+    throw new Waiting(
       `too little history: the network needs ${settings.minimumRows} training rows with every input and a known outcome (network.minimumRows)`,
     );
   }
@@ -84,7 +87,7 @@ export function trainingSetOf(
     const present = training.filter((row) => inputs.get(name)?.some((column) => !Number.isNaN(column[row])));
     if (present.length < settings.minimumRows) inputs.delete(name);
   }
-  if (inputs.size === 0) throw new Refusal('too little history: none of the optional inputs has enough rows');
+  if (inputs.size === 0) throw new Waiting('too little history: none of the optional inputs has enough rows');
   return { refit: view.date, assets, inputs, optional, targets, firstRow: complete[0], training, validation };
 }
 

@@ -1,8 +1,8 @@
-import { Refusal } from '@leadline/domain';
+import { Refusal, Waiting } from '@leadline/domain';
 import { mean } from '@leadline/evaluation';
 import { filter, fitHmm, sequentialTest, type FitOptions, type HmmFit, type Observations } from '@leadline/hmm';
 import type { CompiledStrategy } from '../../compiled-strategy';
-import type { FeatureView } from '../../features';
+import type { FeatureView } from '../../feature-view';
 import { seedFor } from '../../hash';
 import { presentIn } from '../../scaling';
 import type { Strategy } from '../../schema';
@@ -41,7 +41,7 @@ export function fitRegime(
     (input, at) => !compiled.isOptional(input) && presentIn(table.columns[at]).length < settings.minimumRows,
   );
   if (short !== undefined || table.periods.length < settings.minimumRows) {
-    throw new Refusal(
+    throw new Waiting(
       `too little history: the regime model needs ${settings.minimumRows} rows of ${short ?? 'its inputs'} (regime.minimumRows)`,
     );
   }

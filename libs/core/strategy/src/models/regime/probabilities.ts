@@ -1,8 +1,9 @@
 import type { Day } from '@leadline/domain';
 import { filter, smooth } from '@leadline/hmm';
 import { columnOf, shareAcrossDates, type Column } from '@leadline/series';
-import { mapFrames, FeatureView, type FeatureSet, type FeatureFrame } from '../../features';
 import { REGIME } from '../../compiled-strategy';
+import { FeatureView } from '../../feature-view';
+import { mapFrames, type FeatureFrame, type FeatureSet } from '../../features';
 import type { RegimeFit } from './fit';
 import { observationsOf, regimeTable, stepOf } from './table';
 

@@ -1,4 +1,4 @@
-import { Refusal, type Day } from '@leadline/domain';
+import { Refusal, Waiting, type Day } from '@leadline/domain';
 import { closesPerYear } from '@leadline/evaluation';
 import {
   createOptimiser,
@@ -10,7 +10,7 @@ import {
 import { cellOn, tailOf, valueOn, type Column, type Histories, type Snapshot } from '@leadline/series';
 import type { ResolvedStrategy } from '../../compiled-strategy';
 import { PointInTimeData } from '../../point-in-time-data';
-import { pricePanel } from '../../targets/rank';
+import { pricePanel } from '../../targets/asset-prices';
 import { orUnfit, type Unfit } from '../../unfit';
 import type { SignalSettings } from '../schema';
 
@@ -99,7 +99,7 @@ export class Portfolios {
       (at) => columns[at].periods.length > window && cellOn(columns[at], date) >= 0,
     );
     if (members.length === 0)
-      throw new Refusal(`too little history: no asset has ${window} days of returns (signal.window)`);
+      throw new Waiting(`too little history: no asset has ${window} days of returns (signal.window)`);
     const riskFree = this.rule.riskFree === undefined ? 0 : valueOn(columns[everyAsset.length], date) / 100;
     if (Number.isNaN(riskFree)) throw new Refusal('the risk-free rate has no recent value');
 

@@ -3,7 +3,7 @@ import { decidePositions } from './rule';
 import { scorePositions } from './score';
 
 export const positionSignal: SignalKind<'position'> = (settings, { data }) => {
-  const target = data.setup.strategy.network?.target;
+  const target = data.compiled.signalTarget;
   if (target?.type !== 'settlement') throw new Error('a position signal needs a settlement target');
   return {
     decide: (predictions) => decidePositions(settings, predictions),

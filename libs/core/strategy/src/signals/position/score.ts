@@ -1,7 +1,7 @@
 import { parseDay, periodIndex, type Day, type DecisionOf, type Exhibit, type Scores } from '@leadline/domain';
 import { mean, mse, sharpe } from '@leadline/evaluation';
 import { countUpTo, quarterLabel, quotedQuarter, valueOn, type Column, type Quarter } from '@leadline/series';
-import type { Target } from '../../models/network/schema';
+import type { Target } from '../../targets/registry';
 import type { PointInTimeData } from '../../point-in-time-data';
 import { daysOfQuarter, settlementsOf, shortProfit, type Settlement } from '../../targets/settlement';
 import { daysOf, mapValues } from '../decisions';

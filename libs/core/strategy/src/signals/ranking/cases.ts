@@ -1,7 +1,8 @@
 import { parseDay, type DecisionOf } from '@leadline/domain';
 import { countUpTo, type Column } from '@leadline/series';
 import type { PointInTimeData } from '../../point-in-time-data';
-import { checkPrices, rankOutcome, stretchLevels, type RankOutcome } from '../../targets/rank';
+import { checkPrices } from '../../targets/asset-prices';
+import { rankOutcome, stretchLevels, type RankOutcome } from '../../targets/rank';
 import { firstFillDay, type ScoredDecision } from '../decisions';
 
 export type Ranking = ScoredDecision<DecisionOf<'ranking'>>;

@@ -1,9 +1,9 @@
 import { parseDay, seededRandom, type DecisionOf } from '@leadline/domain';
 import { asOf } from '@leadline/series';
 import { describe, expect, it } from 'vitest';
-import { datesBetween } from '../schedule';
-import { backtest, byNameOf, historyOf, seriesOf, strategyOf, walkOf } from '../walk.fixture';
-import { rankOutcome } from './rank';
+import { datesBetween } from '../../schedule';
+import { backtest, byNameOf, historyOf, seriesOf, strategyOf, walkOf } from '../../walk.fixture';
+import { rankOutcome } from '.';
 
 const MONDAY = parseDay('2020-01-06');
 /** Closes from Monday on. A null is a day without one. */

@@ -1,7 +1,9 @@
 import { firstDayOf, lastDayOf, periodIndex, Refusal, type Day } from '@leadline/domain';
 import { mean } from '@leadline/evaluation';
 import { countUpTo, lastIndexDay, quotedQuarter, type Column, type Quarter } from '@leadline/series';
-import { daysLeadingTo, lastOfEachDay, type TargetKind } from './target';
+import type { TargetKind } from '../kind';
+import { daysLeadingTo, lastOfEachDay } from '../rows';
+import { settlementTargetSchema } from './schema';
 
 export interface Settlement {
   /** The sum over the three months of mean spot times days. */
@@ -37,8 +39,10 @@ export function shortProfit(price: number, quarter: Quarter, settlements: Readon
 }
 
 /** The profit of a short in the next-quarter contract. */
-export function settlementTarget(price: string, spot: string): TargetKind {
-  return {
+export const settlementTarget: TargetKind<typeof settlementTargetSchema> = {
+  schema: settlementTargetSchema,
+  columns: ({ price, spot }) => ({ price, spot }),
+  create: ({ price, spot }) => ({
     universe: () => [undefined],
 
     outcomes(view) {
@@ -64,5 +68,5 @@ export function settlementTarget(price: string, spot: string): TargetKind {
         days: daysLeadingTo(view.date, known, steps),
       };
     },
-  };
-}
+  }),
+};
