@@ -1,8 +1,8 @@
 import { formatDay, instantOf, parseDay, STRATEGY_STATES } from '@leadline/domain';
+import { strategyViews } from '@leadline/operations';
 import type { Platform } from '@leadline/pipeline';
 import { nowOf, todayOf } from '@leadline/runtime';
 import { Gauge, Registry } from 'prom-client';
-import { strategyViews } from './strategy-view';
 
 type Sample = [labels: Record<string, string>, value: number | boolean];
 type Family = [name: string, help: string, samples: Sample[]];

@@ -1,4 +1,4 @@
-import { Platform } from '@leadline/pipeline';
+import { Settings } from '@leadline/runtime';
 import { BadRequestException, type DynamicModule, type INestApplication, type LoggerService } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { ExpressAdapter, type NestExpressApplication } from '@nestjs/platform-express';
@@ -6,9 +6,10 @@ import { DocumentBuilder, SwaggerModule, type OpenAPIObject } from '@nestjs/swag
 import type { NextFunction, Request, Response } from 'express';
 import helmet from 'helmet';
 import { serveDashboard } from './dashboard';
-import { PUSH_PATH } from './push.controller';
 
 const BODY_LIMIT = '100kb';
+/** The JSON parser leaves a pushed file alone, so that none is read before its key has been checked. */
+const PUSH_PATH = /^\/v1\/feeds\/[^/]+\/push\/?(?:\?|$)/i;
 const [SELF, NONE] = ["'self'", "'none'"];
 
 const securityHeaders = helmet({
@@ -26,9 +27,9 @@ const securityHeaders = helmet({
       frameAncestors: NONE,
     },
   },
-  // Whatever ends TLS decides this for its domain.
+  // The proxy that ends TLS decides this header for its domain.
   strictTransportSecurity: false,
-  // These speak only to browsers and plug-ins that are gone, or that heed the policy above.
+  // These headers matter only to obsolete browsers and plug-ins, or repeat the policy above.
   xDnsPrefetchControl: false,
   xDownloadOptions: false,
   xFrameOptions: false,
@@ -39,7 +40,7 @@ const securityHeaders = helmet({
 
 function screen(request: Request, response: Response, next: NextFunction): void {
   if (request.url.startsWith('/v1/')) response.setHeader('Cache-Control', 'no-store');
-  // PostgreSQL's text cannot hold it.
+  // PostgreSQL cannot store or compare text with a null character.
   next(request.url.includes('%00') ? new BadRequestException('The address holds a null character') : undefined);
 }
 
@@ -52,7 +53,7 @@ export async function createHttpApp(root: DynamicModule, logger: LoggerService):
     bodyParser: false,
   });
   app.disable('x-powered-by').disable('etag').use(securityHeaders, screen);
-  const { corsOrigins } = app.get(Platform).settings;
+  const { corsOrigins } = app.get(Settings);
   if (corsOrigins.length > 0)
     app.enableCors({ origin: corsOrigins, exposedHeaders: ['Leadline-Position', 'Link', 'Retry-After'], maxAge: 600 });
   app.useBodyParser('json', {

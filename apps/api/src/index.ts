@@ -1,6 +1,5 @@
 import { nestLogger, rootModule, type Service } from '@leadline/host';
 import { Refusal } from '@leadline/domain';
-import { StoreDesk } from '@leadline/operations';
 import { ApiModule } from './api.module';
 import { createHttpApp } from './http';
 import { monitorRoutes } from './monitor-routes';
@@ -9,7 +8,7 @@ export const service = {
   name: 'api',
   monitorRoutes,
   async start(platform, { host, port }) {
-    const root = rootModule(platform, [ApiModule], [{ provide: StoreDesk, useValue: new StoreDesk(platform) }]);
+    const root = rootModule(platform, [ApiModule]);
     const app = await createHttpApp(root, nestLogger(platform.logger));
     await app.listen(port, host).catch(async (error: unknown) => {
       await app.close();

@@ -1,5 +1,6 @@
-import { inScope, type KeyView, type Role } from '@leadline/domain';
-import { Platform } from '@leadline/pipeline';
+import type { KeyView } from '@leadline/domain';
+import type { Operation } from '@leadline/operations';
+import { Settings } from '@leadline/runtime';
 import {
   createParamDecorator,
   ForbiddenException,
@@ -17,18 +18,15 @@ import { KeyringService } from './keyring.service';
 
 const WINDOW_SECONDS = 10;
 
-/** Who may call a route, which must then heed the key's scope. One that does not say is for operators with no scope. */
-export const Allow = Reflector.createDecorator<Role | 'anyone'>();
+type Access = Operation['access'] | 'anyone';
+
+/** Who may call a route. One that does not say is for `admin`, an operator with no scope. */
+export const Allow = Reflector.createDecorator<Access>();
 
 /** The key that a request came with. */
 export const Caller = createParamDecorator(
   (_: unknown, context) => context.switchToHttp().getResponse<Response>().locals.key as KeyView,
 );
-
-export function requireScope({ strategies }: KeyView, strategy: string | null | undefined): void {
-  if (strategy !== undefined && !inScope(strategies, strategy))
-    throw new ForbiddenException(`This key is limited to ${strategies?.join(', ') ?? ''}`);
-}
 
 @Injectable()
 export class KeyGuard implements CanActivate {
@@ -37,19 +35,18 @@ export class KeyGuard implements CanActivate {
   constructor(
     private readonly reflector: Reflector,
     private readonly keyring: KeyringService,
-    private readonly platform: Platform,
+    private readonly settings: Settings,
   ) {
     this.limiter = new RateLimiterMemory({
-      points: platform.settings.rateLimit * WINDOW_SECONDS,
+      points: settings.rateLimit * WINDOW_SECONDS,
       duration: WINDOW_SECONDS,
     });
   }
 
   async canActivate(context: ExecutionContext): Promise<boolean> {
-    const allowed = this.reflector.getAllAndOverride<Role | 'anyone' | undefined>(Allow, [
-      context.getHandler(),
-      context.getClass(),
-    ]);
+    const allowed =
+      this.reflector.getAllAndOverride<Access | undefined>(Allow, [context.getHandler(), context.getClass()]) ??
+      'admin';
     const http = context.switchToHttp();
     const [request, response] = [http.getRequest<Request>(), http.getResponse<Response>()];
     const key = allowed === 'anyone' ? undefined : (await this.keyring.valid()).get(this.keyring.hashOf(request));
@@ -63,7 +60,7 @@ export class KeyGuard implements CanActivate {
       );
     }
     if (allowed !== 'reader' && key.role !== 'operator') throw new ForbiddenException('This needs an operator key');
-    if (!allowed && key.strategies)
+    if (allowed === 'admin' && key.strategies)
       throw new ForbiddenException('This needs an operator key that is not limited to some strategies');
     response.locals.key = key;
     return true;
@@ -75,7 +72,7 @@ export class KeyGuard implements CanActivate {
     } catch (refusal) {
       response.setHeader('Retry-After', Math.max(1, Math.ceil((refusal as RateLimiterRes).msBeforeNext / 1000)));
       throw new HttpException(
-        `More than ${this.platform.settings.rateLimit * WINDOW_SECONDS} requests in ${WINDOW_SECONDS} seconds (LEADLINE_RATE_LIMIT)`,
+        `More than ${this.settings.rateLimit * WINDOW_SECONDS} requests in ${WINDOW_SECONDS} seconds (LEADLINE_RATE_LIMIT)`,
         HttpStatus.TOO_MANY_REQUESTS,
       );
     }

@@ -1,6 +1,5 @@
 import type { KeyView } from '@leadline/domain';
-import { Platform } from '@leadline/pipeline';
-import { hashOfKey } from '@leadline/store';
+import { hashOfKey, Store } from '@leadline/store';
 import { Injectable } from '@nestjs/common';
 import type { Request } from 'express';
 import { Recent } from './recent';
@@ -10,7 +9,7 @@ import { Recent } from './recent';
 export class KeyringService {
   private readonly keys: Recent<Map<string, KeyView>>;
 
-  constructor({ store }: Platform) {
+  constructor(store: Store) {
     this.keys = new Recent(store, 'keys', () => store.keys.valid());
   }
 

@@ -6,7 +6,7 @@ import { untilStopped } from '@leadline/runtime';
 import type { Command } from 'commander';
 import { globalsOf } from './options';
 import { say, show } from './output';
-import { withSession } from './with-desk';
+import { withSession } from './with-session';
 
 interface Following {
   strategy?: string;
@@ -35,10 +35,10 @@ export async function follow(command: Command, strategy?: string, after?: number
     },
   };
   while (!stopping.signal.aborted) {
-    await withSession(command, async ({ desk, platform, lock }) => {
-      if (strategy !== undefined && !(await desk.strategies()).some(({ name }) => name === strategy))
+    await withSession(command, async ({ client, platform, lock }) => {
+      if (strategy !== undefined && !(await client.strategies()).some(({ name }) => name === strategy))
         throw new Refusal(`There is no strategy ${strategy} to follow`);
-      if (desk instanceof LeadlineClient) return followServer(desk, following);
+      if (client instanceof LeadlineClient) return followServer(client, following);
       if (platform && !lock) return followStore(platform, following);
       throw new Refusal(
         'There is no server to follow. Start `leadline serve` in this workspace, or name one with --server',

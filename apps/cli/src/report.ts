@@ -1,6 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
+import type { OperationsClient } from '@leadline/client';
 import { Refusal, type Backtest } from '@leadline/domain';
-import type { Desk } from '@leadline/operations';
 import { packagePath } from '@leadline/runtime';
 import { say } from './output';
 
@@ -9,9 +9,9 @@ async function dataUrl(file: string, type: string): Promise<string> {
 }
 
 /** The dashboard's script, its styles and one backtest, as a page whose policy lets it request nothing. */
-export async function writeReport(path: string, backtest: Backtest, desk: Desk): Promise<void> {
-  const definition = (await desk.strategies()).find(({ name }) => name === backtest.strategy)?.definition;
-  const series = (await desk.listSeries()).filter(({ name }) => name === definition?.evaluate.reference);
+export async function writeReport(path: string, backtest: Backtest, client: OperationsClient): Promise<void> {
+  const definition = (await client.strategies()).find(({ name }) => name === backtest.strategy)?.definition;
+  const series = (await client.listSeries()).filter(({ name }) => name === definition?.evaluate.reference);
   // With no "<", a user's text cannot end the element.
   const json = JSON.stringify({ backtest, definition, series, writtenAt: new Date() }).replaceAll('<', '\\u003c');
   const page = `<!doctype html>

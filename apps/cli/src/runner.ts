@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import type { OperationsClient } from '@leadline/client';
 import {
   Refusal,
   type FeedReport,
@@ -7,7 +8,6 @@ import {
   type RunResults,
   type RunView,
 } from '@leadline/domain';
-import type { Desk } from '@leadline/operations';
 import { say, showStatus } from './output';
 
 type RequestOf<Kind extends RunKind> = RunRequest & { kind: Kind };
@@ -24,11 +24,11 @@ export class Runner {
   private loggedAt = Date.now();
   private interrupted = false;
 
-  private constructor(readonly desk: Desk) {}
+  private constructor(readonly client: OperationsClient) {}
 
   /** Ctrl-C cancels the runs that the work has started. */
-  static async using<Result>(desk: Desk, work: (runner: Runner) => Promise<Result>): Promise<Result> {
-    const runner = new Runner(desk);
+  static async using<Result>(client: OperationsClient, work: (runner: Runner) => Promise<Result>): Promise<Result> {
+    const runner = new Runner(client);
     const interrupt = (): void => void (runner.interrupted = true);
     process.once('SIGINT', interrupt).once('SIGTERM', interrupt);
     try {
@@ -41,7 +41,12 @@ export class Runner {
 
   async finish<Kind extends RunKind>(request: RequestOf<Kind>): Promise<RunView<Kind>> {
     if (this.interrupted) throw new Refusal('interrupted');
-    let run = await this.desk.startRun(request);
+    return this.follow(await this.client.startRun<Kind>(request));
+  }
+
+  /** Shows a run's progress until it ends. */
+  async follow<Kind extends RunKind>(started: RunView<Kind>): Promise<RunView<Kind>> {
+    let run: RunView = started;
     for (
       let pause = POLL_MILLISECONDS.first;
       run.status === 'running';
@@ -69,7 +74,7 @@ export class Runner {
   }
 
   private poll(id: string): Promise<RunView> {
-    return this.interrupted ? this.desk.cancelRun(id) : this.desk.run(id);
+    return this.interrupted ? this.client.cancelRun(id) : this.client.run(id);
   }
 
   private showProgress({ id, strategy, stage, progress, note }: RunView): void {

@@ -1,7 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
-import { LeadlineClient } from '@leadline/client';
+import { LeadlineClient, OperationsClient } from '@leadline/client';
 import { Refusal } from '@leadline/domain';
-import type { Desk } from '@leadline/operations';
 import type { Platform } from '@leadline/pipeline';
 import { createLogger, readSettings, type Settings } from '@leadline/runtime';
 import { StoreLock, Workspace, type Holder } from '@leadline/workspace';
@@ -9,8 +8,8 @@ import { say } from './output';
 
 /** A command's way into Leadline. */
 export interface Session {
-  desk: Desk;
-  /** Absent when the desk is another process's API. */
+  client: OperationsClient;
+  /** Absent when the client goes through a server. */
   platform?: Platform;
   /** Held in local mode. */
   lock?: StoreLock;
@@ -41,21 +40,23 @@ export async function openSession({
       for (const step of steps.splice(0).reverse()) await step();
     },
   };
-  if (server) return { desk: clientFor(server), ...closing };
+  if (server) return { client: clientFor(server), ...closing };
 
   const settings = readSettings(workspace);
   const lock = settings.cluster ? undefined : localLock(settings);
   const holder = lock && (await acquire(lock));
-  if (holder) return { desk: new LeadlineClient(holder), ...closing };
+  if (holder) return { client: new LeadlineClient(holder), ...closing };
   if (lock) steps.push(() => lock.release());
   try {
-    const [{ Platform }, { StoreDesk }] = await Promise.all([
+    const [{ Platform }, { accountCaller, perform }] = await Promise.all([
       import('@leadline/pipeline'),
       import('@leadline/operations'),
     ]);
     const platform = await Platform.open(settings, createLogger(settings.logLevel ?? logLevel));
     steps.push(() => platform.close());
-    return { desk: new StoreDesk(platform), platform, lock, ...closing };
+    const { store, workspace: source, dispatcher, logger } = platform;
+    const context = { store, workspace: source, dispatcher, settings, logger, caller: accountCaller() };
+    return { client: new OperationsClient((call) => perform(call, context)), platform, lock, ...closing };
   } catch (error) {
     await closing.close();
     throw error;

@@ -1,5 +1,5 @@
 import type { KeyView, SeriesSummary } from '@leadline/domain';
-import type { StrategyBoard } from '@leadline/operations';
+import type { StrategyBoard } from '@leadline/client';
 import { skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { shadingOf, type Shading } from './charts/shading';
 import { useClient } from './session';

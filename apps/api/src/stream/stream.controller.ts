@@ -1,9 +1,10 @@
 import { Refusal, type KeyView } from '@leadline/domain';
+import { keyCaller, narrowScope, parseRequest } from '@leadline/operations';
 import { Controller, Get, Headers, Query, Res } from '@nestjs/common';
 import { ApiBearerAuth, ApiHeader, ApiOkResponse, ApiOperation } from '@nestjs/swagger';
 import type { Response } from 'express';
 import { z } from 'zod';
-import { Allow, Caller, requireScope } from '../key.guard';
+import { Allow, Caller } from '../key.guard';
 import { StreamService } from './stream.service';
 
 const querySchema = z.strictObject({
@@ -27,14 +28,14 @@ export class StreamController {
   stream(
     @Caller() key: KeyView,
     @Headers('last-event-id') lastEventId: string | undefined,
-    @Query({ schema: querySchema }) { strategy, after }: z.infer<typeof querySchema>,
+    @Query({ schema: querySchema }) query: unknown,
     @Res() response: Response,
   ): Promise<void> {
-    requireScope(key, strategy);
+    const { strategy, after } = parseRequest(querySchema, query);
+    const scope = narrowScope(keyCaller(key), strategy);
     const position = lastEventId || after;
     if (position !== undefined && !/^\d{1,9}$/.test(position))
       throw new Refusal('`Last-Event-ID` and `after` take the id of an event in the stream, which is a whole number');
-    const scope = strategy === undefined ? key.strategies : [strategy];
     return this.streams.open(response, scope, position === undefined ? undefined : Number(position));
   }
 }

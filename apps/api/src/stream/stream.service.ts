@@ -1,5 +1,6 @@
 import { Refusal, type Scope } from '@leadline/domain';
-import { Platform } from '@leadline/pipeline';
+import { Logger } from '@leadline/runtime';
+import { Store } from '@leadline/store';
 import { HttpException, HttpStatus, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import type { Response } from 'express';
 import { KeyringService } from '../keyring.service';
@@ -18,12 +19,13 @@ export class StreamService implements OnModuleInit, OnModuleDestroy {
   private stop?: () => Promise<void>;
 
   constructor(
-    private readonly platform: Platform,
+    private readonly store: Store,
+    private readonly logger: Logger,
     private readonly keyring: KeyringService,
   ) {}
 
   async onModuleInit(): Promise<void> {
-    const { store, logger } = this.platform;
+    const { store, logger } = this;
     this.tail = new EventTail(store.events, await store.events.head());
     const beats = setInterval(() => this.each((subscriber) => subscriber.beat()), BEAT_MILLISECONDS).unref();
     const stopWatching = store.changes.watch(
@@ -44,7 +46,7 @@ export class StreamService implements OnModuleInit, OnModuleDestroy {
   /** Streams the events after a position; by default, those from now on. */
   async open(response: Response, scope: Scope, after: number | undefined): Promise<void> {
     // Another replica may be ahead of this one's tail, so only the store can say where the events end.
-    const head = await this.platform.store.events.head();
+    const head = await this.store.events.head();
     if (after !== undefined && after > head) throw new Refusal(`There is no event ${after}: the newest is ${head}`);
     if (response.destroyed) return;
     const hash = this.keyring.hashOf(response.req);

@@ -3,7 +3,7 @@ import type { Application } from '@leadline/domain';
 import type { Command } from 'commander';
 import { workspaceOf } from '../options';
 import { print } from '../output';
-import { withDesk } from '../with-desk';
+import { withClient } from '../with-session';
 
 function describe({ version, applied, changes }: Application): string {
   if (changes.length === 0) return `Nothing differs from version ${version}.`;
@@ -27,7 +27,7 @@ export function apply(program: Command): void {
       const workspace = new Workspace(resolve(workspaceOf(command)));
       workspace.assertExists();
       const archive = await packWorkspace(workspace.folder);
-      const application = await withDesk(command, ({ upkeep }) => upkeep.apply(archive, dryRun));
+      const application = await withClient(command, ({ upkeep }) => upkeep.apply(archive, dryRun));
       print(command, application, () => describe(application));
     });
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { date } from '../options';
 import { print } from '../output';
 import { describeBacktest } from '../views/backtest';
-import { withRunner } from '../with-desk';
+import { withRunner } from '../with-session';
 
 interface Options {
   from?: string;
@@ -27,7 +27,7 @@ export function backtest(program: Command): void {
         await runner.ingest();
         const result = await runner.result({ kind: 'backtest', strategy, from, to, search });
         print(command, result, () => describeBacktest(result, decisions ?? false));
-        if (report !== undefined) await (await import('../report')).writeReport(report, result, runner.desk);
+        if (report !== undefined) await (await import('../report')).writeReport(report, result, runner.client);
       }),
     );
 }

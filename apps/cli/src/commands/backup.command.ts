@@ -4,20 +4,20 @@ import { resolve } from 'node:path';
 import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
+import type { OperationsClient } from '@leadline/client';
 import { messageOf, Refusal } from '@leadline/domain';
-import type { Desk } from '@leadline/operations';
 import type { Command } from 'commander';
 import { print } from '../output';
-import { withDesk, withSession } from '../with-desk';
+import { withClient, withSession } from '../with-session';
 
 const brokeOff = (error: unknown): never => {
   throw new Refusal(`The backup was not finished: ${messageOf(error)}`);
 };
 
 /** The file appears only once it is on disk and reads back whole. It holds webhooks' secrets, so it is private. */
-async function save(desk: Desk, file: string): Promise<void> {
+async function save(client: OperationsClient, file: string): Promise<void> {
   const partial = `${file}.${process.pid}.partial`;
-  const backup = await desk.upkeep.backup();
+  const backup = await client.upkeep.backup();
   try {
     await pipeline(backup, createWriteStream(partial, { mode: 0o600, flags: 'wx', flush: true }));
     await pipeline(createReadStream(partial), createGunzip(), new Writable({ write: (_, __, done) => done() }));
@@ -36,13 +36,13 @@ export function backup(program: Command): void {
     .action(async (name: string, _: object, command: Command) => {
       if (name === '-') {
         if (process.stdout.isTTY) throw new Refusal('A backup is not text. Send it to a file or a pipe');
-        return withDesk(command, async ({ upkeep }) =>
+        return withClient(command, async ({ upkeep }) =>
           pipeline(await upkeep.backup(), process.stdout, { end: false }).catch(brokeOff),
         );
       }
       const file = resolve(name);
       if (existsSync(file)) throw new Refusal(`${name} exists already. Choose a new name`);
-      await withDesk(command, (desk) => save(desk, file));
+      await withClient(command, (client) => save(client, file));
       const { size: bytes } = await stat(file);
       print(command, { file, bytes }, () => `Wrote ${file} (${(bytes / 2 ** 20).toFixed(1)} MB).`);
     });
@@ -58,7 +58,8 @@ export function backup(program: Command): void {
           throw new Refusal(
             'A restore needs the store itself, since an empty one has no key. Stop `leadline serve`, or set LEADLINE_DATABASE_URL and LEADLINE_REDIS_URL in place of --server',
           );
-        return new (await import('@leadline/operations')).StoreDesk(platform).upkeep.restore(input);
+        const { accountCaller, restoreBackup } = await import('@leadline/operations');
+        return restoreBackup({ store: platform.store, caller: accountCaller() }, input);
       }).finally(() => input.destroy());
       print(command, restoration, () => `Restored ${restoration.rows} rows, as they were at ${restoration.createdAt}.`);
     });

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { amend } from '../amend';
 import { ledgerId, pageOptions } from '../options';
 import { print, sayNext, tableOf } from '../output';
-import { withDesk, withRunner } from '../with-desk';
+import { withClient, withRunner } from '../with-session';
 
 export function batches(program: Command): void {
   const group = program.command('batches').description('list what was loaded, and withdraw a bad batch');
@@ -11,8 +11,8 @@ export function batches(program: Command): void {
     .description('list batches, newest first')
     .option('--feed <name>', "only this feed's")
     .action((query: LedgerQuery, command: Command) =>
-      withDesk(command, async (desk) => {
-        const page = await desk.ledger.batches(query);
+      withClient(command, async (client) => {
+        const page = await client.ledger.batches(query);
         print(command, page, () => tableOf(page.batches.map(rowOf)) || 'There is no batch yet.');
         sayNext(page);
       }),

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type RunRequest, type Signal } from '@leadline/domain';
-import type { Desk } from '@leadline/operations';
-import type { StrategyEntry } from '@leadline/strategy';
+import type { OperationsClient, StrategyView } from '@leadline/client';
+import type { RunRequest, Signal } from '@leadline/domain';
 import type { Command } from 'commander';
 import { openBrowser } from '../browser';
 import { workspaceOf } from '../options';
@@ -10,7 +9,7 @@ import { print, say } from '../output';
 import { publishAll } from '../publish';
 import { Runner } from '../runner';
 import { STAGE_SERVICES } from '../service-names';
-import { withSession } from '../with-desk';
+import { withSession } from '../with-session';
 import { addressOptions, serveUntilStopped, type AddressOptions } from './serve.command';
 
 export function demo(program: Command): void {
@@ -27,10 +26,10 @@ export function demo(program: Command): void {
         async (session) => {
           const { settings } = platformOf(session);
           await startServices(session, STAGE_SERVICES);
-          const publication = await Runner.using(session.desk, async (runner) => {
+          const publication = await Runner.using(session.client, async (runner) => {
             await runner.ingest();
-            const entries = await session.desk.strategies();
-            const clock = await endOfData(session.desk, entries);
+            const entries = await session.client.strategies();
+            const clock = await endOfData(session.client, entries);
             if (clock) settings.clock ??= new Date(`${clock}T12:00Z`);
             say(
               `The example is in ${workspace}. Its clock is set to ${clock ?? 'today'}, where its data ends. Freight and market prices are simulated.\n`,
@@ -48,7 +47,7 @@ export function demo(program: Command): void {
 }
 
 /** The dashboard's charts come from these runs. The backtests reuse the refits behind the signals. */
-async function fillDashboard(runner: Runner, entries: StrategyEntry[], signals: Signal[]): Promise<void> {
+async function fillDashboard(runner: Runner, entries: StrategyView[], signals: Signal[]): Promise<void> {
   const requests = entries
     .filter(({ name }) => signals.some(({ strategy }) => strategy === name))
     .flatMap(({ name: strategy, definition }): RunRequest[] => [
@@ -61,12 +60,12 @@ async function fillDashboard(runner: Runner, entries: StrategyEntry[], signals: 
 }
 
 /** The last release of a real input, but no later than the last day on which every input is fresh. */
-async function endOfData(desk: Desk, entries: StrategyEntry[]): Promise<string | undefined> {
+async function endOfData(client: OperationsClient, entries: StrategyView[]): Promise<string | undefined> {
   const { CompiledStrategy } = await import('@leadline/strategy');
   const names = new Set(
     entries.flatMap(({ definition }) => (definition ? new CompiledStrategy(definition).requiredSeries : [])),
   );
-  const inputs = (await desk.listSeries()).filter(({ name }) => names.has(name));
+  const inputs = (await client.listSeries()).filter(({ name }) => names.has(name));
   const releases = inputs.filter(({ simulated }) => !simulated).map(({ lastRelease }) => lastRelease);
   const last = releases.sort().at(-1);
   return last && [last, ...inputs.map(({ freshUntil }) => freshUntil)].sort()[0];

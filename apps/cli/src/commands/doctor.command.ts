@@ -2,7 +2,7 @@ import { messageOf, type Check } from '@leadline/domain';
 import type { Command } from 'commander';
 import { directSettings } from '../direct-settings';
 import { print, table } from '../output';
-import { withDesk } from '../with-desk';
+import { withClient } from '../with-session';
 
 export function doctor(program: Command): void {
   program
@@ -12,7 +12,7 @@ export function doctor(program: Command): void {
       const settings = await directSettings(command);
       const checks = settings?.cluster
         ? await (await import('@leadline/operations')).checkCluster(settings.cluster, settings)
-        : await withDesk(command, (desk) => desk.health.checks());
+        : await withClient(command, (client) => client.health.checks());
       if (settings?.cuda) checks.push(await checkOwnGpu(settings.cuda === 'cpu'));
       const ok = checks.every(({ status }) => status !== 'failed');
       print(command, { ok, checks }, () =>

@@ -1,7 +1,7 @@
 import { causesOf, type Explanation, type Signal } from '@leadline/domain';
 import type { Command } from 'commander';
 import { format, print, tableOf } from '../output';
-import { withRunner } from '../with-desk';
+import { withRunner } from '../with-session';
 
 export function explain(program: Command): void {
   program
@@ -10,7 +10,7 @@ export function explain(program: Command): void {
     .argument('<signal>', 'its id')
     .action((id: string, _: object, command: Command) =>
       withRunner(command, async (runner) => {
-        const signal = await runner.desk.signal(id);
+        const signal = await runner.client.signal(id);
         const explanation = await runner.result({ kind: 'explain', signal: id });
         print(command, { ...explanation, simulated: signal.simulated }, () => describe(signal, explanation));
       }),

@@ -5,7 +5,7 @@ import { Refusal } from '@leadline/domain';
 import type { Command } from 'commander';
 import { date } from '../options';
 import { print } from '../output';
-import { withRunner } from '../with-desk';
+import { withRunner } from '../with-session';
 
 export function exportModel(program: Command): void {
   program

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { print } from '../output';
 import { reportTrouble } from '../runner';
 import { abridged, loadTable } from '../views/loads';
-import { withRunner } from '../with-desk';
+import { withRunner } from '../with-session';
 
 export function ingest(program: Command): void {
   program

@@ -2,7 +2,7 @@ import type { Role } from '@leadline/domain';
 import { Option, type Command } from 'commander';
 import { names } from '../options';
 import { print, say, tableOf } from '../output';
-import { withDesk } from '../with-desk';
+import { withClient } from '../with-session';
 
 export function keys(program: Command): void {
   const group = program.command('keys').description('create, list and revoke API keys');
@@ -17,8 +17,8 @@ export function keys(program: Command): void {
     .option('--label <text>', 'who or what it is for')
     .option('--strategy <names>', 'limit it to these strategies; repeat it, or use commas', names)
     .action(({ role, label, strategy }: { role: Role; label?: string; strategy?: string[] }, command: Command) =>
-      withDesk(command, async (desk) => {
-        const created = await desk.admin.createKey({ role, label, strategies: strategy });
+      withClient(command, async (client) => {
+        const created = await client.admin.createKey({ role, label, strategies: strategy });
         print(command, created, () => created.key);
         say(`Keep this ${role} key now: it is not shown again. Its id is ${created.id}.`);
       }),
@@ -27,8 +27,8 @@ export function keys(program: Command): void {
     .command('list')
     .description('list the keys, without their secrets')
     .action((_: object, command: Command) =>
-      withDesk(command, async (desk) => {
-        const all = await desk.admin.keys();
+      withClient(command, async (client) => {
+        const all = await client.admin.keys();
         print(
           command,
           { keys: all },
@@ -43,6 +43,6 @@ export function keys(program: Command): void {
     .description('end a key at once')
     .argument('<id>')
     .action((id: string, _: object, command: Command) =>
-      withDesk(command, async (desk) => print(command, await desk.admin.revokeKey(id), () => `Revoked ${id}.`)),
+      withClient(command, async (client) => print(command, await client.admin.revokeKey(id), () => `Revoked ${id}.`)),
     );
 }

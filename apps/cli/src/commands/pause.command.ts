@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { print } from '../output';
-import { withNews } from '../with-desk';
+import { withNews } from '../with-session';
 
 const REASON = ['--reason <text>', 'why; subscribers see this'] as const;
 

@@ -1,11 +1,11 @@
+import type { OperationsClient } from '@leadline/client';
 import { Refusal, type LedgerQuery } from '@leadline/domain';
-import type { Desk } from '@leadline/operations';
 import type { Command } from 'commander';
 import { amend } from '../amend';
 import { ledgerId, pageOptions } from '../options';
 import { print, sayNext, tableOf } from '../output';
 import { abridged } from '../views/loads';
-import { withDesk, withRunner } from '../with-desk';
+import { withClient, withRunner } from '../with-session';
 
 const PAGE = 1000;
 
@@ -16,8 +16,8 @@ export function quarantine(program: Command): void {
     .option('--feed <name>', "only this feed's")
     .option('--all', 'those that were released, dropped or superseded too')
     .action(({ all, ...query }: LedgerQuery & { all?: boolean }, command: Command) =>
-      withDesk(command, async (desk) => {
-        const page = await desk.ledger.quarantine({ ...query, status: all ? undefined : 'held' });
+      withClient(command, async (client) => {
+        const page = await client.ledger.quarantine({ ...query, status: all ? undefined : 'held' });
         const rows = page.entries.map(({ id, feed, series, vintage, source, status, reason }) => {
           return { id, feed, series, vintage, source, status, reason };
         });
@@ -39,18 +39,18 @@ export function quarantine(program: Command): void {
         if ((feed === undefined) === (ids.length === 0))
           throw new Refusal('Give either the ids that `leadline quarantine` lists, or --feed');
         return withRunner(command, async (runner) => {
-          const entries = feed === undefined ? ids : await heldBy(runner.desk, feed);
+          const entries = feed === undefined ? ids : await heldBy(runner.client, feed);
           await amend(command, runner, { action, entries }, `${done} ${abridged(entries.map(String))}`);
         });
       });
   }
 }
 
-async function heldBy(desk: Desk, feed: string): Promise<number[]> {
+async function heldBy(client: OperationsClient, feed: string): Promise<number[]> {
   const ids: number[] = [];
   let cursor: string | undefined;
   do {
-    const { entries, next } = await desk.ledger.quarantine({ feed, status: 'held', limit: PAGE, cursor });
+    const { entries, next } = await client.ledger.quarantine({ feed, status: 'held', limit: PAGE, cursor });
     ids.push(...entries.map(({ id }) => id));
     cursor = next ?? undefined;
   } while (cursor !== undefined);

@@ -1,15 +1,15 @@
 import type { QueueBoard } from '@leadline/domain';
 import type { Command } from 'commander';
 import { print, tableOf } from '../output';
-import { withDesk } from '../with-desk';
+import { withClient } from '../with-session';
 
 export function queues(program: Command): void {
   program
     .command('queues')
     .description("show each stage's queue, its workers and the open tasks")
     .action((_: object, command: Command) =>
-      withDesk(command, async (desk) => {
-        const board = await desk.health.queues();
+      withClient(command, async (client) => {
+        const board = await client.health.queues();
         print(command, board, () => describe(board));
       }),
     );

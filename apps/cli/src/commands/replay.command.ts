@@ -1,7 +1,7 @@
 import { describeCall } from '@leadline/domain';
 import type { Command } from 'commander';
 import { print } from '../output';
-import { withRunner } from '../with-desk';
+import { withRunner } from '../with-session';
 
 export function replay(program: Command): void {
   program

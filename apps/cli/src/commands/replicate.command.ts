@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { print } from '../output';
 import { describeReplication } from '../views/study';
-import { withRunner } from '../with-desk';
+import { withRunner } from '../with-session';
 
 export function replicate(program: Command): void {
   program

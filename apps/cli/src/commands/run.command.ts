@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { date } from '../options';
 import { print } from '../output';
 import { publishAll } from '../publish';
-import { withRunner } from '../with-desk';
+import { withRunner } from '../with-session';
 
 export function run(program: Command): void {
   program
@@ -13,7 +13,7 @@ export function run(program: Command): void {
     .action((strategy: string | undefined, { asOf }: { asOf?: string }, command: Command) =>
       withRunner(command, async (runner) => {
         await runner.ingest();
-        const entries = strategy === undefined ? await runner.desk.strategies() : [{ name: strategy }];
+        const entries = strategy === undefined ? await runner.client.strategies() : [{ name: strategy }];
         const publication = await publishAll(command, runner, entries, asOf);
         print(command, publication);
         if (strategy !== undefined && publication.signals.length === 0) process.exitCode = 1;

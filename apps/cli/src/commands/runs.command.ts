@@ -1,15 +1,15 @@
 import type { RunView } from '@leadline/domain';
 import type { Command } from 'commander';
 import { print, table } from '../output';
-import { withDesk } from '../with-desk';
+import { withClient } from '../with-session';
 
 export function runs(program: Command): void {
   program
     .command('runs')
     .description('list recent runs and their progress')
     .action((_: object, command: Command) =>
-      withDesk(command, async (desk) => {
-        const recent = await desk.runs();
+      withClient(command, async (client) => {
+        const recent = await client.runs();
         print(command, { runs: recent }, () => describe(recent));
       }),
     );
@@ -18,8 +18,8 @@ export function runs(program: Command): void {
     .description('stop a run; the refits that it finished stay in the cache')
     .argument('<run>', 'its id, from `leadline runs`')
     .action((id: string, _: object, command: Command) =>
-      withDesk(command, async (desk) => {
-        const run = await desk.cancelRun(id);
+      withClient(command, async (client) => {
+        const run = await client.cancelRun(id);
         print(command, run, () => describe([run]));
       }),
     );

@@ -1,9 +1,9 @@
+import type { OperationsClient } from '@leadline/client';
 import { Refusal, type Revision, type SeriesSummary, type SeriesView } from '@leadline/domain';
-import type { Desk } from '@leadline/operations';
 import type { Command } from 'commander';
 import { date } from '../options';
 import { print, table } from '../output';
-import { withDesk } from '../with-desk';
+import { withClient } from '../with-session';
 
 interface Options {
   asOf?: string;
@@ -26,18 +26,18 @@ export function series(program: Command): void {
       if (name !== undefined && feed !== undefined) throw new Refusal('Give the name of a series or --feed, not both');
       if (name === undefined && path === undefined && (asOf ?? revisions))
         throw new Refusal('--as-of and --revisions need the name of a series, or --export');
-      return withDesk(command, async (desk) => {
+      return withClient(command, async (client) => {
         if (path !== undefined) {
           const { exportSeries } = await import('../feeds/export-series');
-          const chosen = name === undefined ? await listed(desk, feed) : [await desk.series(name, asOf)];
-          const rows = await exportSeries(desk, { path, series: chosen, asOf, revisions });
+          const chosen = name === undefined ? await listed(client, feed) : [await client.series(name, asOf)];
+          const rows = await exportSeries(client, { path, series: chosen, asOf, revisions });
           print(command, { path, series: chosen.length, rows }, () => `Wrote ${rows} rows to ${path}.`);
         } else if (name === undefined) {
-          const all = await listed(desk, feed);
+          const all = await listed(client, feed);
           print(command, { series: all }, () => describeAll(all));
         } else {
-          const view = await desk.series(name, asOf);
-          const rows = revisions && (await desk.ledger.revisions(name, asOf));
+          const view = await client.series(name, asOf);
+          const rows = revisions && (await client.ledger.revisions(name, asOf));
           print(command, { ...view, revisions: rows }, () =>
             rows ? describeRevisions(view, rows) : describeOne(view),
           );
@@ -46,8 +46,8 @@ export function series(program: Command): void {
     });
 }
 
-async function listed(desk: Desk, feed: string | undefined): Promise<SeriesSummary[]> {
-  const all = (await desk.listSeries()).filter((each) => feed === undefined || each.feed === feed);
+async function listed(client: OperationsClient, feed: string | undefined): Promise<SeriesSummary[]> {
+  const all = (await client.listSeries()).filter((each) => feed === undefined || each.feed === feed);
   if (feed !== undefined && all.length === 0) throw new Refusal(`No stored series is of a feed named ${feed}`);
   return all;
 }

@@ -4,7 +4,7 @@ import { integer, workspaceOf } from '../options';
 import { say } from '../output';
 import { SERVICES, STAGE_SERVICES, type ServiceName } from '../service-names';
 import type { Session } from '../session';
-import { withSession } from '../with-desk';
+import { withSession } from '../with-session';
 
 export type AddressOptions = Address;
 

@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { integer, pageOptions } from '../options';
 import { print, sayNext } from '../output';
 import { signalTable } from '../views/signal';
-import { withDesk } from '../with-desk';
+import { withClient } from '../with-session';
 
 interface Options {
   latest?: boolean;
@@ -28,10 +28,10 @@ export function signals(program: Command): void {
     .action(
       async (strategy: string | undefined, { latest, limit, cursor, follow, after }: Options, command: Command) => {
         if (follow) return (await import('../follow')).follow(command, strategy, after);
-        return withDesk(command, async (desk) => {
+        return withClient(command, async (client) => {
           const page = latest
-            ? { signals: await desk.latestSignals(strategy), next: null }
-            : await desk.signals({ strategy, limit, cursor });
+            ? { signals: await client.latestSignals(strategy), next: null }
+            : await client.signals({ strategy, limit, cursor });
           print(command, page, () =>
             page.signals.length > 0
               ? signalTable(page.signals)

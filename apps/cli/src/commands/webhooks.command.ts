@@ -10,7 +10,7 @@ import {
 import { Option, type Command } from 'commander';
 import { integer, names, pageOptions } from '../options';
 import { print, say, sayNext, tableOf, type Cell } from '../output';
-import { withDesk, withNews } from '../with-desk';
+import { withClient, withNews } from '../with-session';
 
 type AddOptions = Omit<NewWebhook, 'url' | 'strategies'> & { strategy?: string[] };
 
@@ -33,7 +33,7 @@ function addManagement(group: Command): void {
     .option('--include-expired', 'also send signals that had expired when they were published')
     .option('--label <text>', 'who or what it is for')
     .action((url: string, { strategy, ...options }: AddOptions, command: Command) =>
-      withDesk(command, async ({ admin }) =>
+      withClient(command, async ({ admin }) =>
         showSecret(command, await admin.addWebhook({ url, strategies: strategy, ...options })),
       ),
     );
@@ -41,7 +41,7 @@ function addManagement(group: Command): void {
     .command('list')
     .description('list the webhooks')
     .action((_: object, command: Command) =>
-      withDesk(command, async ({ admin }) => {
+      withClient(command, async ({ admin }) => {
         const all = await admin.webhooks();
         const rows = all.map(({ createdAt, ...webhook }) => ({
           ...webhook,
@@ -56,14 +56,14 @@ function addManagement(group: Command): void {
     .argument('<id>')
     .option('--overlap-hours <n>', 'how long the old secret signs too (default: 24)', integer(0, 720))
     .action((id: string, rotation: Rotation, command: Command) =>
-      withDesk(command, async ({ admin }) => showSecret(command, await admin.rotateSecret(id, rotation))),
+      withClient(command, async ({ admin }) => showSecret(command, await admin.rotateSecret(id, rotation))),
     );
   group
     .command('remove')
     .description('remove a webhook and its log')
     .argument('<id>')
     .action((id: string, _: object, command: Command) =>
-      withDesk(command, async ({ admin }) => print(command, await admin.removeWebhook(id), () => `Removed ${id}.`)),
+      withClient(command, async ({ admin }) => print(command, await admin.removeWebhook(id), () => `Removed ${id}.`)),
     );
 }
 
@@ -73,7 +73,7 @@ function addDeliveries(group: Command): void {
     .argument('<id>')
     .addOption(new Option('--status <status>', 'only these').choices(DELIVERY_STATUSES))
     .action((id: string, query: DeliveryQuery, command: Command) =>
-      withDesk(command, async ({ admin }) => {
+      withClient(command, async ({ admin }) => {
         const page = await admin.deliveries(id, query);
         print(command, page, () => tableOf(page.deliveries.map(rowOf)) || 'There is no such delivery.');
         sayNext(page);

@@ -1,7 +1,7 @@
 import { appendFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
+import type { OperationsClient } from '@leadline/client';
 import { messageOf, parseDay, Refusal, type Revision } from '@leadline/domain';
-import type { Desk } from '@leadline/operations';
 import { BYTE_ORDER_MARK, csvLines } from '@leadline/runtime';
 import { fileWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
 
@@ -66,7 +66,10 @@ export interface Export {
 }
 
 /** Writes one series at a time, and gives the number of rows. */
-export async function exportSeries(desk: Desk, { path, series, asOf, revisions }: Export): Promise<number> {
+export async function exportSeries(
+  client: OperationsClient,
+  { path, series, asOf, revisions }: Export,
+): Promise<number> {
   const open = FORMATS.get(extname(path).toLowerCase());
   if (!open) throw new Refusal(`${path}: the name must end in .csv or .parquet`);
   const partial = `${path}.${process.pid}.part`;
@@ -74,7 +77,7 @@ export async function exportSeries(desk: Desk, { path, series, asOf, revisions }
   try {
     const file = open(partial);
     for (const { name, simulated } of series) {
-      const rows = (await desk.ledger.revisions(name, asOf))
+      const rows = (await client.ledger.revisions(name, asOf))
         .filter(({ period, value }, at, all) => revisions ?? (value !== null && all.at(at + 1)?.period !== period))
         .map((row) => ({ ...row, series: name, simulated }));
       if (rows.length > 0) await file.add(rows);

@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { print, table } from '../output';
-import { withDesk } from '../with-desk';
+import { withClient } from '../with-session';
 
 const toSeconds = (instant: string | null): string | null => instant && `${instant.slice(0, 19)}Z`;
 
 export function showFeedStatus(command: Command): Promise<void> {
-  return withDesk(command, async (desk) => {
-    const feeds = await desk.ledger.feedStatuses();
+  return withClient(command, async (client) => {
+    const feeds = await client.ledger.feedStatuses();
     const rows = feeds.map(({ feed, lastAttemptAt, lastSuccessAt, nextFetchAt, held, failed, outcome }) => [
       feed,
       ...[lastAttemptAt, lastSuccessAt, nextFetchAt].map(toSeconds),

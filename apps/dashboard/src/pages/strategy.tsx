@@ -1,5 +1,5 @@
 import type { SeriesSummary, StoredBacktest } from '@leadline/domain';
-import type { StrategyView } from '@leadline/operations';
+import type { StrategyView } from '@leadline/client';
 import type { Strategy } from '@leadline/strategy';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';

@@ -1,5 +1,5 @@
 import { STRATEGY_STATES } from '@leadline/domain';
-import type { StrategyBoard, StrategyView } from '@leadline/operations';
+import type { StrategyBoard, StrategyView } from '@leadline/client';
 import type { ReactNode } from 'react';
 import { useBoard } from '../queries';
 import { SignalRow } from '../signal/signal-row';

@@ -1,5 +1,5 @@
+import type { StrategyView } from '@leadline/client';
 import { describeDecision, describeMetric, type Signal } from '@leadline/domain';
-import type { StrategyView } from '@leadline/operations';
 import type { ReactNode } from 'react';
 import { commandLine, figure, percent, relativeDay } from '../format';
 import { linkTo } from '../route';

@@ -34,9 +34,3 @@ export const queueBoardSchema = z.object({
   tasks: z.array(taskSchema).describe('At most 100 open ones: the active first, then the oldest'),
 });
 export type QueueBoard = z.infer<typeof queueBoardSchema>;
-
-/** How an installation is faring. */
-export interface HealthDesk {
-  queues(): Promise<QueueBoard>;
-  checks(): Promise<Check[]>;
-}

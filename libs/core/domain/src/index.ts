@@ -1,5 +1,4 @@
 export * from './access';
-export * from './admin';
 export * from './backtest';
 export * from './calendar';
 export * from './checks';

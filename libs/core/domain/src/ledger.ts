@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Page, PageQuery } from './page';
+import type { PageQuery } from './page';
 import { BASES } from './series';
 
 export const ledgerIdSchema = z
@@ -61,12 +61,3 @@ export type Revision = z.infer<typeof revisionSchema>;
 
 export type LedgerQuery = PageQuery & { feed?: string };
 export type QuarantineQuery = LedgerQuery & { status?: QuarantineEntry['status'] };
-
-/** What came in, what was held back, and how each feed last fared. Lists are newest first. */
-export interface LedgerDesk {
-  batches(query: LedgerQuery): Promise<Page<'batches', BatchView>>;
-  quarantine(query: QuarantineQuery): Promise<Page<'entries', QuarantineEntry>>;
-  feedStatuses(): Promise<FeedStatus[]>;
-  /** Every release of every period up to the date, oldest first. */
-  revisions(series: string, asOf?: string): Promise<Revision[]>;
-}

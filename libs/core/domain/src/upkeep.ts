@@ -33,12 +33,3 @@ export const pruningSchema = z
   })
   .meta({ id: 'Pruning' });
 export type Pruning = z.infer<typeof pruningSchema>;
-
-/** Looking after a store as a whole. Every change goes into the audit log. */
-export interface Upkeep {
-  /** Takes a zip file of `feeds/`, `strategies/` and `data/`. */
-  apply(archive: Uint8Array, dryRun?: boolean): Promise<Application>;
-  /** The bytes of a file that `leadline restore` reads. */
-  backup(): Promise<AsyncIterable<Uint8Array>>;
-  prune(request?: PruneRequest): Promise<Pruning>;
-}

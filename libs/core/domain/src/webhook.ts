@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { scopeSchema } from './access';
+import type { PageQuery } from './page';
 import { lineSchema } from './scalars';
 
 export const WEBHOOK_FORMATS = ['cloudevents', 'slack'] as const;
@@ -45,6 +46,8 @@ export const deliveryViewSchema = z.object({
   attempts: z.array(attemptSchema).describe('The last 20, oldest first'),
 });
 export type DeliveryView = z.infer<typeof deliveryViewSchema>;
+
+export type DeliveryQuery = PageQuery & { status?: DeliveryView['status'] };
 
 export const rotationSchema = z.strictObject({
   overlapHours: z.int().min(0).max(720).optional().describe('How long the old secret signs too; by default, 24'),

@@ -1,3 +1,12 @@
+export type {
+  Audit,
+  Route,
+  RouteReply,
+  RouteRequest,
+  StrategyBoard,
+  StrategyView,
+} from '@leadline/operations/contract';
 export { LeadlineClient } from './client';
+export { OperationsClient } from './operations-client';
 export type { StreamOptions } from './stream';
 export { LeadlineError, type ClientOptions } from './transport';

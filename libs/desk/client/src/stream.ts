@@ -1,6 +1,7 @@
 import type { StreamEvent } from '@leadline/domain';
 import { createParser } from 'eventsource-parser';
-import { LeadlineError, sleep, type Transport } from './transport';
+import { sleep } from './sleep';
+import { LeadlineError, type Transport } from './transport';
 
 export interface StreamOptions {
   strategy?: string;
@@ -14,11 +15,11 @@ export interface StreamOptions {
   onDrop?: (error: Error) => void;
 }
 
-/** Three of the server's heartbeats. */
+/** The server sends a comment every 15 s, so a connection that misses three of them is dead. */
 const SILENCE_MILLISECONDS = 45_000;
 const RETRY_MILLISECONDS = { first: 250, longest: 15_000 };
 
-function isLasting(error: unknown): boolean {
+function isPermanent(error: unknown): boolean {
   const status = error instanceof LeadlineError ? error.status : undefined;
   return status !== undefined && status < 500 && status !== 408 && status !== 429;
 }
@@ -42,7 +43,7 @@ async function* connect(
   signal?.addEventListener('abort', close);
   try {
     const call = { query: { strategy, after }, signal: connection.signal };
-    const { headers, body } = await unlessSilent(transport.send('GET', ['stream'], call));
+    const { headers, body } = await unlessSilent(transport.send('GET', '/v1/stream', call));
     const position = headers.get('leadline-position');
     if (!body || position === null) throw new Error("the reply is not Leadline's stream");
     yield Number(position);
@@ -76,7 +77,7 @@ export async function* streamEvents(transport: Transport, options: StreamOptions
       }
     } catch (error) {
       if (isEnded()) return;
-      if (isLasting(error)) throw error;
+      if (isPermanent(error)) throw error;
       options.onDrop?.(error as Error);
       const asked = error instanceof LeadlineError ? error.retryAfterSeconds * 1000 : 0;
       await sleep(asked + pause * (0.5 + Math.random()), options.signal);

@@ -1,3 +1,6 @@
+import type { Call } from './operations-client';
+import { sleep } from './sleep';
+
 export interface ClientOptions {
   /** Such as `http://127.0.0.1:4600`. */
   url: string;
@@ -6,7 +9,7 @@ export interface ClientOptions {
 
 /** The server's refusal, or a failure to reach it, which has no status. */
 export class LeadlineError extends Error {
-  /** `isRefusal` goes by name. The class itself would bring the domain's schemas into browsers. */
+  /** `isRefusal` goes by this name. Extending `Refusal` instead would bring the domain's schemas into browsers. */
   override readonly name = 'Refusal';
 
   constructor(
@@ -18,45 +21,28 @@ export class LeadlineError extends Error {
   }
 }
 
-export interface Call {
+interface HttpRequest {
   query?: object;
+  /** A file, or a value to send as JSON. */
   body?: unknown;
-  headers?: Record<string, string>;
   signal?: AbortSignal;
 }
 
 const TOO_MANY_REQUESTS = 429;
 const RATE_LIMIT_RETRIES = 2;
 
-/** Ends early, and without an error, when the signal aborts. */
-export function sleep(milliseconds: number, signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const end = (): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', end);
-      resolve();
-    };
-    const timer = setTimeout(end, signal?.aborted ? 0 : milliseconds);
-    signal?.addEventListener('abort', end);
-  });
-}
-
 export class Transport {
   constructor(private readonly options: ClientOptions) {}
 
-  get<Reply>(path: string[], query?: object): Promise<Reply> {
-    return this.json('GET', path, { query });
-  }
-
-  post<Reply>(path: string[], body?: unknown): Promise<Reply> {
-    return this.json('POST', path, { body });
-  }
-
   /** Waits out the rate limit. That is safe for any method, since a limited request was not acted on. */
-  async json<Reply>(method: string, path: string[], call?: Call): Promise<Reply> {
+  async call({ route, parameters, fields, file, signal }: Call): Promise<unknown> {
+    const [method, template] = route.split(' ');
+    const path = template.replace(/{(\w+)}/g, (_, name: string) => encodeURIComponent(parameters[name]));
+    const request = method === 'POST' && !file ? { body: fields, signal } : { query: fields, body: file, signal };
     for (let retries = 0; ; retries++) {
       try {
-        return (await (await this.send(method, path, call)).json()) as Reply;
+        const response = await this.send(method, path, request);
+        return response.headers.get('content-type') === 'application/gzip' ? response.body : await response.json();
       } catch (error) {
         const isLimited = error instanceof LeadlineError && error.status === TOO_MANY_REQUESTS;
         if (!isLimited || retries === RATE_LIMIT_RETRIES) throw error;
@@ -66,14 +52,18 @@ export class Transport {
   }
 
   /** A reply other than 2xx is thrown, with the server's message. */
-  async send(method: string, path: string[], { query = {}, body, headers, signal }: Call = {}): Promise<Response> {
-    const url = new URL(`${this.options.url.replace(/\/$/, '')}/v1/${path.map(encodeURIComponent).join('/')}`);
+  async send(method: string, path: string, { query = {}, body, signal }: HttpRequest): Promise<Response> {
+    const url = new URL(this.options.url.replace(/\/$/, '') + path);
     for (const [name, value] of Object.entries(query))
       if (value !== undefined) url.searchParams.set(name, String(value));
+    const isFile = body instanceof Uint8Array;
     const response = await fetch(url, {
       method,
-      headers: { authorization: `Bearer ${this.options.key}`, 'content-type': 'application/json', ...headers },
-      body: body instanceof Uint8Array ? (body as Uint8Array<ArrayBuffer>) : JSON.stringify(body),
+      headers: {
+        authorization: `Bearer ${this.options.key}`,
+        'content-type': isFile ? 'application/octet-stream' : 'application/json',
+      },
+      body: isFile ? (body as Uint8Array<ArrayBuffer>) : JSON.stringify(body),
       signal,
     }).catch((error: unknown) => {
       const { cause = error } = error as Error;

@@ -1,3 +1,9 @@
-export type { Desk, StrategyBoard, StrategyView } from './desk';
-export { StoreDesk } from './store-desk';
-export { checkCluster } from './store-health';
+export { checkCluster } from './cluster-checks';
+export { accountCaller, keyCaller, narrowScope, type Connections } from './context';
+export { OPERATIONS, type Route } from './contract';
+export type { Operation } from './contract/operation';
+export { restoreBackup } from './handlers/upkeep';
+export { parseRequest } from './parse-request';
+export { perform } from './perform';
+export { Forbidden, InvalidRequest, RunFailed, UnreadableUpload } from './refusals';
+export { strategyViews } from './strategy-state';

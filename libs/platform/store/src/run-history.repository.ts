@@ -49,6 +49,14 @@ export class RunHistoryRepository {
     return rows.at(0)?.id;
   }
 
+  /** The last run for each date of a backtest that was decided again with the future scrambled, by date. */
+  auditRuns(strategy: string, backtest: string): Promise<{ id: string; asOf: string }[]> {
+    return this.database.$queryRaw`
+      select distinct on (request->>'asOf') id::text, request->>'asOf' as "asOf" from run
+      where strategy = ${strategy} and kind = 'scrambled' and request->>'backtest' = ${backtest}
+      order by request->>'asOf', created_at desc`;
+  }
+
   /** Finished ones, newest first. The cursor must be a run's id. */
   async backtests(
     { limit = DEFAULT_PAGE, cursor }: PageQuery,

@@ -1,0 +1,19 @@
+import { z } from 'zod';
+
+export const nameSchema = z.string().max(200);
+
+/** A query writes it as text, and a program as a boolean. */
+export const flagSchema = z.union([z.boolean(), z.stringbool()]);
+
+export const pageQuerySchema = z.strictObject({
+  limit: z.coerce.number().int().min(1).max(1000).optional(),
+  cursor: z.string().max(500).optional().describe('The `next` of the page before'),
+});
+
+export const runPageQuerySchema = z.strictObject({
+  strategy: nameSchema.optional(),
+  limit: z.coerce.number().int().min(1).max(100).optional(),
+  cursor: z.uuid().optional().describe('The `next` of the page before'),
+});
+
+export const next = z.string().nullable().describe('The cursor of the next page, if there is one');

@@ -1,0 +1,34 @@
+import { dateSchema, revisionSchema, seriesSummarySchema, seriesViewSchema } from '@leadline/domain';
+import { z } from 'zod';
+import { next, pageQuerySchema } from './fields';
+import { operation } from './operation';
+
+const asOfQuerySchema = pageQuerySchema.extend({
+  asOf: dateSchema.optional().describe("By default, the server's today"),
+});
+
+export const SERIES_OPERATIONS = {
+  'GET /v1/series': operation({
+    summary: 'The stored series',
+    access: 'reader',
+    request: pageQuerySchema,
+    reply: z.object({ series: z.array(seriesSummarySchema), next }),
+  }),
+  'GET /v1/series/{name}': operation({
+    summary: 'A series as it was known on a date, oldest period first',
+    access: 'reader',
+    request: asOfQuerySchema,
+    reply: seriesViewSchema.extend({ next }),
+    csv: {
+      columns: ['period', 'value'],
+      rows: ({ observations, simulated }) => observations.map((row) => ({ ...row, simulated })),
+    },
+  }),
+  'GET /v1/series/{name}/revisions': operation({
+    summary: 'Every release of each period up to a date, oldest first',
+    access: 'reader',
+    request: asOfQuerySchema,
+    reply: z.object({ revisions: z.array(revisionSchema), next }),
+    csv: { columns: ['period', 'releasedOn', 'value'], rows: ({ revisions }) => revisions },
+  }),
+};

@@ -1,0 +1,38 @@
+// Finds what a request names. What lies outside the caller's scope is reported as missing.
+import { didYouMean, inScope, NotFound, type SeriesSummary, type Signal } from '@leadline/domain';
+import { todayOf } from '@leadline/runtime';
+import { CompiledStrategy } from '@leadline/strategy';
+import type { Context } from './context';
+
+export async function findSignal({ store, caller }: Pick<Context, 'store' | 'caller'>, id: string): Promise<Signal> {
+  const signal = await store.signals.find(id);
+  if (!signal || !inScope(caller.scope, signal.strategy)) throw new NotFound(`There is no signal ${id}`);
+  return signal;
+}
+
+/** A misspelt name would match nothing, and nobody would be told. */
+export async function requireStrategies(
+  { workspace }: Pick<Context, 'workspace'>,
+  names: string[] = [],
+): Promise<void> {
+  if (names.length === 0) return;
+  const known = (await workspace.strategies()).map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new NotFound(`There is no strategy ${unknown}.${didYouMean(unknown, known)}`);
+}
+
+/** A key with a scope sees only the series that its strategies read, since data is often licensed. */
+export async function visibleSeries({ store, workspace, settings, caller }: Context): Promise<SeriesSummary[]> {
+  const all = await store.series.summaries(todayOf(settings));
+  if (caller.scope === null) return all;
+  const read = (await workspace.strategies()).flatMap(({ name, definition }) => {
+    if (!definition || !inScope(caller.scope, name)) return [];
+    const { assets = [] } = definition;
+    const names = Array.isArray(assets)
+      ? assets
+      : all.filter(({ feed }) => feed === assets.feed).map((series) => series.name);
+    return new CompiledStrategy(definition, names).allSeries;
+  });
+  const visible = new Set(read);
+  return all.filter(({ name }) => visible.has(name));
+}
