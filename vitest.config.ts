@@ -5,6 +5,8 @@ export default defineConfig({
   test: {
     include: ['{apps,libs,tools}/**/*.spec.ts'],
     setupFiles: ['tools/testing/seed-properties.ts'],
+    // No test may depend on another having run first. Try other orders with `--sequence.seed`.
+    sequence: { shuffle: { tests: true }, seed: 1 },
     // Vitest would leave one of CI's two cores idle.
     maxWorkers: '100%',
     testTimeout: 240_000,

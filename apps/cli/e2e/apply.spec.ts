@@ -4,7 +4,7 @@ import { LeadlineClient } from '@leadline/client';
 import { kill, lacksClusterServers, startClusterServers, TestWorkspace } from '@leadline/testing';
 import { packWorkspace } from '@leadline/workspace';
 import { zipSync } from 'fflate';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 
 const FILES = {
   'feeds/rates.yaml': 'source: file\npath: data/rates/*.csv\n',
@@ -27,7 +27,7 @@ describe.skipIf(lacksClusterServers())('a cluster that mounts no workspace', () 
       .apply(zipSync(Object.fromEntries(Object.entries(files).map(([path, text]) => [path, Buffer.from(text)]))))
       .catch(({ message }) => message);
 
-  beforeAll(async () => {
+  beforeEach(async () => {
     servers = await startClusterServers();
     pod = new TestWorkspace(servers.env).write({
       'tmp/.keep': '',
@@ -42,18 +42,16 @@ describe.skipIf(lacksClusterServers())('a cluster that mounts no workspace', () 
     client = new LeadlineClient({ url: server.url, key });
     desk = new TestWorkspace({ LEADLINE_SERVER: server.url, LEADLINE_KEY: key }).write(FILES);
   });
-  afterAll(async () => {
+  afterEach(async () => {
     await Promise.all([pod?.remove(), desk?.remove()]);
     await servers.stop();
   });
 
-  it('changes nothing on a dry run', async () => {
+  it('changes nothing on a dry run, then takes up each version without a restart, and keeps one on disk', async () => {
     const { applied, changes } = await desk.json('apply', '--dry-run');
     expect([applied, changes.map(({ path }) => path)]).toEqual([false, Object.keys(FILES).sort()]);
     await expect(client.startRun({ kind: 'live', strategy: 'calm' })).rejects.toThrow('`leadline apply` sends');
-  });
 
-  it('loads applied files and installed connectors, and takes up each version without a restart', async () => {
     expect(await client.upkeep.apply(await packWorkspace(desk.folder))).toMatchObject({ version: 1, applied: true });
     await ingest();
     expect((await client.listSeries()).map(({ name }) => name)).toEqual(['QUOTE', 'RATE']);
@@ -72,9 +70,15 @@ describe.skipIf(lacksClusterServers())('a cluster that mounts no workspace', () 
     expect((await client.admin.auditLog()).entries.filter(({ action }) => action === 'workspace.apply')).toHaveLength(
       2,
     );
+
+    const unpacked = () => readdirSync(join(pod.folder, 'tmp')).filter((name) => name.startsWith('leadline-'));
+    expect(unpacked()).toHaveLength(1);
+    await kill(server.child);
+    expect(unpacked()).toEqual([]);
   });
 
   it('names every problem, and applies nothing', async () => {
+    await client.upkeep.apply(await packWorkspace(desk.folder));
     const message = await refusalOf({
       ...FILES,
       'data/rates/RATE.csv': 'date,RATE\n2020-01-01,1\n2020-02-31,2\n2020-03-01,3\n',
@@ -94,12 +98,5 @@ describe.skipIf(lacksClusterServers())('a cluster that mounts no workspace', () 
     expect(await refusalOf({ ...FILES, 'data/rates': 'x' })).toContain('both a file and a folder');
     expect(await refusalOf({ 'data/x.csv': 'x' })).toContain('no feed and no strategy');
     await expect(client.upkeep.apply(Buffer.from('text'))).rejects.toThrow('not a sound zip file');
-  });
-
-  it('keeps one version on disk, and none once it has stopped', async () => {
-    const unpacked = () => readdirSync(join(pod.folder, 'tmp')).filter((name) => name.startsWith('leadline-'));
-    expect(unpacked()).toHaveLength(1);
-    await kill(server.child);
-    expect(unpacked()).toEqual([]);
   });
 });

@@ -33,7 +33,7 @@ describe.skipIf(lacksClusterServers())('a cluster of separate processes', () => 
   let cluster: TestWorkspace;
   let database: Client;
   const services = new Map<string, ChildProcess>();
-  const start = async (name: string, env = {}) => services.set(name, await cluster.service(name, env));
+  const start = async (name: string) => services.set(name, await cluster.service(name));
   const rows = async (sql: string) => (await database.query(sql)).rows;
 
   beforeAll(async () => {
@@ -43,6 +43,7 @@ describe.skipIf(lacksClusterServers())('a cluster of separate processes', () => 
       LEADLINE_THREADS: '1',
       LEADLINE_LOCK_SECONDS: '2',
     });
+    cluster.write({ 'strategies/small.yaml': network('hidden: [3], epochs: 5') });
     await Promise.all(SERVICES.map((name) => start(name)));
     database = new Client(servers.postgres.url);
     await database.connect();
@@ -77,7 +78,6 @@ describe.skipIf(lacksClusterServers())('a cluster of separate processes', () => 
   }, 240_000);
 
   it('exports a network that stock TensorFlow.js loads, and that gives the same answer', async () => {
-    cluster.write({ 'strategies/small.yaml': network('hidden: [3], epochs: 5') });
     const [signal] = (await cluster.json('run', 'small', '--as-of', '2022-06-30')).signals;
     const { observations } = await cluster.json('series', 'GDPC1', '--as-of', '2022-06-30');
     const { folder } = await cluster.json('export', 'small', '--as-of', '2022-06-30');
@@ -150,12 +150,16 @@ describe.skipIf(lacksClusterServers())('a cluster of separate processes', () => 
     });
 
     it('says what it waits for, then trains on TensorFlow as the CPU engine does', async () => {
-      cluster.write({ 'strategies/small.yaml': network('hidden: [3], epochs: 5, device: cuda') });
-      const run = cluster.spawn(['run', 'small', '--as-of', '2022-06-30']);
+      cluster.write({ 'strategies/moved.yaml': network('hidden: [3], epochs: 5') });
+      await cluster.json('run', 'moved', '--as-of', '2022-06-30');
+      cluster.edit('strategies/moved.yaml', 'epochs: 5', 'epochs: 5, device: cuda');
+      const run = cluster.spawn(['run', 'moved', '--as-of', '2022-06-30']);
       await printed(run, /waiting for a worker on the ann-trainer-cuda queue/);
-      await Promise.all([start('ann-trainer', { ...tensorflowEnv(), LEADLINE_CUDA: 'cpu' }), once(run, 'exit')]);
+      const env = { ...tensorflowEnv(), LEADLINE_CUDA: 'cpu' };
+      const [trainer] = await Promise.all([cluster.service('ann-trainer', env), once(run, 'exit')]);
+      await kill(trainer);
 
-      const signals = (await cluster.json('signals', 'small')).signals.filter(({ asOf }) => asOf === '2022-06-30');
+      const signals = (await cluster.json('signals', 'moved')).signals.filter(({ asOf }) => asOf === '2022-06-30');
       expect(run.exitCode).toBe(0);
       // From the stored weights, bit for bit, and with no second CUDA task.
       expect(await cluster.json('replay', signals[0].id)).toMatchObject({ ok: true });

@@ -22,9 +22,14 @@ const FILES = {
 };
 
 describe.skipIf(lacksClusterServers())('a cluster', () => {
-  let servers, workspace, database, api, client, worker;
+  let servers, workspace, database, api, client;
   const taskOf = async ({ id }) => (await database.query('select * from task where run_id = $1', [id])).rows[0];
   const ingest = (feed) => client.startRun({ kind: 'ingest', feed });
+  const startWorker = (service) => {
+    const worker = new Replica(workspace, ['service', service], { NODE_OPTIONS: '--require ./crash.cjs' });
+    onTestFinished(() => worker.retire());
+    return worker;
+  };
 
   beforeAll(async () => {
     servers = await startClusterServers();
@@ -43,7 +48,6 @@ describe.skipIf(lacksClusterServers())('a cluster', () => {
     await Promise.all([database.connect(), api.replica.ready()]);
   });
   afterAll(async () => {
-    worker?.retire();
     await Promise.all([api.stop(), database.end()]);
     await Promise.all([workspace.remove(), servers.stop()]);
   });
@@ -55,17 +59,14 @@ describe.skipIf(lacksClusterServers())('a cluster', () => {
     await kill(stopped);
     expect([stopped.exitCode, await taskOf(run)]).toMatchObject([0, { reported_at: null, worker: null }]);
 
-    worker = new Replica(workspace, ['service', 'ingestion'], {
-      NODE_OPTIONS: '--require ./crash.cjs',
-    });
+    startWorker('ingestion');
     expect(await finished(client, run)).toMatchObject({ status: 'done' });
     expect(await taskOf(run)).toMatchObject({ deaths: 0, failures: 0 });
   });
 
   it('fails the run of a job that always crashes its thread, and moves on', async () => {
+    const [, features] = ['ingestion', 'features'].map(startWorker);
     await finished(client, await ingest('made-up'));
-    const features = new Replica(workspace, ['service', 'features'], { NODE_OPTIONS: '--require ./crash.cjs' });
-    onTestFinished(() => features.retire());
     const [poison, sound] = await Promise.all(
       ['poison', 'odds'].map((strategy) => client.startRun({ kind: 'backtest', strategy })),
     );
@@ -75,6 +76,7 @@ describe.skipIf(lacksClusterServers())('a cluster', () => {
   });
 
   it('fails the run of a job that always kills its process, and not those that died beside it', async () => {
+    const worker = startWorker('ingestion');
     const [fatal, ...bystanders] = await Promise.all(['fatal', 'slow', 'slow'].map(ingest));
     for (const run of bystanders) expect(await finished(client, run)).toMatchObject({ status: 'done' });
     expect(await finished(client, fatal)).toMatchObject({

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { lacks, OPENSSL, POSTGRES, REDIS, startTlsServers, TestWorkspace, type TlsServers } from '@leadline/testing';
 import { Redis } from 'ioredis';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 
 describe.skipIf(lacks(POSTGRES) || lacks(REDIS) || lacks(OPENSSL))('servers behind a private CA', () => {
   let servers: TlsServers;
@@ -21,10 +21,10 @@ describe.skipIf(lacks(POSTGRES) || lacks(REDIS) || lacks(OPENSSL))('servers behi
     return Object.fromEntries(failed.map(({ name, detail }) => [name, detail]));
   }
 
-  beforeAll(async () => {
+  beforeEach(async () => {
     servers = await startTlsServers();
   });
-  afterAll(() => Promise.all([servers.stop(), ...workspaces.map((workspace) => workspace.remove())]));
+  afterEach(() => Promise.all([servers.stop(), ...workspaces.splice(0).map((workspace) => workspace.remove())]));
 
   it('trusts neither without the CA, nor under another name', async () => {
     expect(await failures(cluster({ NODE_EXTRA_CA_CERTS: '' }))).toEqual({

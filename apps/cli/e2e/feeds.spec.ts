@@ -7,7 +7,7 @@ import { kill, lacksClusterServers, startClusterServers, TestWorkspace } from '@
 import { Redis } from 'ioredis';
 import { parquetReadObjects } from 'hyparquet';
 import { Client } from 'pg';
-import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 
 const WAIT = { timeout: 20_000, interval: 100 };
 const EVERY_SECOND = "schedule: { cron: '* * * * * *', timeZone: Asia/Tokyo }";
@@ -28,14 +28,14 @@ function table(name: string, months: number): string {
 }
 
 describe('a local server', () => {
-  const workspace = new TestWorkspace({ LEADLINE_CLOCK: '2020-02-20', LEADLINE_THREADS: '1' }).write({
+  const files = {
     'feeds/sent.yaml': 'source: push',
     'feeds/plain.yaml': 'source: file\npath: data/plain.csv',
     'data/plain.csv': table('PLAIN', 120),
     'strategies/on-sent.yaml': strategy('SENT'),
     'strategies/on-plain.yaml': strategy('PLAIN'),
-  });
-  let server, key, client;
+  };
+  let workspace, server, key, client;
   const start = async (env?: Record<string, string>) => {
     server = await workspace.serve(env);
     key ??= (await workspace.json('keys', 'create', '--role', 'operator')).key;
@@ -53,12 +53,17 @@ describe('a local server', () => {
     await vi.waitFor(async () => expect(await finished()).toEqual(strategies.map((name) => `${name} done`)), WAIT);
   };
 
-  beforeAll(() => start());
-  afterAll(() => workspace.remove());
-
-  it('publishes from a push, once, and from `ingest` never', async () => {
+  beforeEach(async () => {
+    workspace = new TestWorkspace({ LEADLINE_CLOCK: '2020-02-20', LEADLINE_THREADS: '1' }).write(files);
+    key = undefined;
+    await start();
     await workspace.json('ingest');
     expect((await post('feeds/sent/push', gzipSync(table('SENT', 120)))).status).toBe(200);
+    await expectLiveRuns(['on-sent']);
+  });
+  afterEach(() => workspace.remove());
+
+  it('publishes from a push, once, and from `ingest` never', async () => {
     const again = await (await post('feeds/sent/push', gzipSync(table('SENT', 120)))).json();
     expect(again.result.feeds).toMatchObject([{ unchanged: 1, loads: [] }]);
     await expectLiveRuns(['on-sent']);

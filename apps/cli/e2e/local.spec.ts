@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { kill, TestWorkspace } from '@leadline/testing';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 
 describe('the demo', () => {
   it('publishes every strategy that has its data, and says what the others wait for', async () => {
@@ -40,20 +40,27 @@ features: { change: 'logdiff(${series}, 3)' }
 regime: { inputs: [change], scale: { clip: 3 }, states: [recession, expansion] }
 signal: { type: regime, state: recession, enter: [{ above: 0.9, for: 2 }] }
 evaluate: { reference: USREC }`;
-  let workspace: TestWorkspace;
+  let payrolls: Record<string, string>;
+  const ownWorkspace = () => {
+    const workspace = new TestWorkspace().write(payrolls);
+    onTestFinished(() => workspace.remove());
+    return workspace;
+  };
+  const publishDecember = async (workspace) =>
+    (await workspace.json('run', 'payrolls', '--as-of', '2008-12-31')).signals[0];
 
   beforeAll(async () => {
     const example = await TestWorkspace.example();
     const files = ['feeds/macro.yaml', ...['PAYEMS', 'INDPRO', 'USREC'].map((name) => `data/macro/${name}.csv`)];
-    workspace = new TestWorkspace().write(Object.fromEntries(files.map((path) => [path, example.read(path)])));
-    workspace.write({ 'strategies/payrolls.yaml': strategy('PAYEMS') });
+    payrolls = Object.fromEntries(files.map((path) => [path, example.read(path)]));
+    payrolls['strategies/payrolls.yaml'] = strategy('PAYEMS');
     expect(existsSync(join(example.folder, '.leadline'))).toBe(false);
     expect(await example.run('init', '.')).toMatchObject({ status: 1, stderr: expect.stringContaining('already has') });
     await example.remove();
   });
-  afterAll(() => workspace.remove());
 
   it('names the cause for each strategy that cannot run, and runs the rest', async () => {
+    const workspace = ownWorkspace();
     const lines = workspace.read('data/macro/INDPRO.csv').split('\n');
     const part = (name: string, from: string, to: string) =>
       [`date,${name}`, ...lines.filter((line) => line >= from && line < to)].join('\n');
@@ -78,12 +85,13 @@ evaluate: { reference: USREC }`;
   });
 
   describe('while `serve` holds it', () => {
-    let server;
-    let first;
+    let workspace, server, first;
     beforeAll(async () => {
+      workspace = new TestWorkspace().write(payrolls);
       server = await workspace.serve();
-      [first] = (await workspace.json('signals', 'payrolls')).signals;
+      first = await publishDecember(workspace);
     });
+    afterAll(() => workspace.remove());
 
     it("publishes the backtest's row, and only once", async () => {
       const { decisions } = await workspace.json('backtest', 'payrolls', '--from', '2008-06-01', '--to', '2010-01-01');
@@ -125,6 +133,9 @@ evaluate: { reference: USREC }`;
     });
 
     it('corrects a signal after a restatement, and still replays the old one', async () => {
+      const workspace = ownWorkspace();
+      await workspace.serve();
+      const first = await publishDecember(workspace);
       workspace
         .edit('data/macro/PAYEMS.csv', /2008-11-01,.*/, '2008-11-01,137500')
         .edit('strategies/payrolls.yaml', 'clip: 3', 'clip: 4');
@@ -157,7 +168,9 @@ evaluate: { reference: USREC }`;
     });
 
     it('opens again with everything in it after the server is killed', async () => {
+      const before = await workspace.json('signals');
       await kill(server.child, 'SIGKILL');
+      onTestFinished(async () => void (server = await workspace.serve()));
       const [series, signals] = await Promise.all([
         workspace.json('series', 'PAYEMS', '--as-of', '2008-12-06'),
         workspace.json('signals'),
@@ -167,7 +180,8 @@ evaluate: { reference: USREC }`;
         releasedOn: '2008-11-07',
         estimated: true,
       });
-      expect(signals.signals).toHaveLength(4);
+      expect(signals).toEqual(before);
+      expect(signals.signals).toContainEqual(first);
     });
   });
 });

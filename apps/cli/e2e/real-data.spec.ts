@@ -1,10 +1,12 @@
 import { lacks, sharedPath, TestWorkspace } from '@leadline/testing';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+
+const realData = async () => (await TestWorkspace.example()).copy(sharedPath('data/latest'), 'data/macro');
 
 describe.skipIf(lacks(sharedPath('data')))('on real data', () => {
   let workspace: TestWorkspace;
   beforeAll(async () => {
-    workspace = (await TestWorkspace.example()).copy(sharedPath('data/latest'), 'data/macro');
+    workspace = await realData();
     await workspace.serve();
   });
   afterAll(() => workspace.remove());
@@ -33,8 +35,9 @@ describe.skipIf(lacks(sharedPath('data')))('on real data', () => {
   });
 
   it('calls US recessions on true vintages, unmoved by a truncated one', async () => {
-    workspace.copy(sharedPath('data/vintages'), 'data/macro');
-    const { decisions, scores, exhibits } = await workspace.json(
+    const vintages = (await realData()).copy(sharedPath('data/vintages'), 'data/macro');
+    onTestFinished(() => vintages.remove());
+    const { decisions, scores, exhibits } = await vintages.json(
       'backtest',
       'us-recession',
       '--from',
