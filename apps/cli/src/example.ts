@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { Refusal } from '@leadline/domain';
 import { packagePath } from '@leadline/runtime';
 import { simulatedFiles } from '@leadline/simulator';
-import { writeSchemas } from './feeds/schemas';
+import { writeSchemas } from '@leadline/workspace';
 
 /** Writes the example workspace. It overwrites nothing, and writes nothing if it would have to. */
 export async function writeExample(folder: string): Promise<void> {

@@ -11,8 +11,9 @@ import {
   type HmmFit,
   type StateDescription,
 } from '@leadline/hmm';
+import { toPanel, type Panel } from '@leadline/series';
 import type { RegimesOptions } from './options';
-import { chooseColumns, toCodes, toPanel, type Panel } from './panel';
+import { chooseColumns, toCodes } from './columns';
 
 export interface Summary extends HmmFit {
   columns: string[];

@@ -7,6 +7,7 @@ export * from './expressions/parse';
 export * from './expressions/snapshot';
 export * from './history';
 export * from './load-plan';
+export * from './panel';
 export * from './provenance';
 export { estimateRelease } from './release-dates';
 export * from './share';

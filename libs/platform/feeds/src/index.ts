@@ -1,6 +1,6 @@
 export type { FeedContext } from './connectors/built-in';
 export { checkConfined } from './connectors/confinement';
-export { SECRET_PARAMETER } from './connectors/secrets';
 export { checkContract } from './contract';
+export { draftFeed, suggestFeedName } from './draft-feed';
 export { fetchFeed, pushedDelivery, type Delivery } from './fetch-feed';
-export { readSeriesFile, stemOf, type Reading } from './read-series';
+export { readSeriesFile, type Reading } from './read-series';

@@ -3,3 +3,5 @@ export { StoreLock, type Holder } from './lock';
 export { ScratchFolder } from './scratch-folder';
 export { Workspace, WorkspaceSource } from './workspace';
 export { nextFetchAfter } from './feed-schedule';
+export { schemaComment, writeSchemas } from './editor-schemas';
+export { saveFeed } from './save-feed';
