@@ -27,6 +27,10 @@ function reads(strategy: Strategy, feed: string, changed: string[]): boolean {
   return changed.some((name) => inputs.has(name));
 }
 
+function lastDecisionDate({ decide }: Strategy, now: Date): Day {
+  return dateOnOrBefore(decide.every, lastPassedDay(decide, now));
+}
+
 /** Starts the fetches that schedules call for, and the live runs that new data or a passed cutoff calls for. */
 @Injectable()
 export class SchedulerService {
@@ -35,6 +39,8 @@ export class SchedulerService {
     ttl: DEFINITIONS_MILLISECONDS,
     fetchMethod: () => this.readDefinitions(),
   });
+
+  private readonly startedAt = new Date();
 
   constructor(
     private readonly store: Store,
@@ -60,7 +66,7 @@ export class SchedulerService {
       const feeds = await agenda.feeds();
       return [
         ...(await this.fetchSteps(agenda, feeds, definitions, now)),
-        ...(await this.runSteps(agenda, feeds, definitions)),
+        ...(await this.runSteps(agenda, feeds, definitions, now)),
       ];
     };
     if ((await stepsOf(new Agenda(store.database), await this.cache.forceFetch('all'))).length === 0) return;
@@ -117,7 +123,7 @@ export class SchedulerService {
     return steps;
   }
 
-  private async runSteps(agenda: Agenda, feeds: FeedTiming[], { strategies }: Definitions): Promise<Step[]> {
+  private async runSteps(agenda: Agenda, feeds: FeedTiming[], { strategies }: Definitions, now: Date): Promise<Step[]> {
     const steps: Step[] = [];
     const wanted = new Set<Strategy>();
     for (const state of feeds.filter(({ due, announced }) => due > announced)) {
@@ -128,20 +134,38 @@ export class SchedulerService {
 
     const passed = await agenda.passedDates();
     for (const strategy of strategies) {
-      const [date, seen] = [this.lastDecisionDate(strategy), passed.get(strategy.name)];
-      if (seen === undefined || date > seen) {
-        steps.push((edit) => edit.setPassedDate(strategy.name, date));
-        // A date that passed before any server knew the strategy is nobody's to publish.
-        if (seen !== undefined) wanted.add(strategy);
+      const [date, seen] = [lastDecisionDate(strategy, nowOf(this.settings)), passed.get(strategy.name)];
+      // A date that passed before any server knew the strategy is nobody's to publish.
+      const isDue = (wanted.has(strategy) || date > (seen ?? date)) && date >= parseDay(strategy.decide.from);
+      if (isDue && (await this.awaitsFetch(agenda, feeds, strategy, now))) {
+        // With its date marked as not yet seen, the strategy is due again at the next tick.
+        if (seen === undefined || seen >= date) steps.push((edit) => edit.setPassedDate(strategy.name, date - 1));
+        continue;
       }
+      if (seen === undefined || date > seen) steps.push((edit) => edit.setPassedDate(strategy.name, date));
       const request = { kind: 'live', strategy: strategy.name } as const;
-      if (wanted.has(strategy) && date >= parseDay(strategy.decide.from))
-        steps.push((edit) => edit.runs.create(request, strategy, strategyTasks(request)));
+      if (isDue) steps.push((edit) => edit.runs.create(request, strategy, strategyTasks(request)));
     }
     return steps;
   }
 
-  private lastDecisionDate({ decide }: Strategy): Day {
-    return dateOnOrBefore(decide.every, lastPassedDay(decide, nowOf(this.settings)));
+  /**
+   * Whether one of the strategy's feeds has a fetch due or under way, and has ended none since the cutoff or since this
+   * server started. A signal that went out first would rest on old data, and be reversed a moment later.
+   */
+  private async awaitsFetch(agenda: Agenda, feeds: FeedTiming[], strategy: Strategy, now: Date): Promise<boolean> {
+    for (const { feed, nextFetchAt, fetchRun, lastAttemptAt } of feeds) {
+      if (!nextFetchAt) continue;
+      const isUpToDate =
+        lastAttemptAt !== null &&
+        lastAttemptAt >= this.startedAt &&
+        lastDecisionDate(strategy, lastAttemptAt) >= lastDecisionDate(strategy, now);
+      if (isUpToDate) continue;
+      if (nextFetchAt > now && (await agenda.runs.find(fetchRun ?? ''))?.status !== 'running') continue;
+      // A feed that holds nothing yet may bring any series.
+      const series = await agenda.seriesOf(feed);
+      if (series.length === 0 || reads(strategy, feed, series)) return true;
+    }
+    return false;
   }
 }

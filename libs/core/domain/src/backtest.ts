@@ -24,6 +24,27 @@ export const scorecardSchema = z.object({
 });
 export type Scorecard = z.infer<typeof scorecardSchema>;
 
+/** The only things that may make a backtest differ from a decision that was published on time. */
+const moveCauseSchema = z.enum([
+  'restatement',
+  'withdrawal',
+  'new lag',
+  'true vintages',
+  'new numerics version',
+  'first load',
+  'backfill',
+  'stale series catching up',
+]);
+export type MoveCause = z.infer<typeof moveCauseSchema>;
+
+const movedDecisionSchema = z.object({
+  asOf: dateSchema,
+  signal: z.string(),
+  causes: z.array(z.object({ cause: moveCauseSchema, series: z.string().optional(), batch: z.int().optional() })),
+  differences: z.array(z.string()),
+});
+export type MovedDecision = z.infer<typeof movedDecisionSchema>;
+
 export const backtestSchema = scorecardSchema.extend({
   strategy: z.string(),
   simulated: z.boolean(),
@@ -43,6 +64,12 @@ export const backtestSchema = scorecardSchema.extend({
     .extend({ signals: z.int() })
     .nullable()
     .describe('The same scores for the signals that were published on time'),
+  moved: z
+    .array(movedDecisionSchema)
+    .optional()
+    .describe(
+      'Decisions that were published on time under this definition, and that differ here, each with its causes',
+    ),
   warnings: z.array(z.string()),
   exhibits: z.record(z.string(), exhibitSchema),
 });

@@ -88,6 +88,14 @@ export type EdgeTest = z.infer<typeof edgeTestSchema>;
 const retractionSchema = z.object({ reason: z.string(), retractedAt: z.iso.datetime() });
 export type Retraction = z.infer<typeof retractionSchema>;
 
+const inputAgeSchema = z.object({
+  series: z.string(),
+  period: dateSchema.describe('The newest period that the decision saw'),
+  ageDays: z.int().describe("From that period's end to `asOf`"),
+  overdue: z.boolean().describe('A newer value should have come by `asOf`'),
+});
+export type InputAge = z.infer<typeof inputAgeSchema>;
+
 const publication = {
   id: z.string(),
   strategy: z.string(),
@@ -103,9 +111,17 @@ const publication = {
     .array(z.string())
     .optional()
     .describe('Inputs that some decisions of the record read as later revised'),
-  changed: z.boolean().describe('Whether the call differs from the decision before it'),
+  changed: z.boolean().describe('Whether the call differs from the one that subscribers were last told'),
+  inputs: z.array(inputAgeSchema).optional().describe('The age of each series that the decision rests on'),
+  tradable: z
+    .boolean()
+    .optional()
+    .describe('On a signal that trades. False when an input is overdue: do not trade on it'),
+  untradableReason: z.string().optional().describe('Present when `tradable` is false'),
+  knownOn: dateSchema.optional().describe('On a correction: the day of the corrected or late data that it saw'),
   expiredAtPublication: z.boolean(),
   corrects: z.string().nullable().describe('The signal for the same date that this one replaces'),
+  replacedBy: z.string().optional().describe('Present once a later signal for the same date has replaced this one'),
   retraction: retractionSchema
     .optional()
     .describe('Present once an operator has withdrawn the signal: do not act on it'),

@@ -4,7 +4,7 @@ import { dayOf, instantOf, lastDayOf, periodIndex, weekdayOf, type Day } from '@
 export type Quarter = number;
 
 /** The Gregorian computus. */
-function easterSunday(year: number): Day {
+export function easterSunday(year: number): Day {
   const cycle = year % 19;
   const century = Math.floor(year / 100);
   const shift = 15 + century - Math.floor(century / 4) - Math.floor((8 * century + 13) / 25);

@@ -14,7 +14,11 @@ export { decisionsOf, isSimulated, type WalkForward } from './record/walk-forwar
 export { draftNetworks, fitRegimes, predictSegments } from './refit';
 export type { RegimeFit } from './models/regime/fit';
 export { solvePortfolios, type Choices } from './signals/allocation/tobin';
-export { dateOnOrAfter, dateOnOrBefore, lastPassedDay } from './schedule';
+export { dateOnOrAfter, dateOnOrBefore } from './schedule';
+export { lastPassedDay, localTime } from './timing/cutoff';
+export { dateHistory, type DatedHistory } from './timing/date-history';
+export { DecisionCalendar, type Publication } from './timing/decision-calendar';
+export { measureInputAge } from './timing/overdue';
 export type { NetworkSearchStep, NetworkSettings } from './models/network/schema';
 export { type RegimeSettings, stateNames } from './models/regime/schema';
 export { type Strategy, type StrategyEntry, strategySchema } from './schema';

@@ -1,6 +1,7 @@
 import { formatDay, parseDay } from '@leadline/domain';
 import { expect, it } from 'vitest';
-import { dateOnOrBefore, datesBetween, lastPassedDay, refitGroups } from './schedule';
+import { dateOnOrBefore, datesBetween, refitGroups } from './schedule';
+import { lastPassedDay } from './timing/cutoff';
 import type { Strategy } from './schema';
 
 it.each([

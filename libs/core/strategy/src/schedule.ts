@@ -31,12 +31,3 @@ export function refitGroups({ decide, refit }: { decide: Decide; refit?: { every
   }
   return [...groups.values()];
 }
-
-/** The last day whose cutoff time has passed. */
-export function lastPassedDay({ cutoff, timeZone }: Decide, now: Date): Day {
-  // Swedish dates are written as ISO dates are: "2008-12-31 18:00:00".
-  const [date, time] = (timeZone === 'UTC' ? now.toISOString() : now.toLocaleString('sv-SE', { timeZone })).split(
-    /[ T]/,
-  );
-  return parseDay(date) - (cutoff !== undefined && time >= cutoff ? 0 : 1);
-}

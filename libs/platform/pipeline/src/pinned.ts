@@ -1,6 +1,13 @@
+import type { Day } from '@leadline/domain';
 import { scrambleAfter, type Histories } from '@leadline/series';
 import type { Pin, Run, Store } from '@leadline/store';
-import type { ResolvedStrategy } from '@leadline/strategy';
+import {
+  dateHistory,
+  DecisionCalendar,
+  type DatedHistory,
+  type ResolvedStrategy,
+  type Strategy,
+} from '@leadline/strategy';
 
 /** The strategy and pin of a run that is past its planning task. */
 export function requirePlan({ id, strategy, pin }: Run): { setup: ResolvedStrategy; pin: Pin } {
@@ -8,11 +15,29 @@ export function requirePlan({ id, strategy, pin }: Run): { setup: ResolvedStrate
   return { setup: { strategy, assets: pin.assets }, pin };
 }
 
+type DataPin = Pick<Pin, 'ledger' | 'series' | 'calendar' | 'correctedBefore' | 'scrambleAfter'>;
+
+/** Each series that a pin allows, dated by its strategy's cutoffs and signals. */
+export async function datedHistories(store: Store, pin: DataPin): Promise<DatedHistory[]> {
+  const stored = [...(await store.series.histories(pin.series, pin.ledger)).values()];
+  if (!pin.calendar) return stored.map((history) => ({ history, corrections: new Map() }));
+  const { strategy, decide, lastSignal } = pin.calendar;
+  const calendar = new DecisionCalendar(decide, await store.arrivals.publications(strategy, lastSignal));
+  return stored.map((history) => dateHistory(history, calendar, pin.correctedBefore ?? -Infinity));
+}
+
 /** The observations that a pin allows. Every stage reads them through this. */
-export async function pinnedHistories(store: Store, pin: Pin): Promise<Histories> {
-  const histories = await store.series.histories(pin.series, pin.ledger);
+export async function pinnedHistories(store: Store, pin: DataPin): Promise<Histories> {
   const day = pin.scrambleAfter;
-  return day === undefined
-    ? histories
-    : new Map([...histories].map(([name, history], seed) => [name, scrambleAfter(history, day, seed)]));
+  return new Map(
+    (await datedHistories(store, pin)).map(({ history }, seed) => [
+      history.name,
+      day === undefined ? history : scrambleAfter(history, day, seed),
+    ]),
+  );
+}
+
+/** Where a walk must start to reach one date's decision: at that date, unless it depends on the decisions before it. */
+export function firstDateNeeded({ signal }: Strategy, date: Day): Day | undefined {
+  return ['forecast', 'allocation', 'position', 'ranking'].includes(signal.type) ? date : undefined;
 }

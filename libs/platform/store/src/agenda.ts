@@ -3,7 +3,10 @@ import { exclusively, type Connection, type Database } from './database';
 import type { FeedState } from './generated/client';
 import { RunsRepository } from './runs.repository';
 
-export type FeedTiming = Pick<FeedState, 'feed' | 'schedule' | 'nextFetchAt' | 'fetchRun' | 'announced' | 'due'>;
+export type FeedTiming = Pick<
+  FeedState,
+  'feed' | 'schedule' | 'nextFetchAt' | 'fetchRun' | 'lastAttemptAt' | 'announced' | 'due'
+>;
 
 /** What schedulers have done and have yet to do. It is in the database, so no restart or second replica repeats any. */
 export class Agenda {
@@ -32,6 +35,10 @@ export class Agenda {
       select distinct name from batch join load on batch_id = batch.id join series on series.id = series_id
       where batch.feed = ${feed} and batch.id > ${announced} and batch.id <= ${due} and (rows > 0 or starts_history)`;
     return series.map(({ name }) => name);
+  }
+
+  async seriesOf(feed: string): Promise<string[]> {
+    return (await this.connection.series.findMany({ where: { feed }, select: { name: true } })).map(({ name }) => name);
   }
 
   async passedDates(): Promise<Map<string, Day>> {

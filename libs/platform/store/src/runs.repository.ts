@@ -21,6 +21,10 @@ export interface Pin {
   to: Day;
   /** Where only the latest decisions are wanted: refits that end before this day are left out. */
   from?: Day;
+  /** Whose cutoffs and signals date the values that have an arrival. Absent on runs from before arrivals were kept. */
+  calendar?: { strategy: string; decide: Strategy['decide']; lastSignal: number };
+  /** Corrections of this decision date and later ones are left where they came, so that the date's own row is made. */
+  correctedBefore?: Day;
   /** Keeps the run's work apart from the cache. */
   salt?: string;
   /** For an audit: everything later than this day is replaced by noise. */
@@ -176,11 +180,15 @@ export class RunsRepository {
     });
   }
 
-  /** Does nothing to a run that has ended already. */
+  /** Does nothing to a run that has ended already. One that has published is too late to cancel. */
   async end(id: string, status: Exclude<RunStatus, 'running' | 'done'>, error: string): Promise<void> {
-    await this.database.run.updateMany({
-      where: { id, status: 'running' },
-      data: { status, error, finishedAt: new Date() },
+    await this.database.$transaction(async (transaction) => {
+      // Publishing holds this lock too, so the signal is either seen here or never written.
+      await transaction.$executeRaw`select ${idleLimit('run')} from run where id = ${id}::uuid for update`;
+      await transaction.run.updateMany({
+        where: { id, status: 'running', ...(status === 'cancelled' && { signals: { none: {} } }) },
+        data: { status, error, finishedAt: new Date() },
+      });
     });
   }
 }

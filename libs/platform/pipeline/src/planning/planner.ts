@@ -1,44 +1,39 @@
-import { didYouMean, formatDay, parseDay, Refusal, Waiting, type Day, type RunRequest } from '@leadline/domain';
-import { nowOf, todayOf, type Settings } from '@leadline/runtime';
-import { lastRelease, type Histories } from '@leadline/series';
+import { formatDay, Refusal, Waiting } from '@leadline/domain';
+import type { Settings } from '@leadline/runtime';
 import type { NewTask, Pin, Run, Store } from '@leadline/store';
-import {
-  CompiledStrategy,
-  dateOnOrAfter,
-  dateOnOrBefore,
-  lastPassedDay,
-  type Segment,
-  type Strategy,
-} from '@leadline/strategy';
+import type { Segment, Strategy } from '@leadline/strategy';
 import type { WorkspaceSource } from '@leadline/workspace';
 import type { Cache, Chunk } from '../cache';
 import type { StrategyRequest } from '../jobs';
-import { pinnedHistories, requirePlan } from '../pinned';
+import { pinnedHistories } from '../pinned';
 import { TaskGraph } from '../tasks/task-graph';
 import type { ThreadPool } from '../threads/thread-pool';
-import { adviceFor } from './missing-series';
+import { Pins, type FreshRequest } from './pins';
 
-type FreshRequest = Extract<RunRequest, { strategy: string }>;
-type LookBack = Extract<RunRequest, { kind: 'replay' | 'explain' | 'scrambled' }>;
 type TrainingJob = 'fit-regime' | 'fit-network' | 'fit-network-cuda';
 
 const PORTFOLIO_REFITS_PER_JOB = 48;
 
 /** Pins the data that a run may see, and lays out the work that is not in the cache. */
 export class Planner {
+  private readonly pins: Pins;
+
   constructor(
     private readonly store: Store,
     private readonly cache: Cache,
     private readonly pool: ThreadPool,
-    private readonly workspace: WorkspaceSource,
-    private readonly settings: Settings,
-  ) {}
+    workspace: WorkspaceSource,
+    settings: Settings,
+  ) {
+    this.pins = new Pins(store, workspace, settings);
+  }
 
   async plan({ id, strategy }: Run, request: StrategyRequest): Promise<{ pin: Pin; tasks: NewTask[] }> {
     if (!strategy) throw new Error(`run ${id} has no strategy to plan`);
     if (request.kind === 'study') return this.planStudy(request, strategy);
     const { store, pool, cache } = this;
-    const pin = 'strategy' in request ? await this.pinNow(request, strategy) : await this.pinAgain(request, id);
+    const pin =
+      'strategy' in request ? await this.pins.pinNow(request, strategy) : await this.pins.pinAgain(request, id);
     const setup = { strategy, assets: pin.assets };
     const histories = await pinnedHistories(store, pin);
     if (request.kind === 'live') {
@@ -78,77 +73,8 @@ export class Planner {
       );
     const graph = new TaskGraph();
     graph.add('study', {});
-    return { pin: await this.pinNow(request, strategy), tasks: graph.tasks };
+    return { pin: await this.pins.pinNow(request, strategy), tasks: graph.tasks };
   }
-
-  private async pinNow(request: FreshRequest, strategy: Strategy): Promise<Pin> {
-    const { store, workspace } = this;
-    const ledger = await store.series.ledgerPosition();
-    const assets = await this.assetsOf(strategy);
-    const compiled = new CompiledStrategy(strategy, assets);
-    const series = await store.series.find(compiled.allSeries);
-    const required = [...compiled.requiredSeries, ...assets.filter((asset) => !strategy.optional.includes(asset))];
-    const missing = required.filter((name) => !series.some((found) => found.name === name));
-    if (missing.length > 0) {
-      const known = [...(await store.series.names()), ...compiled.features.keys()];
-      throw new Waiting(
-        `waiting for data: ${missing.join(', ')}.${(await adviceFor(missing, workspace)) || didYouMean(missing[0], known)}`,
-      );
-    }
-
-    const asked = request.kind === 'backtest' ? request.to : 'asOf' in request ? request.asOf : undefined;
-    let day = this.dayOf(request, strategy, asked);
-    if (asked === undefined && request.kind !== 'live')
-      day = Math.min(day, endOfData(strategy, required, await store.series.histories(series, ledger)));
-    const to = dateOnOrBefore(strategy.decide.every, day);
-    if (to < parseDay(strategy.decide.from))
-      throw new Refusal(
-        `there is no decision date by ${formatDay(day)}: the schedule begins on ${strategy.decide.from} (decide.from)`,
-      );
-    return { ledger, series, assets, to, from: request.kind === 'export' ? to : undefined };
-  }
-
-  private dayOf(request: FreshRequest, strategy: Strategy, asked: string | undefined): Day {
-    const { settings } = this;
-    const passed = lastPassedDay(strategy.decide, nowOf(settings));
-    if (asked === undefined) return passed;
-    const latest = Math.max(passed, todayOf(settings));
-    if (request.kind === 'live' && parseDay(asked) > latest) throw new Refusal(`${asked} is in the future`);
-    return Math.min(parseDay(asked), latest);
-  }
-
-  private async assetsOf({ assets = [] }: Strategy): Promise<string[]> {
-    if (Array.isArray(assets)) return assets;
-    const names = (await this.store.series.ofFeed(assets.feed)).map(({ name }) => name);
-    if (names.length === 0) throw new Waiting(`waiting for data: the feed ${assets.feed} has no series`);
-    return names;
-  }
-
-  /** The pin of the run that made a signal or a backtest. */
-  private async pinAgain(request: LookBack, runId: string): Promise<Pin> {
-    const { runs, signals } = this.store;
-    const earlier = await runs.find(
-      'signal' in request ? ((await signals.find(request.signal))?.lineage.run ?? '') : request.backtest,
-    );
-    if (!earlier) throw new Refusal('the run to look back at is gone');
-    const { pin, setup } = requirePlan(earlier);
-    const { signal, decide } = setup.strategy;
-    if (request.kind === 'explain') return { ...pin, from: dateOnOrBefore(decide.every, pin.to - 1) };
-
-    const date = request.kind === 'replay' ? pin.to : parseDay(request.asOf);
-    // A regime's state depends on every decision before it. Any other decision needs only its own refit.
-    const fresh = { ...pin, salt: runId, from: signal.type === 'regime' ? undefined : date };
-    // The scrambled run goes on past the date, so that the future is there for a leak to find.
-    return request.kind === 'replay'
-      ? fresh
-      : { ...fresh, scrambleAfter: date, to: Math.min(pin.to, dateOnOrAfter(decide.every, date + 31)) };
-  }
-}
-
-/** The first decision date by which some required series had made its last release. */
-function endOfData({ decide }: Strategy, required: string[], histories: Histories): Day {
-  const ends = required.flatMap((name) => histories.get(name) ?? []).map(lastRelease);
-  return ends.length === 0 ? Infinity : dateOnOrAfter(decide.every, Math.min(...ends));
 }
 
 function trainingJobs({ regime, network }: Strategy, onlyPredicts: boolean): TrainingJob[] {

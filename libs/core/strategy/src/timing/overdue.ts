@@ -1,0 +1,74 @@
+import {
+  dayOf,
+  firstDayOf,
+  formatDay,
+  instantOf,
+  lastDayOf,
+  weekdayOf,
+  type Day,
+  type InputAge,
+} from '@leadline/domain';
+import { asOf, cellOf, easterSunday, isIndexDay, type Column, type History } from '@leadline/series';
+import { dateOnOrAfter } from '../schedule';
+
+/** A daily input is overdue once this many of its values are missing. One may be a holiday that no calendar knows. */
+const MISSING_DAYS = 2;
+/** How many weeks show on which weekdays a series has values, and how many years show its holidays. */
+const LOOK_BACK = { weeks: 26, years: 10 };
+/** A date is a series' holiday if it was closed on the last few occasions, and on at least this many. */
+const HOLIDAY = { occasions: 3, fewest: 2 };
+
+/** The newest value of an input on a decision date, or nothing if it had none. */
+export function measureInputAge(history: History, date: Day, isBalticIndex: boolean): InputAge | undefined {
+  const column = asOf(history, date);
+  const newest = column.periods.at(-1);
+  if (newest === undefined) return undefined;
+  const { frequency, lag } = history;
+  const overdue =
+    frequency === 'daily'
+      ? lacksDays(newest, date - lag, isBalticIndex ? isIndexDay : inferCalendar(column))
+      : date >= dateOnOrAfter('day', dateOnOrAfter('day', lastDayOf(newest + 1, frequency) + lag) + 1);
+  return {
+    series: history.name,
+    period: formatDay(firstDayOf(newest, frequency)),
+    ageDays: Math.max(0, date - lastDayOf(newest, frequency)),
+    overdue,
+  };
+}
+
+function lacksDays(newest: Day, lastDue: Day, isOpen: (day: Day) => boolean): boolean {
+  let missing = 0;
+  for (let day = newest + 1; day <= lastDue && missing < MISSING_DAYS; day++) if (isOpen(day)) missing++;
+  return missing === MISSING_DAYS;
+}
+
+/** The days on which a daily series has values, as its past shows them: its weekdays, less its regular holidays. */
+function inferCalendar(column: Column): (day: Day) => boolean {
+  const [first, last] = [column.periods[0], column.periods[column.periods.length - 1]];
+  const hadValue = (day: Day): boolean => cellOf(column, day) >= 0;
+  const isKnown = (day: Day): boolean => day >= first && day <= last;
+  const count = (length: number): number[] => Array.from({ length }, (_, at) => at + 1);
+
+  const isWorkday = (day: Day): boolean => {
+    const sameWeekday = day - 7 * Math.ceil((day - last) / 7);
+    const earlier = count(LOOK_BACK.weeks)
+      .map((week) => sameWeekday - 7 * (week - 1))
+      .filter(isKnown);
+    return earlier.length < 2 ? weekdayOf(day) <= 5 : earlier.filter(hadValue).length * 2 >= earlier.length;
+  };
+  const wasClosed = (occasionIn: (year: number) => Day, year: number): boolean => {
+    const occasions = count(LOOK_BACK.years)
+      .map((back) => occasionIn(year - back))
+      .filter((day) => isKnown(day) && isWorkday(day))
+      .slice(0, HOLIDAY.occasions);
+    return occasions.length >= HOLIDAY.fewest && !occasions.some(hadValue);
+  };
+
+  return (day) => {
+    const date = instantOf(day);
+    const year = date.getUTCFullYear();
+    const onSameDate = (other: number): Day => dayOf(other, date.getUTCMonth() + 1, date.getUTCDate());
+    const asFarFromEaster = (other: number): Day => easterSunday(other) + day - easterSunday(year);
+    return isWorkday(day) && !wasClosed(onSameDate, year) && !wasClosed(asFarFromEaster, year);
+  };
+}

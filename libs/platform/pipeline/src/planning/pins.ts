@@ -1,0 +1,107 @@
+import { didYouMean, formatDay, parseDay, Refusal, Waiting, type Day, type RunRequest } from '@leadline/domain';
+import { nowOf, type Settings } from '@leadline/runtime';
+import { lastRelease, type Histories } from '@leadline/series';
+import type { Pin, Store } from '@leadline/store';
+import {
+  CompiledStrategy,
+  dateOnOrAfter,
+  dateOnOrBefore,
+  lastPassedDay,
+  localTime,
+  type Strategy,
+} from '@leadline/strategy';
+import type { WorkspaceSource } from '@leadline/workspace';
+import { firstDateNeeded, pinnedHistories, requirePlan } from '../pinned';
+import { adviceFor } from './missing-series';
+
+export type FreshRequest = Extract<RunRequest, { strategy: string }>;
+type LookBack = Extract<RunRequest, { kind: 'replay' | 'explain' | 'scrambled' }>;
+
+/** Fixes the data and the dates that a run may see. */
+export class Pins {
+  constructor(
+    private readonly store: Store,
+    private readonly workspace: WorkspaceSource,
+    private readonly settings: Settings,
+  ) {}
+
+  async pinNow(request: FreshRequest, strategy: Strategy): Promise<Pin> {
+    const { store, workspace } = this;
+    // Read first, so that no signal in the calendar can have seen more than this run.
+    const calendar = {
+      strategy: strategy.name,
+      decide: strategy.decide,
+      lastSignal: await store.arrivals.lastSignal(),
+    };
+    const ledger = await store.series.ledgerPosition();
+    const assets = await this.assetsOf(strategy);
+    const compiled = new CompiledStrategy(strategy, assets);
+    const series = await store.series.find(compiled.allSeries);
+    const required = [...compiled.requiredSeries, ...assets.filter((asset) => !strategy.optional.includes(asset))];
+    const missing = required.filter((name) => !series.some((found) => found.name === name));
+    if (missing.length > 0) {
+      const known = [...(await store.series.names()), ...compiled.features.keys()];
+      throw new Waiting(
+        `waiting for data: ${missing.join(', ')}.${(await adviceFor(missing, workspace)) || didYouMean(missing[0], known)}`,
+      );
+    }
+
+    const asked = request.kind === 'backtest' ? request.to : 'asOf' in request ? request.asOf : undefined;
+    let day = this.lastDay(request, strategy, asked);
+    if (asked === undefined && request.kind !== 'live')
+      day = Math.min(
+        day,
+        endOfData(
+          strategy,
+          required,
+          await pinnedHistories(store, { ledger, series, calendar, correctedBefore: -Infinity }),
+        ),
+      );
+    const to = dateOnOrBefore(strategy.decide.every, day);
+    if (to < parseDay(strategy.decide.from))
+      throw new Refusal(
+        `there is no decision date by ${formatDay(day)}: the schedule begins on ${strategy.decide.from} (decide.from)`,
+      );
+    return { ledger, series, calendar, assets, to, from: request.kind === 'export' ? to : undefined };
+  }
+
+  private lastDay(request: FreshRequest, strategy: Strategy, asked: string | undefined): Day {
+    const now = nowOf(this.settings);
+    if (asked === undefined) return lastPassedDay(strategy.decide, now);
+    const latest = localTime(strategy.decide.timeZone, now).day;
+    if (request.kind === 'live' && parseDay(asked) > latest) throw new Refusal(`${asked} is in the future`);
+    return Math.min(parseDay(asked), latest);
+  }
+
+  private async assetsOf({ assets = [] }: Strategy): Promise<string[]> {
+    if (Array.isArray(assets)) return assets;
+    const names = (await this.store.series.ofFeed(assets.feed)).map(({ name }) => name);
+    if (names.length === 0) throw new Waiting(`waiting for data: the feed ${assets.feed} has no series`);
+    return names;
+  }
+
+  /** The pin of the run that made a signal or a backtest. */
+  async pinAgain(request: LookBack, runId: string): Promise<Pin> {
+    const { runs, signals } = this.store;
+    const signal = 'signal' in request ? await signals.find(request.signal) : undefined;
+    const earlier = await runs.find('signal' in request ? (signal?.lineage.run ?? '') : request.backtest);
+    if (!earlier) throw new Refusal('the run to look back at is gone');
+    const { pin: published, setup } = requirePlan(earlier);
+    const { decide } = setup.strategy;
+    const date = request.kind === 'scrambled' ? parseDay(request.asOf) : published.to;
+    const pin = published;
+    if (request.kind === 'explain') return { ...pin, from: dateOnOrBefore(decide.every, date - 1) };
+
+    const fresh = { ...pin, salt: runId, from: firstDateNeeded(setup.strategy, date) };
+    // The scrambled run goes on past the date, so that the future is there for a leak to find.
+    return request.kind === 'replay'
+      ? fresh
+      : { ...fresh, scrambleAfter: date, to: Math.min(pin.to, dateOnOrAfter(decide.every, date + 31)) };
+  }
+}
+
+/** The first decision date by which some required series had made its last release. */
+function endOfData({ decide }: Strategy, required: string[], histories: Histories): Day {
+  const ends = required.flatMap((name) => histories.get(name) ?? []).map(lastRelease);
+  return ends.length === 0 ? Infinity : dateOnOrAfter(decide.every, Math.min(...ends));
+}
