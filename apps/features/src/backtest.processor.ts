@@ -1,6 +1,15 @@
 import { dayAt, parseDay, Refusal } from '@leadline/domain';
-import { Cache, RunInputs, ThreadPool, type JobResult, type Processor, type Task } from '@leadline/pipeline';
+import {
+  Cache,
+  RunInputs,
+  ThreadPool,
+  withVerdictTerms,
+  type JobResult,
+  type Processor,
+  type Task,
+} from '@leadline/pipeline';
 import { Store } from '@leadline/store';
+import { WorkspaceSource } from '@leadline/workspace';
 import { Injectable } from '@nestjs/common';
 
 /** Makes every decision of a walk forward, and scores them. */
@@ -11,13 +20,14 @@ export class BacktestProcessor implements Processor<'backtest'> {
     private readonly cache: Cache,
     private readonly pool: ThreadPool,
     private readonly inputs: RunInputs,
+    private readonly workspace: WorkspaceSource,
   ) {}
 
   async process({ run, payload: { from } }: Task<'backtest'>): Promise<JobResult<'backtest'>> {
     const { walk, segments } = await this.inputs.walkForward(run);
     const [fits] = await this.cache.fitsOf(segments.slice(-1));
     const live = await this.store.signals.onTime(walk.setup.strategy.name);
-    const backtest = await this.pool.run('runBacktest', walk, {
+    const backtest = await this.pool.run('runBacktest', await withVerdictTerms(walk, this.store, this.workspace), {
       from: from === undefined ? -Infinity : parseDay(from),
       knownBy: dayAt(new Date()),
       fits,

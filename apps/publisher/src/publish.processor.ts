@@ -8,10 +8,19 @@ import {
   Waiting,
   type Signal,
 } from '@leadline/domain';
-import { Cache, RunInputs, ThreadPool, type JobResult, type Processor, type Task } from '@leadline/pipeline';
+import {
+  Cache,
+  RunInputs,
+  ThreadPool,
+  withVerdictTerms,
+  type JobResult,
+  type Processor,
+  type Task,
+} from '@leadline/pipeline';
 import { Settings, todayOf } from '@leadline/runtime';
 import { Store } from '@leadline/store';
-import { gistOf, hashOf, isUnfit, lacksHistory, NUMERICS_VERSION } from '@leadline/strategy';
+import { countVariants, gistOf, hashOf, isUnfit, lacksHistory, NUMERICS_VERSION } from '@leadline/strategy';
+import { WorkspaceSource } from '@leadline/workspace';
 import { Injectable } from '@nestjs/common';
 
 /** `changed` alone would hide a change that fell on a date which was never published. */
@@ -26,6 +35,7 @@ export class PublishProcessor implements Processor<'publish'> {
     private readonly cache: Cache,
     private readonly pool: ThreadPool,
     private readonly inputs: RunInputs,
+    private readonly workspace: WorkspaceSource,
     private readonly settings: Settings,
   ) {}
 
@@ -33,7 +43,8 @@ export class PublishProcessor implements Processor<'publish'> {
   async process({ run }: Task<'publish'>): Promise<JobResult<'publish'>> {
     const { pin, segments, walk } = await this.inputs.walkForward(run);
     const { pool, store, settings, cache } = this;
-    const call = await pool.run('latestSignal', walk, pin.to);
+    const judged = await withVerdictTerms(walk, store, this.workspace);
+    const call = await pool.run('latestSignal', judged, pin.to);
     if (isUnfit(call))
       throw new (lacksHistory(call) ? Waiting : Refusal)(`no signal for ${formatDay(pin.to)}: ${call.reason}`);
 
@@ -48,6 +59,7 @@ export class PublishProcessor implements Processor<'publish'> {
       refitOn: formatDay(dates[0]),
       engine: strategy.network?.device ?? 'cpu',
       numerics: NUMERICS_VERSION,
+      variants: countVariants(judged),
     };
     const now = new Date();
     const validUntil = parseDay(facts.validUntil);

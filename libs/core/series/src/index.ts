@@ -3,6 +3,7 @@ export * from './arrival';
 export * from './as-of';
 export * from './column';
 export * from './contracts';
+export * from './expressions/names';
 export * from './expressions/parse';
 export * from './expressions/snapshot';
 export * from './history';

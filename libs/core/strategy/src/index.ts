@@ -10,7 +10,8 @@ export { CompiledStrategy, compileStrategy, type ResolvedStrategy } from './comp
 export { runBacktest } from './record/backtest';
 export { gistOf, latestSignal } from './record/latest-signal';
 export { explain, type DecisionState } from './record/explain';
-export { decisionsOf, isSimulated, type WalkForward } from './record/walk-forward';
+export { identifyVariant, type Variant } from './record/variants';
+export { countVariants, decisionsOf, isSimulated, type VerdictTerms, type WalkForward } from './record/walk-forward';
 export { draftNetworks, fitRegimes, predictSegments } from './refit';
 export type { RegimeFit } from './models/regime/fit';
 export { solvePortfolios, type Choices } from './signals/allocation/tobin';

@@ -20,7 +20,7 @@ export class PointInTimeData {
 
   constructor(
     readonly setup: ResolvedStrategy,
-    private readonly histories: Histories,
+    readonly histories: Histories,
     readonly knownBy: Day,
   ) {
     this.compiled = compileStrategy(setup);

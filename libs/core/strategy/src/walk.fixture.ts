@@ -99,5 +99,6 @@ export async function walkOf(setup: ResolvedStrategy, histories: Histories, to: 
 
 export async function backtest(yaml: string, histories: History[], to: string, assets: string[] = []) {
   const walk = await walkOf({ strategy: strategyOf(yaml), assets }, byNameOf(histories), parseDay(to));
-  return runBacktest(walk, { from: -Infinity, knownBy: FAR_FUTURE, fits: walk.refits.at(-1)!, live: [] });
+  const terms = { variantsTried: 1, revised: Object.fromEntries(histories.map(({ name }) => [name, false])) };
+  return runBacktest({ ...walk, terms }, { from: -Infinity, knownBy: FAR_FUTURE, fits: walk.refits.at(-1)!, live: [] });
 }

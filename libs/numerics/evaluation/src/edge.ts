@@ -19,6 +19,8 @@ export interface EdgeTest {
 
 export interface Edge {
   proven: boolean;
+  /** How the strategy stands against the best baseline. It is proven when it is `better`. */
+  standing: 'too short' | 'worse' | 'no better' | 'better';
   bestBaseline: string;
   /** The strategy's metric less the best baseline's. */
   difference: number;
@@ -52,13 +54,38 @@ export function testEdge({ metric, strategy, baselines, overlap, variants, perio
   const leads = Array.from(scoresOf(strategy), (score, index) => lead(score, best.scores[index]));
   const estimate = meanInterval(leads, { overlap, confidence: 1 - SIGNIFICANCE / variants });
   const { interval, t, independentOutcomes } = estimate;
+  // A strategy that only repeats its baseline has no interval, and a longer record would not give it one.
+  const isCopy = leads.every((value) => value === 0);
+  const isShort = (isCopy ? leads.length / overlap : independentOutcomes) < FEWEST_INDEPENDENT_OUTCOMES;
+  const standing = isShort ? 'too short' : interval[0] > 0 ? 'better' : interval[1] < 0 ? 'worse' : 'no better';
   return {
-    proven: interval[0] > 0 && independentOutcomes >= FEWEST_INDEPENDENT_OUTCOMES,
+    proven: standing === 'better',
+    standing,
     bestBaseline: best.name,
     difference: estimate.mean,
     interval,
     t,
     pValue: Math.min(1, variants * estimate.pValue),
     independentOutcomes,
+  };
+}
+
+/** Whether the mean of these profits differs from zero, in either direction, by the same test as an edge. */
+export function testProfit(
+  profits: Values,
+  { overlap, variants }: Pick<EdgeTest, 'overlap' | 'variants'>,
+): { significant: boolean; t: number; pValue: number } {
+  const cash = new Float64Array(profits.length);
+  const { standing, t, pValue } = testEdge({
+    metric: 'mean',
+    strategy: profits,
+    baselines: { cash },
+    overlap,
+    variants,
+  });
+  return {
+    significant: standing === 'better' || standing === 'worse',
+    t: t || 0,
+    pValue: Number.isNaN(pValue) ? 1 : pValue,
   };
 }

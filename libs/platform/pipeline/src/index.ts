@@ -11,3 +11,4 @@ export { TASK_OUTCOMES } from './tasks/task-events';
 export { ingestTasks, strategyTasks } from './tasks/task-graph';
 export { ThreadPool } from './threads/thread-pool';
 export type { TrainingEvent } from './threads/training';
+export { withVerdictTerms } from './verdict-terms';

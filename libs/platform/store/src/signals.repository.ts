@@ -183,10 +183,10 @@ export class SignalsRepository {
     return rows.map(signalOf);
   }
 
-  /** The first for each date, since that is the one that a trader acted on. A retraction cannot improve the record. */
+  /** In date order, each followed by its corrections. Retracted ones stay, so that a retraction cannot improve the record. */
   async onTime(strategy: string): Promise<Signal[]> {
     const rows = await this.database.$queryRaw<Row[]>`
-      select distinct on (as_of) body from signal where strategy = ${strategy} and on_time order by as_of, sequence`;
+      select body from signal where strategy = ${strategy} and on_time order by as_of, sequence`;
     return rows.map(signalOf);
   }
 

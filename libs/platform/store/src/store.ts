@@ -20,6 +20,7 @@ import { RunsRepository } from './runs.repository';
 import { SeriesRepository } from './series.repository';
 import { SignalsRepository } from './signals.repository';
 import { TasksRepository } from './tasks.repository';
+import { VariantsRepository } from './variants.repository';
 import { WebhooksRepository } from './webhooks.repository';
 import { WorkersRepository } from './workers.repository';
 import { WorkspacesRepository } from './workspaces.repository';
@@ -37,6 +38,7 @@ export class Store {
   readonly signals: SignalsRepository;
   readonly keys: KeysRepository;
   readonly runHistory: RunHistoryRepository;
+  readonly variants: VariantsRepository;
   readonly events: EventsRepository;
   readonly webhooks: WebhooksRepository;
   readonly deliveries: DeliveriesRepository;
@@ -61,6 +63,7 @@ export class Store {
     this.signals = new SignalsRepository(database, this.changes);
     this.keys = new KeysRepository(database, this.changes);
     this.runHistory = new RunHistoryRepository(database);
+    this.variants = new VariantsRepository(database);
     this.events = new EventsRepository(database);
     this.webhooks = new WebhooksRepository(database, this.changes);
     this.deliveries = new DeliveriesRepository(database);

@@ -1,12 +1,16 @@
-import { formatDay, type Backtest, type Day, type Decision } from '@leadline/domain';
+import { formatDay, type Backtest, type Day, type Decision, type Signal } from '@leadline/domain';
 import { mean } from '@leadline/evaluation';
 import { countUpTo, SOURCE, type History } from '@leadline/series';
 import type { Fits } from '../predictions';
 import { compileStrategy } from '../compiled-strategy';
 import { daysOf } from '../signals/decisions';
 import { isUnfit } from '../unfit';
+import { scoreLiveRecord } from './live-record';
 import { modelExhibits } from './model-exhibits';
-import { decide, gapsOf, isSimulated, buildScorecard, scoreOf, type Decided, type WalkForward } from './walk-forward';
+import { checkPointInTime } from './provenance';
+import { findTopic } from './topic';
+import { reachVerdict, scoreDecisions } from './verdict';
+import { countVariants, decide, gapsOf, isSimulated, type Decided, type WalkForward } from './walk-forward';
 
 export interface BacktestOptions {
   /** Only crops: the decisions before it are made all the same. */
@@ -14,8 +18,8 @@ export interface BacktestOptions {
   knownBy: Day;
   /** Those of the last refit. */
   fits: Fits;
-  /** Signals that were published on time. */
-  live: Decision[];
+  /** Signals that were published on time, with their corrections, in order. */
+  live: Signal[];
 }
 
 export async function runBacktest(
@@ -26,14 +30,19 @@ export async function runBacktest(
   const decided = await decide(walk, knownBy);
   const isWanted = ({ asOf }: Decision): boolean => from === -Infinity || asOf >= formatDay(from);
   const decisions = decided.decisions.filter(isWanted);
-  const scoring = scoreOf(decided.rule, decisions);
+  const variants = countVariants(walk);
+  const { isPointInTime, revisedSeries } = checkPointInTime(decided.data, decisions, walk.terms?.revised);
+  const { card, scoring, warnings } = await reachVerdict(decided, decisions, { variants, isPointInTime });
+  const ruinedOn = scoring?.trading?.simulation?.ruinedOn;
+  if (ruinedOn !== undefined) warnings.push(`the portfolio lost all its wealth on ${formatDay(ruinedOn)}`);
   const inputs = decided.data.compiled.inputSeries.flatMap((name) => histories.get(name) ?? []);
-  const comparable = live.filter(({ type }) => type === setup.strategy.signal.type);
   return {
     strategy: setup.strategy.name,
     simulated: isSimulated(walk),
+    revisedSeries,
+    topic: findTopic(decided.data),
     decisions,
-    ...buildScorecard(setup, scoring),
+    ...card,
     gaps: gapsOf(
       setup,
       decided.missed.filter(([date]) => date >= from),
@@ -41,11 +50,8 @@ export async function runBacktest(
     refits: segments.length,
     trueVintageShare: mean(inputs.map((history) => trueVintageShare(history, daysOf(decisions)))) || 0,
     seedSpread: scoring ? seedSpread(decided, isWanted, scoring.contest.score) : [],
-    live:
-      comparable.length === 0
-        ? null
-        : { signals: comparable.length, ...buildScorecard(setup, scoreOf(decided.rule, comparable)) },
-    warnings: warningsOf(walk),
+    live: await scoreLiveRecord(decided, live, variants),
+    warnings: [...warnings, ...warningsOf(walk)],
     exhibits: { ...scoring?.exhibits(), ...modelExhibits(walk, decided.data, decisions, fits) },
   };
 }
@@ -70,7 +76,7 @@ function seedSpread(
       predictions.map((prediction) => ({ ...prediction, values: prediction.bySeed[seed] ?? prediction.values })),
     );
     const decisions = alone.filter((decision): decision is Decision => !isUnfit(decision) && isWanted(decision));
-    return scoreOf(rule, decisions)?.scores[score] ?? NaN;
+    return scoreDecisions(rule, decisions)?.scores[score] ?? NaN;
   });
 }
 
@@ -83,7 +89,7 @@ function warningsOf({ setup, histories, segments }: WalkForward): string[] {
     .slice(0, 10)
     .map(([warning, count]) => `${warning} (${count} of ${segments.length} refits)`);
   const { signal, evaluate } = setup.strategy;
-  if (signal.type === 'regime' && evaluate.reference === undefined)
+  if (signal.type === 'regime' && evaluate.reference === undefined && !compileStrategy(setup).signalTarget)
     warnings.push('nothing is scored, because evaluate.reference names no series');
   const absent = compileStrategy(setup).allSeries.filter((name) => !histories.has(name));
   if (absent.length > 0) warnings.push(`ran without ${absent.join(', ')}, which no feed holds`);

@@ -1,12 +1,15 @@
 import { formatDay, summariseSignal, type Day, type Decision, type Signal } from '@leadline/domain';
 import { dateOnOrAfter } from '../schedule';
 import type { Unfit } from '../unfit';
-import { decide, isSimulated, buildScorecard, scoreOf, type WalkForward } from './walk-forward';
+import { checkPointInTime } from './provenance';
+import { findTopic } from './topic';
+import { reachVerdict } from './verdict';
+import { countVariants, decide, isSimulated, type WalkForward } from './walk-forward';
 
 /** A decision with all that a signal says about it, short of being published. */
 export interface UnpublishedSignal extends Pick<
   Signal,
-  'validUntil' | 'summary' | 'topic' | 'edge' | 'edgeReason' | 'record' | 'simulated' | 'changed'
+  'validUntil' | 'summary' | 'topic' | 'edge' | 'edgeReason' | 'record' | 'simulated' | 'revisedSeries' | 'changed'
 > {
   decision: Decision;
 }
@@ -30,18 +33,23 @@ export function gistOf(decision: Decision): unknown {
 /** The walk's last row, with its record on the outcomes that were known by then. */
 export async function latestSignal(walk: WalkForward, date: Day): Promise<UnpublishedSignal | Unfit> {
   const { strategy } = walk.setup;
-  const { rule, decisions, missed } = await decide(walk, date);
+  const decided = await decide(walk, date);
+  const { data, decisions, missed } = decided;
   const decision = decisions.at(-1);
   if (decision?.asOf !== formatDay(date)) return { reason: missed.at(-1)?.[1] ?? 'no decision was made' };
 
-  const { edge, edgeReason, edgeTest: record } = buildScorecard(walk.setup, scoreOf(rule, decisions));
+  const { isPointInTime, revisedSeries } = checkPointInTime(data, decisions, walk.terms?.revised);
+  const { card } = await reachVerdict(decided, decisions, { variants: countVariants(walk), isPointInTime });
+  const { edge, edgeReason, edgeTest: record } = card;
   const previous = decisions.at(-2);
   const facts = {
     validUntil: formatDay(dateOnOrAfter(strategy.decide.every, date + 1)),
+    topic: findTopic(data),
     edge,
     edgeReason,
     record,
     simulated: isSimulated(walk),
+    revisedSeries,
   };
   return {
     decision,

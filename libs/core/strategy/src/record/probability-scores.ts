@@ -1,13 +1,43 @@
+import type { Day, Frequency } from '@leadline/domain';
 import { accuracy, auc, balancedAccuracy, brier, calibration } from '@leadline/evaluation';
-import type { Column } from '@leadline/series';
+import type { PointInTimeData } from '../point-in-time-data';
 import { mapValues } from '../signals/decisions';
 import type { Scoring } from '../signals/kind';
 
-/** How often a 0/1 column has been 1, pulled a little towards a half while it is short. */
-export function baseRate({ values }: Column): number {
+/** The trailing base rate looks back ten years, or 250 observations of a faster series. */
+const TRAILING_PERIODS: Record<Frequency, number> = {
+  daily: 250,
+  weekly: 250,
+  monthly: 120,
+  quarterly: 40,
+  annual: 10,
+};
+
+/** How often the values were 1, pulled a little towards a half while they are few. */
+function baseRate(values: Float64Array): number {
   let ones = 1;
   for (let cell = 0; cell < values.length; cell++) ones += values[cell];
   return ones / (values.length + 2);
+}
+
+/** The naive probabilities that the past of a 0/1 feature or series gave on each date. */
+export function naiveProbabilities(data: PointInTimeData, name: string, dates: Day[]): Record<string, number[]> {
+  const past = data.onEach(
+    dates,
+    (snapshot) => [snapshot.column({ kind: 'name', name })],
+    ([{ values, frequency }]) => [
+      baseRate(values),
+      baseRate(values.subarray(-TRAILING_PERIODS[frequency])),
+      values.at(-1) ?? NaN,
+    ],
+  );
+  return {
+    'base rate': past.map(([whole]) => whole),
+    'trailing base rate': past.map(([, trailing]) => trailing),
+    never: past.map(() => 0),
+    'always yes': past.map(() => 1),
+    'same as last': past.map(([, , last]) => last),
+  };
 }
 
 /** Scores the probabilities whose outcome is not NaN. The first baseline stands in wherever another has no value. */

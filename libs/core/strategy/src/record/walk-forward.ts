@@ -1,15 +1,21 @@
-import { formatDay, type Day, type Decision, type Gap, type Scorecard, type Scores } from '@leadline/domain';
-import { testEdge } from '@leadline/evaluation';
+import { formatDay, type Day, type Decision, type Gap } from '@leadline/domain';
 import type { Histories } from '@leadline/series';
 import type { Prediction, Predictions } from '../predictions';
 import { compileStrategy, type ResolvedStrategy } from '../compiled-strategy';
 import { createSignalHandler } from '../signals/registry';
 import { PointInTimeData } from '../point-in-time-data';
-import { mapValues } from '../signals/decisions';
-import type { Scoring, SignalHandler } from '../signals/kind';
+import type { SignalHandler } from '../signals/kind';
 import type { Choices } from '../signals/allocation/tobin';
 import { dateOnOrAfter } from '../schedule';
 import { isUnfit } from '../unfit';
+
+/** What the store and the feeds say about a strategy. It bears on the verdict, and never on a decision. */
+export interface VerdictTerms {
+  /** The distinct definitions that have been scored on the same question, this one included. */
+  variantsTried: number;
+  /** The feeds' `revised` settings, by series. */
+  revised: Partial<Record<string, boolean>>;
+}
 
 /** A run's predictions and the data behind them. */
 export interface WalkForward {
@@ -18,11 +24,13 @@ export interface WalkForward {
   segments: Predictions[];
   /** An allocation's portfolios, where they have been solved already. */
   portfolios?: Choices;
+  terms?: VerdictTerms;
 }
 
 export interface Decided {
   data: PointInTimeData;
   rule: SignalHandler;
+  portfolios?: Choices;
   predictions: Prediction[];
   decisions: Decision[];
   missed: [date: Day, reason: string][];
@@ -38,7 +46,7 @@ export async function decide({ setup, histories, segments, portfolios }: WalkFor
     if (isUnfit(decision)) missed.push([predictions[at].date, decision.reason]);
     return !isUnfit(decision);
   });
-  return { data, rule, predictions, decisions, missed: missed.sort(([a], [b]) => a - b) };
+  return { data, rule, portfolios, predictions, decisions, missed: missed.sort(([a], [b]) => a - b) };
 }
 
 export async function decisionsOf(walk: WalkForward): Promise<Decision[]> {
@@ -56,39 +64,12 @@ export function gapsOf({ strategy }: ResolvedStrategy, missed: Decided['missed']
   return gaps;
 }
 
-export function scoreOf(rule: SignalHandler, decisions: Decision[]): Scoring | undefined {
-  return decisions.length === 0 ? undefined : rule.score(decisions);
+/** How many variants the verdict allows for. */
+export function countVariants({ setup, terms }: WalkForward): number {
+  return Math.max(setup.strategy.evaluate.variants, terms?.variantsTried ?? 1);
 }
 
-const definedOnly = (scores: Scores): Scores => mapValues(scores, (score) => (Number.isFinite(score) ? score : null));
-
-export function buildScorecard({ strategy }: ResolvedStrategy, scoring: Scoring | undefined): Scorecard {
-  if (!scoring) return { scores: {}, baselines: {}, edge: 'unproven', edgeTest: null };
-  const { scores, baselines, contest } = scoring;
-  const { variants } = strategy.evaluate;
-  const { proven, bestBaseline, difference, interval, pValue, independentOutcomes } = testEdge({
-    ...contest,
-    variants,
-  });
-  return {
-    scores: definedOnly(scores),
-    baselines: mapValues(baselines, definedOnly),
-    edge: proven ? 'proven' : 'unproven',
-    edgeTest: {
-      metric: contest.score,
-      value: scores[contest.score] ?? 0,
-      baseline: bestBaseline,
-      baselineValue: baselines[bestBaseline][contest.score] ?? 0,
-      advantage: difference,
-      interval: interval.every(Number.isFinite) ? interval : null,
-      pValue: Number.isFinite(pValue) ? pValue : 1,
-      outcomes: contest.strategy.length,
-      independentOutcomes: independentOutcomes || 0,
-      variants,
-    },
-  };
-}
-
+/** Whether any series behind the decisions or their scores is simulated. */
 export function isSimulated({ setup, histories }: WalkForward): boolean {
-  return compileStrategy(setup).inputSeries.some((name) => histories.get(name)?.simulated);
+  return compileStrategy(setup).allSeries.some((name) => histories.get(name)?.simulated);
 }

@@ -12,6 +12,19 @@ export function firstFillDay({ asOf, fillsFrom = -Infinity }: ScoredDecision): D
   return Math.max(parseDay(asOf) + 1, fillsFrom);
 }
 
+/** Whether an outcome came out between a live signal's date and its publication, so that forecasting it took no skill. */
+export function cameBeforePublication(
+  { asOf, fillsFrom = -Infinity }: Pick<ScoredDecision, 'asOf' | 'fillsFrom'>,
+  released: Day,
+): boolean {
+  return released > parseDay(asOf) && released < fillsFrom;
+}
+
+/** A forecast is scored as first published. Only trading follows corrections. */
+export function withoutCorrections<Made extends Pick<Decision, 'asOf'>>(decisions: Made[]): Made[] {
+  return decisions.filter(({ asOf }, at) => at === 0 || asOf !== decisions[at - 1].asOf);
+}
+
 export function datesOf({ date, period }: Prediction): Pick<Decision, 'asOf' | 'period'> {
   return { asOf: formatDay(date), period: formatDay(period) };
 }

@@ -1,69 +1,44 @@
-import { parseDay, periodIndex, type Day, type DecisionOf } from '@leadline/domain';
-import { cellOf, countUpTo, type Column, type Snapshot } from '@leadline/series';
+import { DEFAULT_LAG, parseDay, Refusal, type DecisionOf } from '@leadline/domain';
 import type { PointInTimeData } from '../../point-in-time-data';
-import { baseRate, scoreProbabilities } from '../../record/probability-scores';
-import { daysOf } from '../decisions';
+import { singleInputLogits } from '../../record/input-logits';
+import { naiveProbabilities, scoreProbabilities } from '../../record/probability-scores';
+import { observeTarget } from '../../targets/observe';
+import { cameBeforePublication, daysOf, withoutCorrections, type ScoredDecision } from '../decisions';
 import type { Scoring } from '../kind';
 
-/** Against each period's first release, since that is the one that markets react to. */
-function yardsticksOf(
-  data: PointInTimeData,
-  feature: string,
-  dates: Day[],
-  periods: string[],
-): { outcomes: number[]; naive: Record<string, number[]>; overlap: number } {
-  const read = (snapshot: Snapshot): Column[] => [snapshot.column({ kind: 'name', name: feature })];
-  const [latest] = read(data.hindsight);
-  const cells = periods.map((period) => {
-    const index = periodIndex(parseDay(period), latest.frequency);
-    // A daily forecast is of the next observation, which a holiday may put off.
-    return latest.frequency === 'daily' ? countUpTo(latest.periods, index - 1) : cellOf(latest, index);
+type Forecast = Omit<ScoredDecision<DecisionOf<'forecast'>>, 'type'>;
+
+/** Scores probabilities against the first release of the signal's target, since that is the one that markets react to. */
+export function scoreForecasts(data: PointInTimeData, published: Forecast[]): Scoring | undefined {
+  const target = data.compiled.signalTarget;
+  if (!target || !('of' in target)) return undefined;
+  const decisions = withoutCorrections(published);
+  const dates = daysOf(decisions);
+  const asked = decisions.map(({ period }, at) => ({ date: dates[at], period: parseDay(period) }));
+  const { observed, baselines } = data.once(['forecast', asked], () => {
+    const { lag, frequency } = data.hindsight.column({ kind: 'name', name: target.of });
+    return {
+      observed: observeTarget(data, target, asked, data.knownBy),
+      baselines: {
+        ...naiveProbabilities(data, target.of, dates),
+        ...(lag > DEFAULT_LAG[frequency] && singleInputLogits(data, target.of, decisions)),
+        ...Object.fromEntries(data.declaredBaselines(dates)),
+      },
+    };
   });
-  const releasedOn = new Map<Day, number[]>();
-  for (const cell of [...new Set(cells)].filter((each) => each >= 0 && each < latest.periods.length))
-    releasedOn.set(latest.known[cell], [...(releasedOn.get(latest.known[cell]) ?? []), cell]);
-  const firstReleases = new Map(
-    data
-      .onEach(
-        [...releasedOn.keys()].sort((a, b) => a - b),
-        read,
-        ([column], day) =>
-          (releasedOn.get(day) ?? []).map(
-            (cell) => [cell, column.values[cellOf(column, latest.periods[cell])]] as const,
-          ),
-      )
-      .flat(),
+  const outcomes = observed.outcomes.map((outcome, at) =>
+    cameBeforePublication(decisions[at], observed.released[at]) ? NaN : outcome,
   );
+  if (outcomes.some((outcome) => outcome !== 0 && outcome !== 1 && !Number.isNaN(outcome)))
+    throw new Refusal(
+      `the target ${target.of} must be 0 or 1 to score a probability. Write it as a comparison, such as growth <= 0`,
+    );
 
-  const past = data.onEach(dates, read, ([column]) => ({
-    rate: baseRate(column),
-    last: column.values.at(-1) ?? NaN,
-  }));
-  const naive = {
-    'base rate': past.map(({ rate }) => rate),
-    'always yes': past.map(() => 1),
-    'same as last': past.map(({ last }) => last),
-    ...Object.fromEntries(data.declaredBaselines(dates)),
-  };
-  const outcomes = cells.map((cell) => firstReleases.get(cell) ?? NaN);
-  return { outcomes, naive, overlap: Math.round(cells.length / new Set(cells).size) };
-}
-
-export function scoreForecasts(
-  data: PointInTimeData,
-  decisions: Omit<DecisionOf<'forecast'>, 'type'>[],
-): Scoring | undefined {
-  const target = data.setup.strategy.network?.target;
-  if (target?.type !== 'next') return undefined;
-  const [dates, periods] = [daysOf(decisions), decisions.map(({ period }) => period)];
-  const { outcomes, naive, overlap } = data.once(['forecast', dates, periods], () =>
-    yardsticksOf(data, target.of, dates, periods),
-  );
   const scoring = scoreProbabilities(
     decisions.map(({ probability }) => probability),
     outcomes,
-    naive,
-    overlap,
+    baselines,
+    observed.overlap,
   );
   const forecasts = decisions.map(({ asOf, period, probability }, at) => ({
     asOf,

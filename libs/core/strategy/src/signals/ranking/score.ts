@@ -9,13 +9,13 @@ import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
 import { rankingCases, type Ranking, type RankingCase } from './cases';
 
-/** One way to order the assets in each case: its scores, and the levels that it expects. */
+/** One way to order the assets of a case. Its scores are expected levels, counted from 1, or else only their order counts. */
 interface Contender {
-  scores: number[][];
-  levels: number[][];
+  score: (each: RankingCase) => number[];
+  givesLevels: boolean;
 }
 
-const [MONTH, YEAR] = [21, 252];
+const CLOSES_PER_DECISION = { day: 1, week: 5, month: 21, quarter: 63, year: 252 };
 
 export function scoreRankings(
   rule: SignalSettings<'ranking'>,
@@ -23,103 +23,98 @@ export function scoreRankings(
   data: PointInTimeData,
   decisions: Ranking[],
 ): Scoring | undefined {
-  const caseOf = (decision: Ranking): RankingCase[] => {
+  const withCorrections = decisions.flatMap((decision) => {
     const assets = Object.keys(decision.ranks);
-    return data.once(['outcomes', assets], () => rankingCases(data, assets, horizon))(decision);
-  };
-
-  const cases = firstOfEachPeriod(decisions).flatMap(caseOf);
-  if (cases.length === 0) return undefined;
-  const ordering = (scores: number[][]): Contender => ({ scores, levels: scores.map(levelsOf) });
-  const expecting = (levels: number[][]): Contender => ({
-    scores: levels,
-    levels: levels.map((each) => each.map((level) => Math.min(each.length - 1, Math.max(0, Math.round(level))))),
+    return data.once(['ranking cases', assets], () => rankingCases(data, assets, horizon))(decision);
   });
-  const published = cases.map(({ decision, assets }) => assets.map((asset) => decision.scores[asset] - 1));
-  const ours = expecting(published);
-  const theirs: Record<string, Contender> = {
-    'middle rank': expecting(cases.map(({ assets }) => assets.map(() => (assets.length - 1) / 2))),
-    'past mean rank': expecting(cases.map(({ pastMeanLevels }) => pastMeanLevels)),
-    '12-1 momentum': ordering(cases.map(({ momentum }) => momentum)),
-    ...mapValues(declaredScores(data, cases), ordering),
+  const firstDecisions = new Set(firstOfEachPeriod(decisions));
+  const cases = withCorrections.filter(({ decision }) => firstDecisions.has(decision));
+  if (cases.length === 0) return undefined;
+
+  const overlap = Math.ceil(horizon / CLOSES_PER_DECISION[data.setup.strategy.decide.every]);
+  const tradedDates = new Set(cases.filter((_, at) => at % overlap === 0).map(({ decision }) => decision.asOf));
+  const traded = withCorrections.filter(({ decision }) => tradedDates.has(decision.asOf));
+  const market = loadMarket(data, cases[cases.length - 1].decision);
+  const hold = (contender: Contender): Simulation => {
+    const targets = traded.map((each) => ({
+      from: firstFillDay(each.decision),
+      exposures: bestThird(data.setup.assets, each.assets, contender.score(each)),
+    }));
+    return simulate(market, targets, { costBasisPoints: rule.costBasisPoints });
   };
 
-  const hold = topThird(data, cases, horizon, rule.costBasisPoints);
-  const results = mapValues({ strategy: ours, ...theirs }, ({ scores, levels }) => ({
-    correlations: cases.map((each, at) => spearman(scores[at], each.levels)),
-    accuracies: cases.map((each, at) =>
-      each.levels.map((level, asset) => 1 - Math.abs(levels[at][asset] - level) / (each.assets.length - 1)),
-    ),
-    portfolio: hold(scores),
+  const results = mapValues(listContenders(data, withCorrections), (contender) => ({
+    correlations: cases.map((each) => spearman(contender.score(each), each.levels)),
+    accuracies: cases.map((each) => thresholdAccuracies(contender, each)),
+    portfolio: hold(contender),
   }));
   const { strategy, ...baselines } = results;
-  const scoresOf = ({ correlations, accuracies, portfolio }: typeof strategy): Scores => ({
+  const summarise = ({ correlations, accuracies, portfolio }: typeof strategy): Scores => ({
     rankIc: mean(correlations),
     thresholdAccuracy: mean(accuracies.map(mean)),
     ...measurePerformance(portfolio),
   });
-  const accuracyOf = (asset: string, { accuracies }: typeof strategy): number =>
+  const accuracyFor = (asset: string, { accuracies }: typeof strategy): number =>
     mean(cases.flatMap(({ assets }, at) => accuracies[at][assets.indexOf(asset)] ?? []));
   return {
-    scores: scoresOf(strategy),
-    baselines: mapValues(baselines, scoresOf),
+    scores: summarise(strategy),
+    baselines: mapValues(baselines, summarise),
     contest: {
       score: 'rankIc',
       metric: 'mean',
       strategy: strategy.correlations,
       baselines: mapValues(baselines, ({ correlations }) => correlations),
-      overlap: casesPerHorizon(data, horizon),
+      overlap,
     },
     trading: { profits: strategy.portfolio.excessReturns, overlap: 1, simulation: strategy.portfolio },
     exhibits: () => ({
       accuracyByAsset: cases[cases.length - 1].assets.map((asset) => ({
         asset,
-        ...mapValues(results, (result) => accuracyOf(asset, result)),
+        ...mapValues(results, (result) => accuracyFor(asset, result)),
       })),
       equity: equityExhibit(mapValues(results, ({ portfolio }) => portfolio)),
     }),
   };
 }
 
-function declaredScores(data: PointInTimeData, cases: RankingCase[]): Record<string, number[][]> {
-  const dates = daysOf(cases.map(({ decision }) => decision));
-  const byAsset = new Map(data.setup.assets.map((asset) => [asset, new Map(data.declaredBaselines(dates, asset))]));
-  const names = Object.keys(data.setup.strategy.evaluate.baselines);
-  return Object.fromEntries(
-    names.map((name) => [
-      name,
-      cases.map(({ assets }, at) => assets.map((asset) => byAsset.get(asset)?.get(name)?.[at] || 0)),
-    ]),
-  );
-}
-
-function casesPerHorizon({ setup }: PointInTimeData, horizon: number): number {
-  return Math.ceil(
-    horizon / { day: 1, week: 5, month: MONTH, quarter: 3 * MONTH, year: YEAR }[setup.strategy.decide.every],
-  );
-}
-
-/** Holds the best third in equal parts, traded once a horizon. Assets that tie for a place share it. */
-function topThird(
-  data: PointInTimeData,
-  cases: RankingCase[],
-  horizon: number,
-  costBps: number,
-): (scores: number[][]) => Simulation {
-  const market = loadMarket(data, cases[cases.length - 1].decision);
-  const stride = casesPerHorizon(data, horizon);
-  return (scores) => {
-    const targets = cases.flatMap(({ decision, assets }, at) => {
-      if (at % stride !== 0) return [];
-      const cut = scores[at].toSorted((a, b) => b - a)[Math.ceil(assets.length / 3) - 1];
-      const held = assets.filter((_, asset) => scores[at][asset] >= cut);
-      return [
-        {
-          from: firstFillDay(decision),
-          exposures: data.setup.assets.map((asset) => Number(held.includes(asset)) / held.length),
-        },
-      ];
-    });
-    return simulate(market, targets, { costBasisPoints: costBps });
+/** The strategy, and then its baselines. */
+function listContenders(data: PointInTimeData, cases: RankingCase[]): Record<string, Contender> {
+  const published = ({ decision, assets }: RankingCase): number[] => assets.map((asset) => decision.scores[asset]);
+  // A network's scores are expected levels. A rule's can be anything.
+  const { network, signal } = data.setup.strategy;
+  const isExpectedLevel = network !== undefined && !('from' in signal);
+  return {
+    strategy: { score: published, givesLevels: isExpectedLevel },
+    'middle rank': { score: ({ assets }) => assets.map(() => (assets.length + 1) / 2), givesLevels: true },
+    'past mean rank': { score: ({ pastMeanLevels }) => pastMeanLevels.map((level) => level + 1), givesLevels: true },
+    '12-1 momentum': { score: ({ momentum }) => momentum, givesLevels: false },
+    ...declaredContenders(data, cases),
   };
+}
+
+function declaredContenders(data: PointInTimeData, cases: RankingCase[]): Record<string, Contender> {
+  const dates = daysOf(cases.map(({ decision }) => decision));
+  const rows = new Map(cases.map((each, at) => [each, at]));
+  const byAsset = new Map(data.setup.assets.map((asset) => [asset, new Map(data.declaredBaselines(dates, asset))]));
+  const contender = (name: string): Contender => ({
+    score: (each) => each.assets.map((asset) => byAsset.get(asset)?.get(name)?.[rows.get(each) ?? -1] || 0),
+    givesLevels: false,
+  });
+  return Object.fromEntries(Object.keys(data.setup.strategy.evaluate.baselines).map((name) => [name, contender(name)]));
+}
+
+/** For each asset, the share of the thresholds between levels on whose right side it was put. */
+function thresholdAccuracies({ score, givesLevels }: Contender, each: RankingCase): number[] {
+  const top = each.assets.length - 1;
+  const levels = givesLevels ? score(each).map((level) => level - 1) : levelsOf(score(each));
+  return levels.map(
+    (level, asset) => 1 - Math.abs(Math.min(top, Math.max(0, Math.round(level))) - each.levels[asset]) / top,
+  );
+}
+
+/** Equal weights in the best third of the ranked assets. Those that tie for a place share it. */
+function bestThird(everyAsset: string[], ranked: string[], scores: number[]): number[] {
+  const cut = scores.toSorted((a, b) => b - a)[Math.ceil(ranked.length / 3) - 1];
+  const held = ranked.filter((_, asset) => scores[asset] >= cut);
+  return everyAsset.map((asset) => Number(held.includes(asset)) / held.length);
 }

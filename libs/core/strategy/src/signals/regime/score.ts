@@ -1,8 +1,10 @@
 import { parseDay, periodIndex, Refusal, type DecisionOf } from '@leadline/domain';
 import { cellOf } from '@leadline/series';
 import type { PointInTimeData } from '../../point-in-time-data';
-import { baseRate, scoreProbabilities } from '../../record/probability-scores';
-import { daysOf, firstOfEachPeriod } from '../decisions';
+import { singleInputLogits } from '../../record/input-logits';
+import { naiveProbabilities, scoreProbabilities } from '../../record/probability-scores';
+import { cameBeforePublication, daysOf, firstOfEachPeriod, type ScoredDecision } from '../decisions';
+import { scoreForecasts } from '../forecast/score';
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
 import { episodeExhibits } from './episode-exhibits';
@@ -10,28 +12,33 @@ import { episodeExhibits } from './episode-exhibits';
 export function scoreRegimes(
   rule: SignalSettings<'regime'>,
   data: PointInTimeData,
-  decisions: DecisionOf<'regime'>[],
+  decisions: ScoredDecision<DecisionOf<'regime'>>[],
 ): Scoring | undefined {
   const name = data.setup.strategy.evaluate.reference;
-  if (name === undefined) return undefined;
+  if (name === undefined)
+    return scoreForecasts(
+      data,
+      decisions.map((decision) => ({ ...decision, probability: decision.probabilities[rule.state] })),
+    );
   const reference = data.hindsight.series(name);
   if (reference.values.some((value) => value !== 0 && value !== 1))
     throw new Refusal(`the reference ${name} must be 0 or 1 in every period`);
 
-  const scored = firstOfEachPeriod(decisions);
+  // The live record may hold signals of an earlier definition, whose states had other names.
+  const scored = firstOfEachPeriod(decisions.filter(({ probabilities }) => Object.hasOwn(probabilities, rule.state)));
   const dates = daysOf(scored);
   const cells = scored.map(({ period }) => cellOf(reference, periodIndex(parseDay(period), reference.frequency)));
-  const naive = {
-    'base rate': data.onEach(
-      dates,
-      (snapshot) => [snapshot.series(name)],
-      ([known]) => baseRate(known),
-    ),
+  // A prompt reference may be out for the very period that a decision is about, so its last value is no fair baseline.
+  const { 'same as last': _, ...naive } = data.once(['reference baselines', dates, cells], () => ({
+    ...naiveProbabilities(data, name, dates),
+    ...(reference.lag > 0 && singleInputLogits(data, name, scored)),
     ...Object.fromEntries(data.declaredBaselines(dates)),
-  };
+  }));
   const scoring = scoreProbabilities(
     scored.map(({ probabilities }) => probabilities[rule.state]),
-    cells.map((cell) => reference.values[cell] ?? NaN),
+    cells.map((cell, at) =>
+      cell < 0 || cameBeforePublication(scored[at], reference.known[cell]) ? NaN : reference.values[cell],
+    ),
     naive,
     Math.round(cells.length / new Set(cells).size),
   );

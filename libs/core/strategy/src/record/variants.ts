@@ -1,0 +1,62 @@
+import { nameOfFunction, type Expression } from '@leadline/series';
+import { compileStrategy, type CompiledStrategy, type ResolvedStrategy } from '../compiled-strategy';
+import { hashOf } from '../hash';
+
+/** One definition, tried on one question. Both are hashes, and neither depends on the strategy's name. */
+export interface Variant {
+  question: string;
+  definition: string;
+}
+
+/** Keys that describe or judge a strategy, and move none of its decisions. */
+const COMMENTARY = new Set(['name', 'description', 'evaluate', 'study']);
+const SIGNAL_COMMENTARY = new Set(['event', 'unit']);
+/** The keys of a target that name a feature or a series. */
+const TARGET_SOURCES = new Set(['of', 'price', 'spot']);
+
+/** Gives nothing for a strategy that has no question to be scored on. */
+export function identifyVariant(setup: ResolvedStrategy): Variant | undefined {
+  const { strategy, assets } = setup;
+  const compiled = compileStrategy(setup);
+  const { reference } = strategy.evaluate;
+  const isRegime = strategy.signal.type === 'regime';
+  if (isRegime && reference === undefined && !compiled.signalTarget) return undefined;
+  // Whether a model learns a level or a change is part of the answer, and not of the question.
+  const target = Object.entries(omit(compiled.signalTarget ?? {}, new Set(['learn']))).map(([key, value]) => [
+    key,
+    TARGET_SOURCES.has(key) ? spellOut({ kind: 'name', name: String(value) }, compiled) : value,
+  ]);
+  const question =
+    isRegime && reference !== undefined
+      ? { reference }
+      : { target: Object.fromEntries(target) as object, assets: assets.toSorted() };
+  const definition = { ...omit(strategy, COMMENTARY), signal: omit(strategy.signal, SIGNAL_COMMENTARY) };
+  return { question: hashOf(canonical(question)), definition: hashOf(canonical(definition)) };
+}
+
+function omit(object: object, keys: Set<string>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.has(key)));
+}
+
+/** The same value whatever the order of its keys and the spacing of its expressions. */
+function canonical(value: unknown): unknown {
+  if (typeof value === 'string') return value.replace(/\s+/g, '');
+  if (Array.isArray(value)) return value.map(canonical);
+  if (typeof value !== 'object' || value === null) return value;
+  const entries = Object.entries(value).filter(([, each]) => each !== undefined);
+  return entries.sort(([a], [b]) => (a < b ? -1 : 1)).map(([key, each]) => [key, canonical(each)]);
+}
+
+/** A hash of the expression in terms of series alone, so that renaming a feature asks no new question. */
+function spellOut(root: Expression, { features }: CompiledStrategy): string {
+  const byFeature = new Map<string, string>();
+  const visit = (expression: Expression): string => {
+    if (expression.kind === 'number') return hashOf(expression.value);
+    if (expression.kind === 'name') return byFeature.get(expression.name) ?? hashOf(expression.name);
+    if (expression.kind === 'cross') return hashOf(nameOfFunction(expression.apply), visit(expression.operand));
+    return hashOf(nameOfFunction(expression.signature), expression.count, expression.operands.map(visit));
+  };
+  // A feature reads only those before it.
+  for (const [name, expression] of features) byFeature.set(name, visit(expression));
+  return visit(root);
+}
