@@ -1,15 +1,7 @@
-import {
-  dayAt,
-  decisionOf,
-  differencesBetween,
-  formatDay,
-  parseDay,
-  Refusal,
-  Waiting,
-  type Signal,
-} from '@leadline/domain';
+import { formatDay, parseDay, Refusal, summariseSignal, Waiting } from '@leadline/domain';
 import {
   Cache,
+  requirePlan,
   RunInputs,
   ThreadPool,
   withVerdictTerms,
@@ -17,16 +9,23 @@ import {
   type Processor,
   type Task,
 } from '@leadline/pipeline';
-import { Settings, todayOf } from '@leadline/runtime';
-import { Store } from '@leadline/store';
-import { countVariants, gistOf, hashOf, isUnfit, lacksHistory, NUMERICS_VERSION } from '@leadline/strategy';
+import { nowOf, Settings } from '@leadline/runtime';
+import { Store, type Run } from '@leadline/store';
+import {
+  countVariants,
+  dateOnOrBefore,
+  hashOf,
+  isUnfit,
+  judgeInputs,
+  lacksHistory,
+  lastPassedDay,
+  localTime,
+  NUMERICS_VERSION,
+  type Unfit,
+} from '@leadline/strategy';
 import { WorkspaceSource } from '@leadline/workspace';
 import { Injectable } from '@nestjs/common';
-
-/** `changed` alone would hide a change that fell on a date which was never published. */
-function repeats(signal: Signal, last: Signal): boolean {
-  return !signal.changed && !last.retraction && gistOf(last) === gistOf(signal);
-}
+import { composeSignals, repeatsCall, type Candidate } from './compose-signals';
 
 @Injectable()
 export class PublishProcessor implements Processor<'publish'> {
@@ -41,55 +40,55 @@ export class PublishProcessor implements Processor<'publish'> {
 
   /** Publishing the same decision again leaves the first signal standing. A different one is a correction. */
   async process({ run }: Task<'publish'>): Promise<JobResult<'publish'>> {
-    const { pin, segments, walk } = await this.inputs.walkForward(run);
-    const { pool, store, settings, cache } = this;
-    const judged = await withVerdictTerms(walk, store, this.workspace);
-    const call = await pool.run('latestSignal', judged, pin.to);
-    if (isUnfit(call))
-      throw new (lacksHistory(call) ? Waiting : Refusal)(`no signal for ${formatDay(pin.to)}: ${call.reason}`);
+    const { setup, pin } = requirePlan(run);
+    const { name, decide } = setup.strategy;
+    const ownRow = await this.prepare(run);
+    if (isUnfit(ownRow))
+      throw new (lacksHistory(ownRow) ? Waiting : Refusal)(`no signal for ${formatDay(pin.to)}: ${ownRow.reason}`);
 
-    const { strategy } = walk.setup;
-    const { decision, ...facts } = call;
-    const { modelKey, dates } = segments[segments.length - 1];
-    const lineage = {
-      run: run.id,
-      strategyHash: hashOf(strategy),
-      ledger: pin.ledger,
-      model: modelKey,
-      refitOn: formatDay(dates[0]),
-      engine: strategy.network?.device ?? 'cpu',
-      numerics: NUMERICS_VERSION,
-      variants: countVariants(judged),
-    };
-    const now = new Date();
-    const validUntil = parseDay(facts.validUntil);
-
-    await cache.keepForSignal(segments);
-    // The live record goes by the real clock, so that no setting can backdate a signal into it.
-    const signal = await store.signals.publish({
-      strategy: strategy.name,
-      asOf: decision.asOf,
-      onTime: dayAt(now) <= validUntil,
-      repeats,
-      compose: (standing): Signal => {
-        if (standing && standing.lineage.ledger > pin.ledger) return standing;
-        if (standing?.simulated === facts.simulated && differencesBetween(decisionOf(standing), decision).length === 0)
-          return standing;
-        const corrects = standing?.id ?? null;
-        const id = hashOf(strategy.name, decision, corrects).slice(0, 20);
-        const expiredAtPublication = todayOf(settings) > validUntil;
-        return {
-          id,
-          strategy: strategy.name,
-          ...decision,
-          publishedAt: now.toISOString(),
-          ...facts,
-          expiredAtPublication,
-          corrects,
-          lineage,
-        };
-      },
+    const now = nowOf(this.settings);
+    const stands = pin.to >= dateOnOrBefore(decide.every, lastPassedDay(decide, now));
+    const latest = stands ? { ...ownRow, knownOn: formatDay(localTime(decide.timeZone, now).day) } : undefined;
+    const candidates = { ownRow, latest, lastSignal: pin.calendar?.lastSignal ?? Infinity };
+    const signal = await this.store.signals.publish({
+      run,
+      strategy: name,
+      asOf: formatDay(pin.to),
+      // The live record goes by the real clock, so that no setting can backdate a signal into it.
+      onTime: localTime(decide.timeZone, new Date()).day <= parseDay(ownRow.validUntil),
+      compose: (published) => composeSignals(candidates, published),
+      repeats: repeatsCall,
     });
     return { output: { signal, isNew: signal.lineage.run === run.id } };
+  }
+
+  /** The signal that the run's pin leads to. */
+  private async prepare(run: Run): Promise<Candidate | Unfit> {
+    const { pin, segments, walk } = await this.inputs.walkForward(run);
+    const judged = await withVerdictTerms(walk, this.store, this.workspace);
+    const call = await this.pool.run('latestSignal', judged, pin.to);
+    if (isUnfit(call)) return call;
+
+    await this.cache.keepForSignal(segments);
+    const { strategy } = walk.setup;
+    const { modelKey, dates } = segments[segments.length - 1];
+    const facts = { ...call, ...judgeInputs(walk.setup, walk.histories, call.decision) };
+    return {
+      strategy: strategy.name,
+      publishedAt: new Date().toISOString(),
+      ...facts,
+      summary: summariseSignal(call.decision, facts),
+      expiredAtPublication: localTime(strategy.decide.timeZone, nowOf(this.settings)).day > parseDay(call.validUntil),
+      lineage: {
+        run: run.id,
+        strategyHash: hashOf(strategy),
+        ledger: pin.ledger,
+        model: modelKey,
+        refitOn: formatDay(dates[0]),
+        engine: strategy.network?.device ?? 'cpu',
+        numerics: NUMERICS_VERSION,
+        variants: countVariants(judged),
+      },
+    };
   }
 }

@@ -55,11 +55,12 @@ async function throughput(servers: Server[], key: string): Promise<string[][]> {
 }
 
 function publish(store: Store, signal: Signal, id: string, onCompose?: () => void): Promise<Signal> {
-  const compose = (): Signal => {
+  const compose = (): Signal[] => {
     onCompose?.();
-    return { ...signal, id };
+    return [{ ...signal, id }];
   };
-  return store.signals.publish({ ...signal, onTime: false, compose, repeats: () => false });
+  const run = { id: signal.lineage.run, createdAt: new Date() };
+  return store.signals.publish({ ...signal, run, onTime: false, compose, repeats: () => false });
 }
 
 /** Timed from inside the transaction, before its writes, which overstates the delay from its commit. */

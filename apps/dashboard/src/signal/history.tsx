@@ -12,8 +12,15 @@ import { WhyItMoved } from './explanation';
 
 const PAGE = 10;
 
-function remarksOn({ changed, corrects, expiredAtPublication, retraction }: Signal): ReactNode {
-  const labels = { changed, correction: corrects !== null, late: expiredAtPublication, retracted: retraction };
+function remarksOn({ changed, corrects, replacedBy, tradable, expiredAtPublication, retraction }: Signal): ReactNode {
+  const labels = {
+    changed,
+    correction: corrects !== null,
+    replaced: replacedBy !== undefined,
+    'not tradable': tradable === false,
+    late: expiredAtPublication,
+    retracted: retraction,
+  };
   return Object.entries(labels).map(([label, applies]) => applies && <Badge key={label} label={label} />);
 }
 

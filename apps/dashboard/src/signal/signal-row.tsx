@@ -14,7 +14,12 @@ interface Props {
 
 /** Every state that applies. A paused strategy's signal may have expired too. */
 function statesOf({ state, signal, expired }: StrategyView): string[] {
-  const others = [signal?.retraction && 'retracted', expired && 'expired', signal?.simulated && 'simulated'];
+  const others = [
+    signal?.retraction && 'retracted',
+    expired && 'expired',
+    signal?.tradable === false && 'not tradable',
+    signal?.simulated && 'simulated',
+  ];
   return [...new Set([state, ...others])].filter((each) => typeof each === 'string');
 }
 
@@ -106,6 +111,7 @@ export function SignalRow({ strategy, today, alone = false }: Props & { alone?: 
       {signal && <Facts strategy={strategy} signal={signal} today={today} />}
       <div className="remarks">
         {signal?.retraction && <p className="trouble">Retracted, do not act on it: {signal.retraction.reason}</p>}
+        {signal?.untradableReason && <p className="trouble">Do not trade on it: {signal.untradableReason}</p>}
         {reason !== null && state !== 'retracted' && <p className="reason">{reason}</p>}
         {state === 'new' && (
           <p className="quiet">

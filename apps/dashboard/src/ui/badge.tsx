@@ -15,6 +15,7 @@ const TONES = {
 
   expired: 'bad',
   retracted: 'bad',
+  'not tradable': 'bad',
   broken: 'bad',
   failed: 'bad',
   missed: 'bad',

@@ -19,7 +19,7 @@ export { dateOnOrAfter, dateOnOrBefore } from './schedule';
 export { lastPassedDay, localTime } from './timing/cutoff';
 export { dateHistory, type DatedHistory } from './timing/date-history';
 export { DecisionCalendar, type Publication } from './timing/decision-calendar';
-export { measureInputAge } from './timing/overdue';
+export { judgeInputs } from './timing/overdue';
 export type { NetworkSearchStep, NetworkSettings } from './models/network/schema';
 export { type RegimeSettings, stateNames } from './models/regime/schema';
 export { type Strategy, type StrategyEntry, strategySchema } from './schema';

@@ -6,6 +6,7 @@ export { Agenda, type FeedTiming } from './agenda';
 export type { Addition, LedgerWriter, NewBatch, SeriesSettingsRow, StoredSeries } from './ledger';
 export type { HeldContent, HeldEntry } from './quarantine.repository';
 export type { NewTask, OpenTask, Pin, Run, TaskRef, TaskResult } from './runs.repository';
+export type { Published } from './signals.repository';
 export { isOutage } from './outage';
 export { migrate, pendingMigrations } from './migrations';
 export type { ServerFacts } from './monitoring.repository';

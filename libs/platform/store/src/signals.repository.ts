@@ -4,6 +4,7 @@ import {
   instantOf,
   NotFound,
   parseDay,
+  Refusal,
   Waiting,
   type Pause,
   type Scope,
@@ -16,18 +17,30 @@ import { exclusively, json, type Connection, type Database } from './database';
 import { appendEvent } from './events.repository';
 import { Prisma, type Pause as PauseRow } from './generated/client';
 import { before } from './paging';
+import type { Run } from './runs.repository';
 
 interface Row {
   body: unknown;
   retraction?: { reason: string; retractedAt: Date | string } | null;
 }
 
+/** What a strategy has published about a date, and just before it. */
+export interface Published {
+  /** Oldest first. The last one stands. */
+  sameDate: { signal: Signal; sequence: number }[];
+  /** The signal that stands for the latest earlier date. */
+  previous?: Signal;
+  /** A run that was started later has already had its say on the date. */
+  isOvertaken: boolean;
+}
+
 export interface Draft {
+  run: Pick<Run, 'id' | 'createdAt'>;
   strategy: string;
   asOf: string;
   onTime: boolean;
-  /** Sees the signal that stands for the date, if any, and returns it to leave it standing. */
-  compose(standing: Signal | undefined): Signal;
+  /** The signals to add, if any. Subscribers hear only of the last, as it replaces the others at once. */
+  compose(published: Published): Signal[];
   /** Whether one who knows the last signal learns no new call from this one. */
   repeats(signal: Signal, last: Signal): boolean;
 }
@@ -45,13 +58,43 @@ function signalOf({ body, retraction }: Row): Signal {
 
 const pauseOf = (row: PauseRow): Pause => ({ ...row, pausedAt: row.pausedAt.toISOString() });
 
-async function newestBy(connection: Connection, strategy: string, asOf: Date): Promise<Signal | undefined> {
-  const row = await connection.signal.findFirst({
-    where: { strategy, asOf: { lte: asOf } },
+async function readPublished(connection: Connection, { run, strategy, asOf }: Draft): Promise<Published> {
+  const date = instantOf(parseDay(asOf));
+  const sameDate = await connection.signal.findMany({
+    where: { strategy, asOf: date },
+    orderBy: { sequence: 'asc' },
+    include,
+  });
+  const previous = await connection.signal.findFirst({
+    where: { strategy, asOf: { lt: date } },
     orderBy: [{ asOf: 'desc' }, { sequence: 'desc' }],
     include,
   });
-  return row ? signalOf(row) : undefined;
+  // A later run that found nothing to change wrote no signal, and still overrules an older definition.
+  const laterRuns = await connection.$queryRaw<unknown[]>`
+    select 1 from run
+    where strategy = ${strategy} and kind = 'live' and created_at > ${run.createdAt}::timestamptz
+      and (pin->>'to')::int = ${parseDay(asOf)} and (status = 'done' or exists (select from signal where run_id = run.id))
+      and definition::text <> (select definition::text from run where id = ${run.id}::uuid)
+    limit 1`;
+  return {
+    sameDate: sameDate.map((row) => ({ signal: signalOf(row), sequence: row.sequence })),
+    previous: previous ? signalOf(previous) : undefined,
+    isOvertaken: laterRuns.length > 0,
+  };
+}
+
+/** Gives each signal that a later one for its date has replaced the id of that one. */
+async function markReplaced(connection: Connection, signals: Signal[]): Promise<Signal[]> {
+  const rows = await connection.$queryRaw<{ id: string; next: string }[]>`
+    select own.id, later.id as next from signal own, lateral (
+      select id from signal where strategy = own.strategy and as_of = own.as_of and sequence > own.sequence
+      order by sequence limit 1
+    ) later where own.id = any(${signals.map(({ id }) => id)}::text[])`;
+  const replacements = new Map(rows.map(({ id, next }) => [id, next]));
+  return signals.map((signal) =>
+    replacements.has(signal.id) ? { ...signal, replacedBy: replacements.get(signal.id) } : signal,
+  );
 }
 
 export class SignalsRepository {
@@ -60,7 +103,7 @@ export class SignalsRepository {
     private readonly changes: Changes,
   ) {}
 
-  /** Records the signal and its outbox rows together, unless the strategy is paused. */
+  /** Records the signal and its outbox rows together, unless the strategy is paused or the run was cancelled. */
   publish(draft: Draft): Promise<Signal> {
     const { strategy, onTime } = draft;
     const asOf = instantOf(parseDay(draft.asOf));
@@ -70,11 +113,20 @@ export class SignalsRepository {
         throw new Waiting(
           `no signal, as it was paused: ${pause.reason}. It publishes at its first run after \`leadline resume ${strategy}\``,
         );
-      const last = await newestBy(transaction, strategy, asOf);
-      const signal = draft.compose(last?.asOf === draft.asOf ? last : undefined);
-      if (signal === last) return signal;
+      // Cancelling takes this lock too, so a run is either cancelled here or too late to cancel.
+      const running = await transaction.$queryRaw<unknown[]>`
+        select 1 from run where id = ${draft.run.id}::uuid and status <> 'cancelled' for update`;
+      if (running.length === 0) throw new Refusal('no signal, as the run was cancelled');
+
+      const published = await readPublished(transaction, draft);
+      const standing = published.sameDate.at(-1)?.signal;
+      const added = draft.compose(published);
+      const signal = added.at(-1) ?? standing;
+      if (!signal) throw new Error(`nothing was composed for ${strategy} as of ${draft.asOf}`);
+      if (signal === standing) return signal;
+      const last = standing ?? published.previous;
       await transaction.signal.createMany({
-        data: { strategy, asOf, id: signal.id, onTime, body: json(signal), runId: signal.lineage.run },
+        data: added.map((each) => ({ strategy, asOf, id: each.id, onTime, body: json(each), runId: draft.run.id })),
       });
       await appendEvent(
         transaction,
@@ -135,7 +187,7 @@ export class SignalsRepository {
 
   async find(id: string, connection: Connection = this.database): Promise<Signal | undefined> {
     const row = await connection.signal.findUnique({ where: { id }, include });
-    return row ? signalOf(row) : undefined;
+    return row ? (await markReplaced(connection, [signalOf(row)]))[0] : undefined;
   }
 
   /** Newest first. */
@@ -148,7 +200,7 @@ export class SignalsRepository {
       include,
     });
     const { rows, next } = cutPage(found, limit, ({ sequence }) => sequence);
-    return { signals: rows.map(signalOf), next };
+    return { signals: await markReplaced(this.database, rows.map(signalOf)), next };
   }
 
   /** Each strategy's signal with the latest decision date, retracted or not. It steps through the index, one strategy at a time. */

@@ -28,7 +28,10 @@ function compareWithBaseline({ metric, value, baseline, baselineValue }: EdgeTes
   return `${ours} against ${formatNumber(baselineValue, 3)} for "${baseline}"`;
 }
 
-type SignalFacts = Pick<Signal, 'validUntil' | 'edge' | 'edgeReason' | 'record' | 'simulated' | 'topic'>;
+type SignalFacts = Pick<
+  Signal,
+  'validUntil' | 'edge' | 'edgeReason' | 'record' | 'simulated' | 'topic' | 'untradableReason'
+>;
 
 function describeSupport({ edge, edgeReason, record }: SignalFacts, type: Decision['type']): string {
   if (!record) return 'it has no scored record yet';
@@ -42,5 +45,6 @@ function describeSupport({ edge, edgeReason, record }: SignalFacts, type: Decisi
 export function summariseSignal(decision: Decision, facts: SignalFacts): string {
   const { advice } = describeDecision(decision, facts.topic);
   const mark = facts.simulated ? 'SIMULATED DATA: ' : '';
-  return `${mark}${advice} until ${facts.validUntil}; ${describeSupport(facts, decision.type)}.`;
+  const warning = facts.untradableReason ? `NOT TRADABLE (${facts.untradableReason}): ` : '';
+  return `${mark}${warning}${advice} until ${facts.validUntil}; ${describeSupport(facts, decision.type)}.`;
 }

@@ -9,7 +9,7 @@ import { countVariants, decide, isSimulated, type WalkForward } from './walk-for
 /** A decision with all that a signal says about it, short of being published. */
 export interface UnpublishedSignal extends Pick<
   Signal,
-  'validUntil' | 'summary' | 'topic' | 'edge' | 'edgeReason' | 'record' | 'simulated' | 'revisedSeries' | 'changed'
+  'validUntil' | 'summary' | 'topic' | 'edge' | 'edgeReason' | 'record' | 'simulated' | 'revisedSeries'
 > {
   decision: Decision;
 }
@@ -41,7 +41,6 @@ export async function latestSignal(walk: WalkForward, date: Day): Promise<Unpubl
   const { isPointInTime, revisedSeries } = checkPointInTime(data, decisions, walk.terms?.revised);
   const { card } = await reachVerdict(decided, decisions, { variants: countVariants(walk), isPointInTime });
   const { edge, edgeReason, edgeTest: record } = card;
-  const previous = decisions.at(-2);
   const facts = {
     validUntil: formatDay(dateOnOrAfter(strategy.decide.every, date + 1)),
     topic: findTopic(data),
@@ -55,6 +54,5 @@ export async function latestSignal(walk: WalkForward, date: Day): Promise<Unpubl
     decision,
     ...facts,
     summary: summariseSignal(decision, facts),
-    changed: !previous || gistOf(previous) !== gistOf(decision),
   };
 }

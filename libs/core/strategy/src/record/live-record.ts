@@ -1,15 +1,15 @@
 import { parseDay, type Backtest, type Day, type Decision, type Signal } from '@leadline/domain';
+import { localTime } from '../timing/cutoff';
 import { reachVerdict } from './verdict';
 import type { Decided } from './walk-forward';
 
 /** The first day whose close a signal can be traded at: the day of publication if that came before noon, or else the next. */
 function firstCloseAfter(publishedAt: string, timeZone: string): Day {
-  // Swedish dates are written as ISO 8601 is, with a space before the time.
-  const [date, time] = new Date(publishedAt).toLocaleString('sv-SE', { timeZone }).split(' ');
-  return parseDay(date) + (time < '12' ? 0 : 1);
+  const { day, time } = localTime(timeZone, new Date(publishedAt));
+  return day + (time < '12' ? 0 : 1);
 }
 
-/** Scores the signals that were published on time, corrections included, each from its own publication. */
+/** Scores the signals that were published on time and could be traded, corrections included, each from its own publication. */
 export async function scoreLiveRecord(
   decided: Decided,
   signals: Signal[],
@@ -17,7 +17,7 @@ export async function scoreLiveRecord(
 ): Promise<Backtest['live']> {
   const { signal, decide } = decided.data.setup.strategy;
   const published = signals
-    .filter(({ type }) => type === signal.type)
+    .filter(({ type, tradable }) => type === signal.type && tradable !== false)
     .map((each) => ({ ...each, fillsFrom: firstCloseAfter(each.publishedAt, decide.timeZone) }));
   if (published.length === 0) return null;
   // A signal that is dated after its publication was made under a clock set forward, and so is a rehearsal.

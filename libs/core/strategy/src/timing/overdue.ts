@@ -6,9 +6,13 @@ import {
   lastDayOf,
   weekdayOf,
   type Day,
+  type Decision,
   type InputAge,
+  type Signal,
+  parseDay,
 } from '@leadline/domain';
-import { asOf, cellOf, easterSunday, isIndexDay, type Column, type History } from '@leadline/series';
+import { asOf, cellOf, easterSunday, isIndexDay, type Column, type Histories, type History } from '@leadline/series';
+import { compileStrategy, type ResolvedStrategy } from '../compiled-strategy';
 import { dateOnOrAfter } from '../schedule';
 
 /** A daily input is overdue once this many of its values are missing. One may be a holiday that no calendar knows. */
@@ -17,6 +21,37 @@ const MISSING_DAYS = 2;
 const LOOK_BACK = { weeks: 26, years: 10 };
 /** A date is a series' holiday if it was closed on the last few occasions, and on at least this many. */
 const HOLIDAY = { occasions: 3, fewest: 2 };
+const REASONS_SHOWN = 3;
+
+/** The age of all that a decision rests on and, if it trades, whether that is fresh enough to trade on. */
+export function judgeInputs(
+  setup: ResolvedStrategy,
+  histories: Histories,
+  decision: Decision,
+): Pick<Signal, 'inputs' | 'tradable' | 'untradableReason'> {
+  const compiled = compileStrategy(setup);
+  const inputs = compiled.inputSeries.flatMap((name) => {
+    const history = histories.get(name);
+    return (history && measureInputAge(history, parseDay(decision.asOf), false)) ?? [];
+  });
+  const traded = tradedAssets(decision);
+  if (!traded) return { inputs };
+
+  // The strategy can do without an optional input, unless this decision trades it.
+  const reasons = inputs
+    .filter(({ series, overdue }) => overdue && (!setup.strategy.optional.includes(series) || traded.includes(series)))
+    .map(({ series, period, ageDays }) => `${series} is overdue: its last value is for ${period}, ${ageDays} days old`);
+  if (reasons.length === 0) return { inputs, tradable: true };
+  const more = reasons.length > REASONS_SHOWN ? [`and ${reasons.length - REASONS_SHOWN} more inputs are overdue`] : [];
+  return { inputs, tradable: false, untradableReason: [...reasons.slice(0, REASONS_SHOWN), ...more].join('; ') };
+}
+
+/** The assets that a decision names, or nothing for one that does not trade. */
+function tradedAssets(decision: Decision): string[] | undefined {
+  if ('weights' in decision) return Object.keys(decision.weights).filter((asset) => decision.weights[asset] !== 0);
+  if (decision.type === 'ranking') return Object.keys(decision.ranks);
+  return decision.type === 'position' ? [] : undefined;
+}
 
 /** The newest value of an input on a decision date, or nothing if it had none. */
 export function measureInputAge(history: History, date: Day, isBalticIndex: boolean): InputAge | undefined {

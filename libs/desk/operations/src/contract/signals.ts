@@ -15,6 +15,9 @@ const COLUMNS = [
   'id',
   'corrects',
   'retraction.reason',
+  'replacedBy',
+  'knownOn',
+  'tradable',
 ];
 const explanationUnderWay = z.strictObject({ run: z.string() });
 
