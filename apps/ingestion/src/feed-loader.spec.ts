@@ -90,8 +90,10 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
 
     it.each([
       [csv('BAD', 1, 'x2', 3), /data\/failing\/b\.csv.*x2/s],
-      [csv('FIX', 1, 2, 3), /FIX belongs to the feed fix/],
+      [csv('OWNED', 1, 2, 3), /OWNED belongs to the feed owner/],
     ])('stores nothing of a feed with a bad file', async (bad, message) => {
+      feed('owner', { a: csv('OWNED', 1, 2, 3) });
+      await desk.load('owner');
       const counts = await desk.counts();
       feed('failing', { a: csv('GOOD', 1, 2, 3), b: bad });
       expect((await desk.load('failing')).error).toMatch(message);

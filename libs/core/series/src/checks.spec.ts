@@ -1,7 +1,8 @@
-import { parseDay, type Checks } from '@leadline/domain';
+import { formatDay, parseDay, type Checks } from '@leadline/domain';
 import { describe, expect, it } from 'vitest';
 import { asOf } from './as-of';
 import { load, months, source, type Row } from './histories.fixture';
+import { planLoad } from './load-plan';
 import { insertionOf } from './vintages';
 
 const calm = Array.from({ length: 36 }, (_, at) => 100 + at + (at % 3));
@@ -46,6 +47,80 @@ describe('the default checks', () => {
     const daily = source('daily', [['2020-01-02', 1]]);
     expect(load(stored, daily).plan.suspects[0].reason).toBe('frequency: it was monthly and is now daily');
     expect(load(stored, daily, { checks: { frequency: false } }).plan.startsHistory).toBe(true);
+  });
+});
+
+describe('a daily quote', () => {
+  const start = parseDay('2022-01-03');
+  const daily = (values: number[], skip = 0) =>
+    source(
+      'daily',
+      values.map((value, at): Row => [formatDay(start + skip + at), value]),
+    );
+  const wiggle = (level: number, count: number) =>
+    Array.from({ length: count }, (_, at) => Math.round(level * (100 + 6 * Math.sin(at * at))) / 100);
+  const fund = [...wiggle(7384, 99), 7384];
+  const rolling = [...wiggle(2546, 88), ...wiggle(7384, 11), 7384];
+  const reasonAfter = (past: number[], incoming, checks: Checks = {}) =>
+    load(load(undefined, daily(past)).history, incoming, { checks }).plan.suspects[0]?.reason;
+
+  it.each([
+    [73_840, /digit too many/],
+    [-7384, /minus sign/],
+    [0, /zero for a missing/],
+    [740, /digit too few/],
+  ])('of %d after 7,384 is held, even after a large roll and in a first history', (slip, reason) => {
+    expect(reasonAfter(rolling, daily([...rolling, slip]))).toMatch(reason);
+    expect(reasonAfter(rolling, daily([slip], 100))).toMatch(reason);
+    expect(load(undefined, daily([...rolling, slip, 7390])).plan.suspects[0].reason).toMatch(reason);
+    expect(reasonAfter(rolling, daily([...rolling, slip]), { jump: { percent: 1000 } })).toBeUndefined();
+  });
+
+  it.each([0.38, 0.5, 2, 2.9])('may roll by %d times', (factor) => {
+    expect(reasonAfter(rolling, daily([...rolling, 7384 * factor]))).toBeUndefined();
+  });
+
+  it.each([0.38, 0.55, 0.75, 2.9])('may move by %d times for the first time', (factor) => {
+    expect(reasonAfter(fund, daily([...fund, 7384 * factor]))).toBeUndefined();
+  });
+
+  it('may be a rate that moves by a tick near zero', () => {
+    const rate = Array.from({ length: 100 }, (_, at) => (at % 20 ? 0.02 : 0.03));
+    for (const next of [0, 0.01, 0.04]) expect(reasonAfter(rate, daily([...rate, next]))).toBeUndefined();
+  });
+
+  it('is held after a raw split, and loads once its whole history is adjusted', () => {
+    expect(reasonAfter(fund, daily([...fund, 3750]))).toMatch(/^jump: .* looks like a split/);
+    expect(load(undefined, daily([...fund, ...wiggle(3692, 30)])).plan.suspects[0].reason).toMatch(/split/);
+    expect(reasonAfter(fund, daily([...fund.map((price) => price / 2), 3750]))).toBeUndefined();
+  });
+
+  it.each([0.5, 0.99])('is held when a short file splices on prices adjusted by %d', (factor) => {
+    const adjusted = [...fund, 7400].slice(95).map((price) => price * factor);
+    expect(reasonAfter(fund, daily(adjusted, 95))).toMatch(/^jump: 5 values from 2022-04-08 are 0\.\d+ times/);
+  });
+
+  it('is held when its date is in the future, though a rehearsal may run on past its clock', () => {
+    const typo = source('daily', [
+      ['2022-04-13', 7380],
+      ['2032-04-14', 7390],
+    ]);
+    const { history } = load(undefined, daily(fund));
+    const reasonOn = (today: string, incoming, rehearsed: boolean, checks: Checks = {}) => {
+      const receipt = { at: Date.parse(today), ledger: 1, rehearsed };
+      const options = { lag: 0, today: parseDay(today), restate: false, checks, receipt };
+      return planLoad(history, incoming, options).suspects[0]?.reason;
+    };
+    for (const rehearsed of [false, true])
+      expect(reasonOn('2022-04-14', typo, rehearsed)).toBe(
+        'future: it has a value for 2032-04-14, which had not begun on 2022-04-14',
+      );
+    expect(reasonOn('2022-04-14', typo, false, { future: false })).toBeUndefined();
+    const runsOn = daily(wiggle(7384, 5), 100);
+    expect([reasonOn('2022-04-13', runsOn, false), reasonOn('2022-04-13', runsOn, true)]).toEqual([
+      expect.stringMatching(/^future/),
+      undefined,
+    ]);
   });
 });
 

@@ -1,5 +1,7 @@
 import { daysIn, formatDay, periodEnd, type Checks } from '@leadline/domain';
-import { jump } from './jump-check';
+import { checkFuture } from './future-check';
+import { checkJumps } from './jump-check';
+import { checkSplice } from './splice-check';
 import type { Vintage, VintageCheck } from './vintages';
 
 /** Cents for dollars is a factor of 100. New base years and share splits stay well below it. */
@@ -10,7 +12,7 @@ const FEWEST_VALUES = 3;
 
 const rounded = (factor: number): number => Number(factor.toPrecision(3));
 
-function range({ periods, after, changed }: Vintage, { range: limits }: Checks): string | undefined {
+function checkRange({ periods, after, changed }: Vintage, { range: limits }: Checks): string | undefined {
   if (!limits) return undefined;
   const { min = -Infinity, max = Infinity } = limits;
   const cell = changed.find((each) => after[each] < min || after[each] > max);
@@ -19,7 +21,7 @@ function range({ periods, after, changed }: Vintage, { range: limits }: Checks):
   return `${after[cell]} for ${formatDay(periods[cell])} is ${side}`;
 }
 
-function lostHistory({ before, after, changed }: Vintage, checks: Checks): string | undefined {
+function checkLostHistory({ before, after, changed }: Vintage, checks: Checks): string | undefined {
   const { lostHistory: percent = LOST_PERCENT } = checks;
   const dropped = changed.reduce((count, cell) => count + Number(Number.isNaN(after[cell])), 0);
   if (percent === false || dropped === 0) return undefined;
@@ -35,14 +37,14 @@ function commonFactor(ratios: number[], factor: number): number | undefined {
   return isBeyond ? sorted[sorted.length >> 1] : undefined;
 }
 
-function unitOfRevisions({ before, after, changed }: Vintage, factor: number): string | undefined {
+function checkRevisedUnit({ before, after, changed }: Vintage, factor: number): string | undefined {
   const revised = changed.filter((cell) => Math.abs(after[cell] * before[cell]) > 0);
   const ratios = revised.map((cell) => Math.abs(after[cell] / before[cell]));
   const common = ratios.length < FEWEST_VALUES ? undefined : commonFactor(ratios, factor);
   return common === undefined ? undefined : `${ratios.length} values are about ${rounded(common)} times what they were`;
 }
 
-function unitOfNewPeriods({ before, after, changed }: Vintage, factor: number): string | undefined {
+function checkNewUnit({ before, after, changed }: Vintage, factor: number): string | undefined {
   if (changed.some((cell) => !Number.isNaN(before[cell]))) return undefined;
   let [least, largest, count] = [Infinity, 0, 0];
   for (const value of before) {
@@ -59,18 +61,26 @@ function unitOfNewPeriods({ before, after, changed }: Vintage, factor: number): 
   return undefined;
 }
 
-function unit(vintage: Vintage, { unit: factor = UNIT_FACTOR }: Checks): string | undefined {
-  return factor === false ? undefined : (unitOfRevisions(vintage, factor) ?? unitOfNewPeriods(vintage, factor));
+function checkUnit(vintage: Vintage, { unit: factor = UNIT_FACTOR }: Checks): string | undefined {
+  return factor === false ? undefined : (checkRevisedUnit(vintage, factor) ?? checkNewUnit(vintage, factor));
 }
 
-function maxAge({ releasedOn, frequency, periods, after }: Vintage, checks: Checks): string | undefined {
+function checkAge({ releasedOn, frequency, periods, after }: Vintage, checks: Checks): string | undefined {
   if (!checks.maxAge) return undefined;
   const newest = periods[after.findLastIndex((value) => !Number.isNaN(value))];
   const age = releasedOn - periodEnd(newest, frequency);
   return age > daysIn(checks.maxAge) ? `its newest period, ${formatDay(newest)}, ended ${age} days earlier` : undefined;
 }
 
-const CHECKS = Object.entries({ lostHistory, range, unit, jump, maxAge });
+const CHECKS: [keyof Checks, (vintage: Vintage, checks: Checks) => string | undefined][] = [
+  ['future', checkFuture],
+  ['lostHistory', checkLostHistory],
+  ['range', checkRange],
+  ['unit', checkUnit],
+  ['jump', checkSplice],
+  ['jump', checkJumps],
+  ['maxAge', checkAge],
+];
 
 /** A reason begins with the name of the setting that raised it. */
 export function checkBy(checks: Checks | undefined): VintageCheck {

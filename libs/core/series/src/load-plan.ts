@@ -66,9 +66,18 @@ function heldBack(suspect: Suspect): LoadPlan {
   return { rows: NOTHING, startsHistory: false, change: 'revision', suspects: [suspect] };
 }
 
-function vintageOf(old: Values, wanted: Values, { frequency }: SourceSeries, { today }: LoadOptions): Vintage {
+function vintageOf(old: Values, wanted: Values, { frequency }: SourceSeries, options: LoadOptions): Vintage {
   const { periods, before, after } = sideBySide(old, wanted);
-  return { releasedOn: today, frequency, periods, before, after, changed: changedCells(before, after) };
+  const changed = changedCells(before, after);
+  return {
+    releasedOn: options.today,
+    isRehearsed: options.receipt?.rehearsed,
+    frequency,
+    periods,
+    before,
+    after,
+    changed,
+  };
 }
 
 function planHistory(stored: History | undefined, incoming: SourceSeries, options: LoadOptions): LoadPlan {
@@ -120,7 +129,7 @@ function reasonToKeep(old: Values, wanted: Values, incoming: SourceSeries, optio
   const [had, has] = [old.periods.length, wanted.periods.length];
   if (lostHistory !== false && (had - has) * 100 > had * lostHistory)
     return `lostHistory: it would replace a history of ${had} periods with one of ${has}`;
-  return checkBy({ unit, lostHistory: false, jump: false })(vintageOf(old, wanted, incoming, options));
+  return checkBy({ unit, lostHistory: false, jump: false, future: false })(vintageOf(old, wanted, incoming, options));
 }
 
 function estimatesBefore(vintages: Rows, { frequency }: SourceSeries, { lag }: LoadOptions): Rows {
@@ -143,7 +152,8 @@ function planUpdate(stored: History, incoming: SourceSeries, options: LoadOption
     for (let cell = 0; cell < periods.length; cell++) if (Number.isNaN(after[cell])) after[cell] = before[cell];
 
   const changed = changedCells(before, after);
-  const vintage = { releasedOn: options.today, frequency: incoming.frequency, periods, before, after, changed };
+  const [{ frequency }, isRehearsed] = [incoming, options.receipt?.rehearsed];
+  const vintage = { releasedOn: options.today, isRehearsed, frequency, periods, before, after, changed };
   const reason = checkBy(options.checks)(vintage);
   if (reason) return heldBack(suspectOf(vintage, reason));
 

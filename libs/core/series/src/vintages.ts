@@ -11,6 +11,8 @@ export interface Vintage {
   after: Float64Array;
   /** The cells that differ, in order. */
   changed: number[];
+  /** `releasedOn` is the day of `LEADLINE_CLOCK`. */
+  isRehearsed?: boolean;
 }
 
 /** Gives the reason to suspect a vintage, or nothing. */
