@@ -1,6 +1,7 @@
 import type { Decision } from '@leadline/domain';
 import type { ComponentType, ReactNode } from 'react';
 import { SourceContext } from '../ui/panel';
+import { FanChart } from './estimate';
 import { exhibitOf, type RecordProps } from './exhibits';
 import { Calibration, Forecasts } from './forecast';
 import { LossCurves, searchTitle, Transitions, Trials } from './model';
@@ -14,6 +15,7 @@ import { Caveats, ScorePanels } from './scores';
 const PANELS: Record<Decision['type'], ComponentType<RecordProps>[]> = {
   regime: [RegimeHistory, ScorePanels, Episodes, Calibration, Transitions, Watch, LossCurves],
   forecast: [Forecasts, Calibration, ScorePanels, Transitions, LossCurves],
+  estimate: [FanChart, ScorePanels, Transitions, LossCurves],
   allocation: [Equity, ScorePanels, Weights, Frontier, Forecasts, Calibration, Transitions, LossCurves],
   position: [Profits, ScorePanels, CumulativeProfit, Transitions, LossCurves],
   ranking: [Ranks, ScorePanels, Equity, AccuracyByAsset, Transitions, LossCurves],

@@ -11,6 +11,14 @@ const dates = {
 
 const regimeDecision = z.object({ ...dates, type: z.literal('regime'), state: z.string(), probabilities: byName });
 const forecastDecision = z.object({ ...dates, type: z.literal('forecast'), probability: z.number() });
+const estimateDecision = z.object({
+  ...dates,
+  type: z.literal('estimate'),
+  value: z.number(),
+  quantiles: z
+    .object({ '0.1': z.number(), '0.5': z.number(), '0.9': z.number() })
+    .describe('From earlier walk-forward errors, scaled to the current volatility'),
+});
 const allocationDecision = z.object({
   ...dates,
   type: z.literal('allocation'),
@@ -37,6 +45,7 @@ const rankingDecision = z.object({
 export const decisionSchema = z.discriminatedUnion('type', [
   regimeDecision,
   forecastDecision,
+  estimateDecision,
   allocationDecision,
   positionDecision,
   rankingDecision,
@@ -48,6 +57,7 @@ export const topicSchema = z
   .object({
     subject: z.string().describe('The event or state that a probability is of, or the figure that is estimated'),
     frequency: z.enum(FREQUENCIES).describe('The length of the period that starts on `period`'),
+    unit: z.string().optional().describe('Of an estimate'),
   })
   .describe('What a probability or an estimate is about');
 export type Topic = z.infer<typeof topicSchema>;
@@ -140,6 +150,7 @@ const publication = {
 export const signalSchema = z.discriminatedUnion('type', [
   regimeDecision.extend(publication),
   forecastDecision.extend(publication),
+  estimateDecision.extend(publication),
   allocationDecision.extend(publication),
   positionDecision.extend(publication),
   rankingDecision.extend(publication),

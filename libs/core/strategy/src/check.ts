@@ -135,7 +135,14 @@ function* checkSearch({ search, network, regime }: StrategyDefinition): Iterable
   }
 }
 
-const TARGET_OF = { regime: undefined, forecast: 'next', allocation: 'next', position: 'settlement', ranking: 'rank' };
+const TARGET_OF = {
+  regime: undefined,
+  forecast: 'next',
+  estimate: 'value',
+  allocation: 'next',
+  position: 'settlement',
+  ranking: 'rank',
+};
 
 function* checkSignal({ signal, regime, network, assets, features, search }: StrategyDefinition): Iterable<Problem> {
   const state = 'state' in signal ? signal.state : undefined;

@@ -43,6 +43,21 @@ function describeForecast({ probability, period }: DecisionOf<'forecast'>, topic
   return { headline: `${chance} likely`, detail, advice: `Put ${chance} on ${detail}`, probability };
 }
 
+function describeEstimate({ value, quantiles, period }: DecisionOf<'estimate'>, topic?: Topic): DecisionWords {
+  // An index of 100.2 that may move by 0.05 needs more digits than a rate that may double.
+  const width = quantiles['0.9'] - quantiles['0.1'];
+  const digits = Math.min(8, Math.max(3, 2 + Math.ceil(Math.log10(Math.abs(value) / width)) || 3));
+  const [figure, low, high] = [value, quantiles['0.1'], quantiles['0.9']].map((each) => formatNumber(each, digits));
+  const headline = topic?.unit ? `${figure} ${topic.unit}` : figure;
+  const [subject, when] = [topic?.subject ?? 'the target', describePeriod(period, topic?.frequency)];
+  const interval = `80% interval ${low} to ${high}`;
+  return {
+    headline,
+    detail: `${subject} ${when}, ${interval}`,
+    advice: `Expect ${subject} to be ${headline} ${when} (${interval})`,
+  };
+}
+
 function describeAllocation(decision: DecisionOf<'allocation'>, topic?: Topic): DecisionWords {
   const { stance, probability, weights } = decision;
   const held = Object.entries(weights)
@@ -89,6 +104,8 @@ export function describeDecision(decision: Decision, topic?: Topic): DecisionWor
       return describeRegime(decision, topic);
     case 'forecast':
       return describeForecast(decision, topic);
+    case 'estimate':
+      return describeEstimate(decision, topic);
     case 'allocation':
       return describeAllocation(decision, topic);
     case 'position':

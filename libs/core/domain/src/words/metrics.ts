@@ -25,7 +25,11 @@ const METRICS: Partial<Record<string, Metric>> = {
   breakEvenBasisPoints: { name: 'break-even cost', unit: 'basis points' },
   profit: { name: 'profit', unit: DAY_LOT },
   hitRate: { name: 'hit rate', unit: SHARE },
-  mse: { name: 'mean squared error', unit: "the target's unit squared", lowerIsBetter: true },
+  mse: { name: 'mean squared error', unit: "the target's unit or its log, squared", lowerIsBetter: true },
+  skill: { name: "last value's error removed", unit: SHARE },
+  pinball: { name: 'pinball loss', unit: "the target's unit", lowerIsBetter: true },
+  coverage: { name: 'coverage of the 80% interval', unit: SHARE },
+  direction: { name: 'direction right', unit: SHARE },
   rankIc: { name: 'rank IC' },
   thresholdAccuracy: { name: 'threshold accuracy', unit: SHARE },
 };

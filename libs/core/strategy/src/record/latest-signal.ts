@@ -1,4 +1,4 @@
-import { formatDay, summariseSignal, type Day, type Decision, type Signal } from '@leadline/domain';
+import { describeDecision, formatDay, summariseSignal, type Day, type Decision, type Signal } from '@leadline/domain';
 import { dateOnOrAfter } from '../schedule';
 import type { Unfit } from '../unfit';
 import { checkPointInTime } from './provenance';
@@ -21,6 +21,8 @@ export function gistOf(decision: Decision): unknown {
       return decision.state;
     case 'forecast':
       return decision.probability > 0.5;
+    case 'estimate':
+      return describeDecision(decision).headline;
     case 'allocation':
       return decision.stance;
     case 'position':

@@ -1,4 +1,5 @@
 import { allocationSignal } from './allocation';
+import { estimateSignal } from './estimate';
 import { forecastSignal } from './forecast';
 import type { SignalContext, SignalHandler, SignalKind } from './kind';
 import { positionSignal } from './position';
@@ -10,6 +11,7 @@ import type { SignalRule } from './schema';
 const SIGNAL_KINDS: { [Type in SignalRule['type']]: SignalKind<Type> } = {
   regime: regimeSignal,
   forecast: forecastSignal,
+  estimate: estimateSignal,
   allocation: allocationSignal,
   position: positionSignal,
   ranking: rankingSignal,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { allocationSignalSchema } from './allocation/schema';
+import { estimateSignalSchema } from './estimate/schema';
 import { forecastSignalSchema } from './forecast/schema';
 import { positionSignalSchema } from './position/schema';
 import { rankingSignalSchema } from './ranking/schema';
@@ -8,6 +9,7 @@ import { regimeSignalSchema } from './regime/schema';
 export const signalRuleSchema = z.discriminatedUnion('type', [
   regimeSignalSchema,
   forecastSignalSchema,
+  estimateSignalSchema,
   allocationSignalSchema,
   positionSignalSchema,
   rankingSignalSchema,
