@@ -11,7 +11,7 @@ features:
   sales: rolling_mean(CS_SALES, 3)
   steel: logdiff(STEEL, 12)
 network:
-  target: { type: settlement, price: CS_FFA_1Q, spot: CS_SPOT }
+  target: { type: settlement, price: CS_FFA_1Q, spot: CS_SPOT, contract: quarter+1 }
   inputs: [price, spot, basis, fleet, orderbook, sales, steel]
   scale: { by: mean, clip: 4 }
   select: { withTarget: 0.2, withEachOther: 0.8 }
@@ -32,6 +32,7 @@ signal:
   type: position
   flatWithin: 0
   costBasisPoints: 10
+  quotes: [CS_FFA_0Q, CS_FFA_1Q] # so that a lot can be sold once its quarter is running
 evaluate:
   variants: 4 # two sets of settings, a log target, and the search
 study: ffa

@@ -1,5 +1,5 @@
 import { firstDayOf, parseDay, periodIndex } from '@leadline/domain';
-import { quotedQuarter } from '@leadline/series';
+import { quotedPeriod } from '@leadline/series';
 import { describe, expect, it } from 'vitest';
 import { simulatedFiles } from './files';
 
@@ -33,7 +33,7 @@ function trades(files) {
     rates.set(month, [...(rates.get(month) ?? []), columns.CS_SPOT[row]]);
   });
   return days.flatMap((day, row) => {
-    const months = [0, 1, 2].map((offset) => quotedQuarter(day) * 3 + offset);
+    const months = [0, 1, 2].map((offset) => quotedPeriod(day, { tenor: 'quarterly', ahead: 1 }) * 3 + offset);
     if (!rates.has(months[2])) return [];
     const lengths = months.map((month) => firstDayOf(month + 1, 'monthly') - firstDayOf(month, 'monthly'));
     const settlement = mean(months.map((month, index) => mean(rates.get(month)) * lengths[index])) / mean(lengths);

@@ -40,7 +40,7 @@ refit: { every: year }
 features: { basis: CS_FFA_1Q - CS_SPOT, steel: 'logdiff(STEEL, 3)', a: A }
 regime: { inputs: [a], states: [low, high], restarts: 2 }
 network:
-  target: { type: settlement, price: CS_FFA_1Q, spot: CS_SPOT }
+  target: { type: settlement, price: CS_FFA_1Q, spot: CS_SPOT, contract: quarter+1 }
   inputs: [basis, steel, regime.low]
   select: { withTarget: 0.01 }
   type: modular

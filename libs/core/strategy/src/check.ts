@@ -4,6 +4,7 @@ import { CompiledStrategy, isRegimeInput, REGIME } from './compiled-strategy';
 import { stateNames } from './models/regime/schema';
 import type { StrategyDefinition } from './schema';
 import { FREQUENCY_OF } from './schema-parts';
+import { checkInstruments } from './trading/check';
 
 export interface Problem {
   path: PropertyKey[];
@@ -16,6 +17,8 @@ const MAX_CANDIDATES = 500;
 export function checkStrategy(strategy: StrategyDefinition): Problem[] {
   const unreadable = [...checkExpressions(strategy)];
   if (unreadable.length > 0) return unreadable;
+  const misdefined = [...checkInstruments(strategy)];
+  if (misdefined.length > 0) return misdefined;
   const compiled = new CompiledStrategy(strategy);
   return [checkSchedule, checkRegime, checkNetwork, checkSearch, checkSignal, checkSeries].flatMap((check) => [
     ...check(strategy, compiled),

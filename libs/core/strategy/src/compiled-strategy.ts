@@ -1,4 +1,13 @@
-import { ASSET, namesIn, parseExpression, type Definitions, type Expression } from '@leadline/series';
+import {
+  ASSET,
+  instrumentInputs,
+  namesIn,
+  parseContract,
+  parseExpression,
+  type Definitions,
+  type Expression,
+  type Instrument,
+} from '@leadline/series';
 import type { Strategy, StrategyDefinition } from './schema';
 import type { TargetScope } from './targets/kind';
 import type { Target } from './targets/registry';
@@ -19,17 +28,16 @@ export function isRegimeInput(input: string): boolean {
 /** A strategy's expressions, parsed, and what they read. */
 export class CompiledStrategy implements Definitions {
   readonly features = new Map<string, Expression>();
+  readonly instruments = new Map<string, Instrument>();
   private readonly sources = new Map<string, string[]>();
 
   constructor(
     private readonly strategy: StrategyDefinition,
     readonly assets: readonly string[] = [],
   ) {
-    for (const [name, text] of Object.entries(strategy.features)) {
-      const expression = parseExpression(text);
-      this.sources.set(name, this.sourcesOf(expression));
-      this.features.set(name, expression);
-    }
+    for (const [name, text] of Object.entries(strategy.features)) this.features.set(name, parseExpression(text));
+    for (const [name, { spot, contract, quotes }] of Object.entries(strategy.instruments ?? {}))
+      this.instruments.set(name, { spot, contract: parseContract(contract), quotes });
   }
 
   get targetScope(): TargetScope {
@@ -52,9 +60,18 @@ export class CompiledStrategy implements Definitions {
   /** Whether the signal is a series as a feed gives it, as with a desk's own predictions. */
   readonly isFeedPrediction: boolean = false;
 
-  /** The series behind an expression, through any features. `asset` is left as it is. */
+  /** The series behind an expression, through any features and instruments. `asset` is left as it is. */
   sourcesOf(expression: Expression): string[] {
-    return [...new Set(namesIn(expression).flatMap((name) => this.sources.get(name) ?? name))];
+    return [...new Set(namesIn(expression).flatMap((name) => this.sourcesOfName(name)))];
+  }
+
+  private sourcesOfName(name: string): string[] {
+    const [feature, instrument] = [this.features.get(name), this.instruments.get(name)];
+    const sources =
+      this.sources.get(name) ??
+      (feature ? this.sourcesOf(feature) : instrument ? this.behind(instrumentInputs(instrument)) : [name]);
+    this.sources.set(name, sources);
+    return sources;
   }
 
   isPerAsset(name: string): boolean {
@@ -97,10 +114,13 @@ export class CompiledStrategy implements Definitions {
   /** Everything that a decision or a score reads. */
   get allSeries(): string[] {
     const { reference, watch, baselines } = this.strategy.evaluate;
+    const { signal } = this.strategy;
+    const nearerQuotes = (signal.type === 'position' ? signal.quotes : undefined) ?? [];
     const inBaselines = Object.values(baselines).flatMap((text) => this.sourcesOf(parseExpression(text)));
     return this.withAssets([
       ...this.inputSeries,
       ...inBaselines,
+      ...this.behind(nearerQuotes.filter((name) => name !== null)),
       ...[reference, watch].filter((name) => name !== undefined),
     ]);
   }
@@ -110,7 +130,15 @@ export class CompiledStrategy implements Definitions {
   }
 
   private withAssets(names: string[]): string[] {
-    return [...new Set(names.flatMap((name) => (name === ASSET ? this.assets : name)))];
+    return [
+      ...new Set(
+        names.flatMap((name) =>
+          name === ASSET
+            ? this.assets.flatMap((asset) => (this.instruments.has(asset) ? this.sourcesOfName(asset) : asset))
+            : name,
+        ),
+      ),
+    ];
   }
 }
 

@@ -42,7 +42,7 @@ signal: { type: forecast }`,
 decide: { every: week, from: 2005-01-01 }
 refit: { every: year }
 features: { basis: log(CS_FFA_1Q / CS_SPOT) }
-network: { target: { type: settlement, price: CS_FFA_1Q, spot: CS_SPOT }, inputs: [basis], type: modular, topology: 2, hidden: [2], epochs: 10, seeds: 2 }
+network: { target: { type: settlement, price: CS_FFA_1Q, spot: CS_SPOT, contract: quarter+1 }, inputs: [basis], type: modular, topology: 2, hidden: [2], epochs: 10, seeds: 2 }
 signal: { type: position }`,
       simulatedHistories(seed, { ffaMispricing: planted ? 0.9 : 0 }),
       '2022-06-30',

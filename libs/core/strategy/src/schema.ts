@@ -3,6 +3,7 @@ import { networkSchema, networkSearchStepSchema } from './models/network/schema'
 import { regimeSchema, regimeSearchStepSchema } from './models/regime/schema';
 import { decideSchema, everySchema, expressionSchema, identifierSchema } from './schema-parts';
 import { signalRuleSchema } from './signals/schema';
+import { instrumentSchema } from './trading/schema';
 
 export const strategySchema = z.strictObject({
   description: z.string().default(''),
@@ -10,6 +11,7 @@ export const strategySchema = z.strictObject({
   refit: z.strictObject({ every: everySchema }).optional().describe('By default at each decision, and at most monthly'),
   seed: z.int().default(0),
   optional: z.array(z.string()).default([]).describe('Series that the strategy can do without'),
+  instruments: z.record(identifierSchema, instrumentSchema).optional().describe('FFAs, to be named like series'),
   assets: z
     .union([z.strictObject({ feed: z.string() }), z.array(z.string()).min(1)])
     .optional()

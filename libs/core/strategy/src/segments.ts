@@ -6,6 +6,7 @@ import { countUpTo, infoOf, releaseOrder, type Histories, type History } from '@
 import { hashOf } from './hash';
 import { compileStrategy, type ResolvedStrategy } from './compiled-strategy';
 import { refitGroups } from './schedule';
+import { checkContracts } from './trading/check';
 
 /** Raise the first number with any change here, in `series` or in `portfolio` that moves a prediction or a portfolio. */
 export const NUMERICS_VERSION = `3.${HMM_NUMERICS_VERSION}.${NEURAL_NUMERICS_VERSION}`;
@@ -46,6 +47,8 @@ export function planRefits(
   histories: Histories,
   { from = -Infinity, to, salt = '' }: { from?: Day; to: Day; salt?: string },
 ): Segment[] {
+  // A salted run looks back at one that passed this check, and may read scrambled data.
+  if (!salt) checkContracts(setup, histories, to);
   const { description, signal, evaluate, study, ...models } = setup.strategy;
   const settings = hashOf(NUMERICS_VERSION, salt, models, setup.assets);
   const digests = compileStrategy(setup)

@@ -2,5 +2,5 @@ export * from './classification';
 export * from './edge';
 export * from './episodes';
 export { maxDrawdown, sharpe } from './returns';
-export { mean, mse, ranks, spearman } from './statistics';
+export { correlate, mean, mse, ranks, spearman } from './statistics';
 export * from './trading';

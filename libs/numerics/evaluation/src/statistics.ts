@@ -47,10 +47,15 @@ export function ranks(values: Values): number[] {
   return ranked;
 }
 
+/** Pearson's correlation, and 0 where either side never varies. */
+export function correlate(left: Values, right: Values): number {
+  const [x, y] = [deviations(left), deviations(right)];
+  const spread = Math.sqrt(meanProduct(x, x) * meanProduct(y, y));
+  return spread === 0 ? 0 : meanProduct(x, y) / spread;
+}
+
 /** 0 where either side is all ties, since it then orders nothing. */
 export function spearman(left: Values, right: Values): number {
   requireAligned(left, right);
-  const [x, y] = [deviations(ranks(left)), deviations(ranks(right))];
-  const spread = Math.sqrt(meanProduct(x, x) * meanProduct(y, y));
-  return spread === 0 ? 0 : meanProduct(x, y) / spread;
+  return correlate(ranks(left), ranks(right));
 }

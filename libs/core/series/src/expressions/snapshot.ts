@@ -2,6 +2,7 @@ import type { Day } from '@leadline/domain';
 import { align } from '../align';
 import { asOf } from '../as-of';
 import { columnOf, cropTo, EMPTY_COLUMN, type Column } from '../column';
+import { followInstrument, type Instrument, type InstrumentCloses } from '../ffa';
 import type { Histories } from '../history';
 import type { CrossFunction } from './functions';
 import type { Expression } from './parse';
@@ -12,6 +13,7 @@ export const ASSET = 'asset';
 export interface Definitions {
   /** Each may read those before it. */
   features: ReadonlyMap<string, Expression>;
+  instruments?: ReadonlyMap<string, Instrument>;
   assets: readonly string[];
 }
 
@@ -20,6 +22,7 @@ type Value = Column | number;
 /** Evaluates expressions on what was known on one date, each part once. */
 export class Snapshot {
   private readonly seriesByName = new Map<string, Column>();
+  private readonly closesByName = new Map<string, InstrumentCloses>();
   private readonly results = new Map<string | undefined, Map<Expression, Value>>();
   private readonly crossResults = new Map<Expression, Column[]>();
 
@@ -29,12 +32,25 @@ export class Snapshot {
     readonly date: Day,
   ) {}
 
-  /** Empty for a series that has no data. */
+  /** Empty for a series that has no data. An instrument gives its price with the rolls taken out. */
   series(name: string): Column {
+    const closes = this.instrument(name);
+    if (closes) return closes.adjusted;
     const history = this.histories.get(name);
     const column = this.seriesByName.get(name) ?? (history ? asOf(history, this.date) : EMPTY_COLUMN);
     this.seriesByName.set(name, column);
     return column;
+  }
+
+  /** Nothing if the name is not an instrument's. */
+  instrument(name: string): InstrumentCloses | undefined {
+    const instrument = this.definitions.instruments?.get(name);
+    if (!instrument) return undefined;
+    const closes =
+      this.closesByName.get(name) ??
+      followInstrument(instrument, (input) => this.column({ kind: 'name', name: input }));
+    this.closesByName.set(name, closes);
+    return closes;
   }
 
   column(expression: Expression, asset?: string): Column {

@@ -4,6 +4,7 @@ import { countUpTo, SOURCE, type History } from '@leadline/series';
 import type { Fits } from '../predictions';
 import { compileStrategy } from '../compiled-strategy';
 import { daysOf } from '../signals/decisions';
+import { tradingExhibits } from '../trading/exhibits';
 import { isUnfit } from '../unfit';
 import { scoreLiveRecord } from './live-record';
 import { modelExhibits } from './model-exhibits';
@@ -33,7 +34,8 @@ export async function runBacktest(
   const variants = countVariants(walk);
   const { isPointInTime, revisedSeries } = checkPointInTime(decided.data, decisions, walk.terms?.revised);
   const { card, scoring, warnings } = await reachVerdict(decided, decisions, { variants, isPointInTime });
-  const ruinedOn = scoring?.trading?.simulation?.ruinedOn;
+  const simulation = scoring?.trading?.simulation;
+  const ruinedOn = simulation?.ruinedOn;
   if (ruinedOn !== undefined) warnings.push(`the portfolio lost all its wealth on ${formatDay(ruinedOn)}`);
   const inputs = decided.data.compiled.inputSeries.flatMap((name) => histories.get(name) ?? []);
   return {
@@ -52,7 +54,11 @@ export async function runBacktest(
     seedSpread: scoring ? seedSpread(decided, isWanted, scoring.contest.score) : [],
     live: await scoreLiveRecord(decided, live, variants),
     warnings: [...warnings, ...warningsOf(walk)],
-    exhibits: { ...scoring?.exhibits(), ...modelExhibits(walk, decided.data, decisions, fits) },
+    exhibits: {
+      ...scoring?.exhibits(),
+      ...(simulation && tradingExhibits(simulation)),
+      ...modelExhibits(walk, decided.data, decisions, fits),
+    },
   };
 }
 

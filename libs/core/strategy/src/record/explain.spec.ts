@@ -72,7 +72,7 @@ describe('explain', () => {
     const yaml = `
 decide: { every: day, from: 2010-06-01 }
 features: { basis: CS_FFA_1Q - CS_SPOT }
-network: { target: { type: settlement, price: CS_FFA_1Q, spot: CS_SPOT }, inputs: [basis], epochs: 2, seeds: 1 }
+network: { target: { type: settlement, price: CS_FFA_1Q, spot: CS_SPOT, contract: quarter+1 }, inputs: [basis], epochs: 2, seeds: 1 }
 signal: { type: position }`;
     const { effects, value, previousValue } = await explained(yaml, histories, day);
     expect(value).not.toBe(previousValue);

@@ -2,6 +2,7 @@ import type { Decision, DecisionOf, Exhibit, Scores } from '@leadline/domain';
 import type { EdgeTest, Simulation } from '@leadline/evaluation';
 import type { PointInTimeData } from '../point-in-time-data';
 import type { Prediction } from '../predictions';
+import type { MarketView } from '../trading/market';
 import type { Unfit } from '../unfit';
 import type { Choices } from './allocation/tobin';
 import type { ScoredDecision } from './decisions';
@@ -34,6 +35,8 @@ export interface SignalHandler<Made extends Decision = Decision> {
   decide(predictions: Prediction[]): (Made | Unfit)[];
   /** Scores one or more decisions in date order, which may skip dates. Gives nothing while no outcome is known. */
   score(decisions: ScoredDecision<Made>[]): Scoring | undefined;
+  /** Present where the signal has a wealth that other strategies can hold. Follows the decisions on those closes. */
+  trade?(this: void, decisions: ScoredDecision<Made>[], view: MarketView): Simulation;
 }
 
 export interface SignalContext {

@@ -41,7 +41,10 @@ describe('a settlement', () => {
     ),
   );
   const price = historyOf(seriesOf('price', 'daily', ['2008-09-29', '2008-09-30'].map(parseDay), [1500, 900]));
-  const target = createTarget({ type: 'settlement', price: 'price', spot: 'spot' }, scope('day'));
+  const target = createTarget(
+    { type: 'settlement', price: 'price', spot: 'spot', contract: 'quarter+1' },
+    scope('day'),
+  );
 
   it('sums price less mean spot over the true days of each month, once 24 December is out', () => {
     const { values, released } = target.outcomes(viewOf('2008-12-24', [spot, price]), [undefined]);
@@ -60,7 +63,7 @@ describe('a training set', () => {
   const strategy = strategyOf(`
 decide: { every: day, from: 2003-02-14 }
 features: { price: CS_FFA_1Q, twin: 2 * price, day: weekday(price) }
-network: { target: { type: settlement, price: CS_FFA_1Q, spot: CS_SPOT }, inputs: [price, twin, day] }
+network: { target: { type: settlement, price: CS_FFA_1Q, spot: CS_SPOT, contract: quarter+1 }, inputs: [price, twin, day] }
 signal: { type: position }`);
   const [setup, date] = [{ strategy, assets: [] }, parseDay('2003-02-14')];
   const [view] = viewsOn(computeFeatures(setup, byNameOf(simulatedHistories(1)), [date]), [date]);

@@ -6,6 +6,7 @@ export interface Trade {
   day: Day;
   /** Its place in the market's assets. */
   asset: number;
+  contract?: string;
   /** A roll is two trades: the old contract goes out (or settles), and the new one comes in. */
   kind: 'order' | 'roll out' | 'roll in' | 'settlement';
   /** Negative for a sale. */
@@ -42,6 +43,7 @@ export class Account {
 
   private readonly marks: Float64Array;
   private readonly lotSizes: Float64Array;
+  private readonly contracts: (string | undefined)[];
   private readonly funded: Uint8Array;
   /** The exposure that each asset is waiting to reach, or NaN. */
   private readonly orders: Float64Array;
@@ -60,10 +62,9 @@ export class Account {
     this.marks = new Float64Array(assets.length);
     this.orders = new Float64Array(assets.length).fill(NaN);
     this.funded = Uint8Array.from(assets, ({ margined }) => Number(!margined));
-    this.lotSizes = Float64Array.from(
-      assets,
-      ({ rolls, lotSize = 1 }) => rolls?.findLast(({ day }) => day < days[firstRow])?.lotSize ?? lotSize,
-    );
+    const current = assets.map((asset) => asset.rolls?.findLast(({ day }) => day < days[firstRow]) ?? asset);
+    this.lotSizes = Float64Array.from(current, ({ lotSize = 1 }) => lotSize);
+    this.contracts = current.map(({ contract }) => contract);
   }
 
   /** A new exposure replaces an order that has not been filled. NaN leaves the asset, and any such order, as it is. */
@@ -130,11 +131,12 @@ export class Account {
   }
 
   /** The next contract takes over the old one's exposure, unless an order is waiting to change it. */
-  private roll(asset: number, { price, settled, lotSize }: Roll): void {
+  private roll(asset: number, { price, settled, contract, lotSize = 1 }: Roll): void {
     const value = this.values[asset];
     const exposure = value / (this.settings.unit === 'lots' ? price * this.lotSizes[asset] : this.wealth);
     this.moveTo(asset, 0, price, settled ? 'settlement' : 'roll out');
     this.lotSizes[asset] = lotSize;
+    this.contracts[asset] = contract;
     const next = this.market.prices[this.row * this.values.length + asset];
     if (value === 0 || Number.isNaN(next)) return;
     if (Number.isNaN(this.orders[asset])) this.orders[asset] = exposure;
@@ -155,7 +157,7 @@ export class Account {
     this.profits[asset] -= cost;
     this.costs += cost;
     if (!isFree) this.traded += Math.abs(change);
-    onTrade?.({ day: this.market.days[this.row], asset, kind, lots, price, cost });
+    onTrade?.({ day: this.market.days[this.row], asset, contract: this.contracts[asset], kind, lots, price, cost });
   }
 
   private refuse(asset: number, price: number): never {

@@ -8,8 +8,9 @@ export interface Roll {
   price: number;
   /** True if it settled against its index, which costs nothing. Otherwise it is sold. */
   settled: boolean;
-  /** The lot size of the next contract. */
-  lotSize: number;
+  /** The name and the lot size of the next contract. */
+  contract?: string;
+  lotSize?: number;
 }
 
 export interface Asset {
@@ -17,7 +18,9 @@ export interface Asset {
   /** The days of its real closes, ascending. A price that is only carried forward does not belong here. */
   days: ArrayLike<Day>;
   prices: Values;
-  /** A lot is worth this many times the price, until the first roll. Defaults to 1. */
+  /** The name of the contract that it holds until the first roll. */
+  contract?: string;
+  /** A lot of that contract is worth this many times the price. Defaults to 1. */
   lotSize?: number;
   /** A forward contract ties up no cash, so the cash behind it goes on earning interest. */
   margined?: boolean;

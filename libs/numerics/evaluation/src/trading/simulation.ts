@@ -17,6 +17,8 @@ export interface SimulationSettings extends AccountSettings {
 
 /** Its rows are the market's closes from the first target on, so simulations that start together line up. */
 export interface Simulation {
+  /** What it was made from, so that it can be run again for its trades and positions, which are too many to keep. */
+  inputs: [market: Market, targets: Target[], settings: SimulationSettings];
   days: Int32Array;
   /** After costs. They are -1 on the day of ruin, and 0 from then on. */
   returns: Float64Array;
@@ -69,6 +71,7 @@ export function simulate(market: Market, targets: Target[], settings: Simulation
     }
   }
   return {
+    inputs: [market, targets, settings],
     days,
     ...rows,
     profits: account.profits.map((profit) => profit / capital),

@@ -1,5 +1,5 @@
 import type { DecisionOf, Exhibit } from '@leadline/domain';
-import { measurePerformance, simulate, type Simulation } from '@leadline/evaluation';
+import { measurePerformance, simulate, type Market, type Simulation } from '@leadline/evaluation';
 import type { Optimiser, PortfolioProblem } from '@leadline/portfolio';
 import type { PointInTimeData } from '../../point-in-time-data';
 import { equityExhibit } from '../../trading/exhibits';
@@ -14,6 +14,22 @@ import type { Choice, Portfolios } from './tobin';
 
 const FRONTIER_POINTS = 25;
 
+type WeightsOn = (at: number) => Partial<Record<string, number>>;
+
+/** Follows the decisions' weights, or other weights on the same dates. */
+export function tradeAllocations(
+  { costBasisPoints }: SignalSettings<'allocation'>,
+  market: Market,
+  decisions: ScoredDecision<DecisionOf<'allocation'>>[],
+  weightsOn: WeightsOn = (at) => decisions[at].weights,
+): Simulation {
+  const targets = decisions.map((decision, at) => {
+    const weights = weightsOn(at);
+    return { from: firstFillDay(decision), exposures: market.assets.map(({ name }) => weights[name] ?? 0) };
+  });
+  return simulate(market, targets, { costBasisPoints });
+}
+
 export function scoreAllocations(
   rule: SignalSettings<'allocation'>,
   data: PointInTimeData,
@@ -25,18 +41,11 @@ export function scoreAllocations(
   const choices = portfolios.on(dates).map((choice) => (isUnfit(choice) ? undefined : choice));
   const market = loadMarket(data, decisions[decisions.length - 1], rule.riskFree);
   const { assets } = data.setup;
-  const inOrder = (weights: Partial<Record<string, number>>): number[] => assets.map((asset) => weights[asset] ?? 0);
-  const hold = (weightsOn: (at: number) => Partial<Record<string, number>>): Simulation => {
-    const targets = decisions.map((decision, at) => ({
-      from: firstFillDay(decision),
-      exposures: inOrder(weightsOn(at)),
-    }));
-    return simulate(market, targets, { costBasisPoints: rule.costBasisPoints });
-  };
+  const hold = (weightsOn: WeightsOn): Simulation => tradeAllocations(rule, market, decisions, weightsOn);
   const follow = (stanceOn: (at: number) => 'defensive' | 'offensive'): Simulation =>
     hold((at) => (choices[at] ? byName(choices[at].assets, choices[at][stanceOn(at)].weights) : {}));
 
-  const ours = hold((at) => decisions[at].weights);
+  const ours = tradeAllocations(rule, market, decisions);
   if (ours.days.length < 2) return undefined;
   const onlyListed = (at: number, weightOf: (asset: string) => number): Record<string, number> =>
     byName(choices[at]?.assets ?? [], choices[at]?.assets.map(weightOf) ?? []);

@@ -1,29 +1,44 @@
-import { periodIndex, type DecisionOf } from '@leadline/domain';
-import { quarterLabel } from '@leadline/series';
+import { firstDayOf, formatDay, type DecisionOf } from '@leadline/domain';
+import { contractDays, contractLabel, quotedPeriod, type Instrument } from '@leadline/series';
+import type { PointInTimeData } from '../../point-in-time-data';
 import type { Prediction } from '../../predictions';
-import { daysOfQuarter } from '../../targets/settlement';
-import { datesOf } from '../decisions';
+import type { Unfit } from '../../unfit';
 import type { SignalSettings } from '../schema';
 
-/** The cost of trading one day of a lot at the price. */
-export function tradingCost(rule: SignalSettings<'position'>, price: number): number {
-  return (Math.abs(price) * rule.costBasisPoints) / 10_000;
+/** The cost of trading one lot of so many days at the price. */
+export function tradingCost(
+  { costBasisPoints, costPerLot = 0 }: SignalSettings<'position'>,
+  price: number,
+  days: number,
+): number {
+  return ((Math.abs(price) * costBasisPoints) / 10_000) * days + costPerLot;
 }
 
-export function decidePositions(rule: SignalSettings<'position'>, predictions: Prediction[]): DecisionOf<'position'>[] {
-  return predictions.map((prediction) => {
-    const {
-      price = NaN,
-      values: [forShort],
-    } = prediction;
-    const quarter = periodIndex(prediction.period, 'quarterly');
-    const net = Math.abs(forShort) - tradingCost(rule, price) * daysOfQuarter(quarter);
-    const side = net <= rule.flatWithin ? 'flat' : forShort > 0 ? 'short' : 'long';
+export function decidePositions(
+  settings: SignalSettings<'position'>,
+  { contract, quotes }: Instrument,
+  data: PointInTimeData,
+  predictions: Prediction[],
+): (DecisionOf<'position'> | Unfit)[] {
+  const name = quotes[contract.ahead] ?? '';
+  const { tenor } = contract;
+  const latest = data.onEach(
+    predictions.map(({ date }) => date),
+    (snapshot) => [snapshot.column({ kind: 'name', name })],
+    ([{ periods, values }]) => ({ day: periods.at(-1), price: values.at(-1) }),
+  );
+  return predictions.map(({ date, values: [forShort] }, at) => {
+    const { day, price } = latest[at];
+    if (day === undefined || price === undefined) return { reason: `${name} had no release yet` };
+    const period = quotedPeriod(day, contract);
+    const net = Math.abs(forShort) - tradingCost(settings, price, contractDays(period, tenor));
+    const side = net <= settings.flatWithin ? 'flat' : forShort > 0 ? 'short' : 'long';
     return {
-      ...datesOf(prediction),
+      asOf: formatDay(date),
+      period: formatDay(firstDayOf(period, tenor)),
       type: 'position',
       side,
-      contract: quarterLabel(quarter),
+      contract: contractLabel(period, tenor),
       price,
       expectedProfit: side === 'flat' ? 0 : net,
     };

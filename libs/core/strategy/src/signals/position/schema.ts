@@ -1,8 +1,12 @@
 import { z } from 'zod';
 import { costBasisPoints } from '../../schema-parts';
+import { capital, costPerLot, curveSchema } from '../../trading/schema';
 
 export const positionSignalSchema = z.strictObject({
   type: z.literal('position'),
   flatWithin: z.number().min(0).default(0).describe('Stay flat unless the expected profit of a lot is above this'),
   costBasisPoints,
+  costPerLot,
+  capital,
+  quotes: curveSchema.optional(),
 });

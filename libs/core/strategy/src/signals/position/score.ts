@@ -1,177 +1,171 @@
-import { parseDay, periodIndex, type Day, type DecisionOf, type Exhibit, type Scores } from '@leadline/domain';
-import { mean, mse, sharpe } from '@leadline/evaluation';
-import { countUpTo, quarterLabel, quotedQuarter, valueOn, type Column, type Quarter } from '@leadline/series';
-import type { Target } from '../../targets/registry';
+import type { Day, Exhibit, Scores } from '@leadline/domain';
+import { mean, measurePerformance, mse, sharpe, type Simulation } from '@leadline/evaluation';
+import { contractDays, contractLabel, quotedPeriods, valueOn, type Instrument, type Tenor } from '@leadline/series';
 import type { PointInTimeData } from '../../point-in-time-data';
-import { daysOfQuarter, settlementsOf, shortProfit, type Settlement } from '../../targets/settlement';
+import { viewForScoring } from '../../trading/market';
 import { daysOf, mapValues } from '../decisions';
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
+import { ContractHistory } from './contracts';
 import { tradingCost } from './rule';
+import { LOTS, PositionAccount, type Fill, type Position } from './trade';
 
-type Position = DecisionOf<'position'>;
-type Contract = Extract<Target, { type: 'settlement' }>;
-
-/** A decision, filled at the next quote. Amounts are for one day of the contract. */
-interface Trade {
-  decision: Position;
-  quarter: Quarter;
+/** A fill whose contract has settled. Amounts are for one day of the contract. */
+interface SettledFill extends Fill {
   shortProfit: number;
   cost: number;
 }
 
-/** The share of a short's profit that each side earns. */
-const SIGN = { short: 1, flat: 0, long: -1 };
-
+/** Each decision is scored as if held to settlement, and together they are marked to market as one lot. */
 export function scorePositions(
-  rule: SignalSettings<'position'>,
-  contract: Contract,
+  settings: SignalSettings<'position'>,
+  instrument: Instrument,
   data: PointInTimeData,
   decisions: Position[],
 ): Scoring | undefined {
-  const costOf = (price: number): number => tradingCost(rule, price);
-  const quotes = data.hindsight.series(contract.price);
-  const settlements = settlementsOf(data.hindsight.series(contract.spot));
-  const trades = fill(decisions, quotes, settlements, costOf);
-  if (trades.length === 0) return undefined;
+  const { tenor } = instrument.contract;
+  const history = data.once(['contracts'], () => new ContractHistory(instrument, data.hindsight));
+  const { until } = viewForScoring(data, decisions[decisions.length - 1]);
+  const account = new PositionAccount(settings, history, decisions, until);
+  const costOfDayLot = (price: number, period: number): number =>
+    tradingCost(settings, price, contractDays(period, tenor)) / contractDays(period, tenor);
+  const settled = account.fills.flatMap((fill): SettledFill[] => {
+    const settlement = history.settlements.get(fill.period);
+    const cost = costOfDayLot(fill.price, fill.period);
+    return settlement ? [{ ...fill, shortProfit: fill.price - settlement.price, cost }] : [];
+  });
+  if (settled.length === 0) return undefined;
 
-  const dates = daysOf(trades.map(({ decision }) => decision));
-  const spots = data.once(['spots', dates], () =>
-    data.onEach(
-      dates,
-      (snapshot) => [snapshot.series(contract.spot)],
-      ([spot], date) => valueOn(spot, date),
-    ),
-  );
-  const seasonal = seasonalSigns(quotes, settlements);
-  const ours = trades.map(({ decision }) => SIGN[decision.side]);
-  const theirs: Record<string, number[]> = {
-    'always long': trades.map(() => SIGN.long),
-    'always short': trades.map(() => SIGN.short),
-    'sign of the basis': trades.map(({ decision }, at) => Math.sign(decision.price - spots[at]) || 0),
-    'learned seasonal': trades.map(({ quarter }, at) => seasonal(quarter, dates[at])),
-    ...Object.fromEntries(
-      data.declaredBaselines(dates).map(([name, values]) => [name, values.map((value) => -Math.sign(value) || 0)]),
-    ),
-  };
-  const expected = trades.map(
-    ({ decision, quarter }, at) =>
-      ours[at] * (decision.expectedProfit / daysOfQuarter(quarter) + costOf(decision.price)),
-  );
-  const overlap = Math.round(trades.length / new Set(trades.map(({ quarter }) => quarter)).size);
+  const ours = decisions.map(({ side }) => LOTS[side]);
+  const theirs = baselineLots(instrument, history, data, decisions, account.fills);
+  const scoreLots = (lots: number[]): Scores => ({
+    profit: mean(listProfits(settled, lots)),
+    hitRate: mean(settled.flatMap(({ at, shortProfit }) => (lots[at] === 0 ? [] : Number(lots[at] * shortProfit < 0)))),
+    ...measureAmounts(account.follow(lots, 'day-lot')),
+  });
+  const expected = settled.map(({ at, period }) => {
+    const { expectedProfit, price } = decisions[at];
+    return -ours[at] * (expectedProfit / contractDays(period, tenor) + costOfDayLot(price, period));
+  });
+  const realised = settled.map(({ shortProfit }) => shortProfit);
+  const overlap = Math.round(settled.length / new Set(settled.map(({ period }) => period)).size);
   return {
-    scores: {
-      ...scoresOf(trades, ours),
-      mse: mse(
-        expected,
-        trades.map((trade) => trade.shortProfit),
-      ),
-    },
-    baselines: mapValues(theirs, (signs) => scoresOf(trades, signs)),
+    scores: { ...scoreLots(ours), mse: mse(expected, realised) },
+    baselines: mapValues(theirs, scoreLots),
     contest: {
       score: 'profit',
       metric: 'mean',
-      strategy: profitsOf(trades, ours),
-      baselines: mapValues(theirs, (signs) => profitsOf(trades, signs)),
+      strategy: listProfits(settled, ours),
+      baselines: mapValues(theirs, (lots) => listProfits(settled, lots)),
       overlap,
     },
-    trading: { profits: profitsOf(trades, ours), overlap },
-    exhibits: () => exhibitsOf(trades, expected, { strategy: ours, ...theirs }),
+    trading: { profits: listProfits(settled, ours), overlap, simulation: account.follow(ours) },
+    exhibits: () => contractExhibits(settled, tenor, expected, { strategy: ours, ...theirs }),
   };
 }
 
-/** Of decisions that would fill at the same quote, the last stands. One whose contract has rolled by then is not filled. */
-function fill(
+function listProfits(fills: SettledFill[], lots: number[]): number[] {
+  return fills.map(({ at, shortProfit, cost }) => -lots[at] * shortProfit - Math.abs(lots[at]) * cost);
+}
+
+/** A position has a fixed size, so its daily figures are amounts of money and do not compound. */
+function measureAmounts(simulation: Simulation): Scores {
+  const { wealth, closesPerYear, inputs } = simulation;
+  const { capital = 1 } = inputs[2];
+  const profits = wealth.map((now, row) => (now - (wealth[row - 1] ?? 1)) * capital);
+  let [total, peak, drawdown] = [0, 0, 0];
+  for (const profit of profits) {
+    peak = Math.max(peak, (total += profit));
+    drawdown = Math.max(drawdown, peak - total);
+  }
+  const exposures = inputs[1].map((target) => Array.from(target.exposures, Math.sign));
+  const changes = exposures.map((now, at) =>
+    now.reduce((sum, lots, asset) => sum + Math.abs(lots - (exposures[at - 1]?.[asset] ?? 0)), 0),
+  );
+  return {
+    sharpe: sharpe(profits, closesPerYear),
+    drawdown,
+    worstDay: profits.reduce((worst, profit) => Math.min(worst, profit), Infinity),
+    turnover: (changes.reduce((sum, lots) => sum + lots, 0) * closesPerYear) / profits.length,
+    breakEvenBasisPoints: measurePerformance(simulation).breakEvenBasisPoints,
+  };
+}
+
+/** The lots that each baseline would hold at each decision. */
+function baselineLots(
+  { spot }: Instrument,
+  history: ContractHistory,
+  data: PointInTimeData,
   decisions: Position[],
-  quotes: Column,
-  settlements: ReadonlyMap<Quarter, Settlement>,
-  costOf: (price: number) => number,
-): Trade[] {
-  const cells = daysOf(decisions).map((day) => countUpTo(quotes.periods, day));
-  return decisions.flatMap((decision, at) => {
-    const [cell, quarter] = [cells[at], periodIndex(parseDay(decision.period), 'quarterly')];
-    if (
-      cell === cells[at + 1] ||
-      cell === quotes.periods.length ||
-      quotedQuarter(quotes.periods[cell]) !== quarter ||
-      !settlements.has(quarter)
-    )
-      return [];
-    const price = quotes.values[cell];
-    return [
-      {
-        decision,
-        quarter,
-        shortProfit: shortProfit(price, quarter, settlements) / daysOfQuarter(quarter),
-        cost: costOf(price),
-      },
-    ];
-  });
-}
-
-function byQuarter<Item extends { quarter: Quarter }>(
-  items: Item[],
-  valueOf: (item: Item, at: number) => number,
-): Map<Quarter, number> {
-  const groups = new Map<Quarter, number[]>(items.map(({ quarter }) => [quarter, []]));
-  items.forEach((item, at) => groups.get(item.quarter)?.push(valueOf(item, at)));
-  return new Map([...groups].map(([quarter, values]) => [quarter, mean(values)]));
-}
-
-/** The side that had paid, by a date, in the same quarter of earlier years. */
-function seasonalSigns(
-  quotes: Column,
-  settlements: ReadonlyMap<Quarter, Settlement>,
-): (quarter: Quarter, date: Day) => number {
-  const quoted = Array.from(quotes.periods, (day, cell) => ({
-    quarter: quotedQuarter(day),
-    price: quotes.values[cell],
-  }));
-  const past = [...byQuarter(quoted, ({ quarter, price }) => shortProfit(price, quarter, settlements))];
-  return (quarter, date) => {
-    const alike = past.filter(
-      ([earlier]) => earlier % 4 === quarter % 4 && (settlements.get(earlier)?.released ?? Infinity) <= date,
-    );
-    return Math.sign(mean(alike.map(([, profit]) => profit))) || 0;
-  };
-}
-
-function profitsOf(trades: Trade[], signs: number[]): number[] {
-  return trades.map((trade, at) => signs[at] * trade.shortProfit - Math.abs(signs[at]) * trade.cost);
-}
-
-function runningTotals(trades: Trade[], signs: number[]): number[] {
-  const profits = profitsOf(trades, signs);
-  let total = 0;
-  return [...byQuarter(trades, (_, at) => profits[at]).values()].map((profit) => (total += profit));
-}
-
-function scoresOf(trades: Trade[], signs: number[]): Scores {
-  const totals = runningTotals(trades, signs);
-  let peak = 0;
-  return {
-    profit: mean(profitsOf(trades, signs)),
-    hitRate: mean(trades.flatMap((trade, at) => (signs[at] === 0 ? [] : Number(signs[at] * trade.shortProfit > 0)))),
-    sharpe: sharpe(
-      totals.map((total, at) => total - (totals[at - 1] ?? 0)),
-      4,
+  fills: Fill[],
+): Record<string, number[]> {
+  const dates = daysOf(decisions);
+  const spots = data.once(['spots', dates], () =>
+    data.onEach(
+      dates,
+      (snapshot) => [snapshot.column({ kind: 'name', name: spot })],
+      ([index], date) => valueOn(index, date),
     ),
-    drawdown: Math.max(...totals.map((total) => (peak = Math.max(peak, total)) - total)),
+  );
+  const seasonal = learnSeasons(history);
+  const periods = new Map(fills.map(({ at, period }) => [at, period]));
+  return {
+    'always long': decisions.map(() => LOTS.long),
+    'always short': decisions.map(() => LOTS.short),
+    'sign of the basis': decisions.map(({ price }, at) => Math.sign(spots[at] - price) || 0),
+    'learned seasonal': dates.map((date, at) => seasonal(periods.get(at) ?? NaN, date)),
+    ...Object.fromEntries(
+      data.declaredBaselines(dates).map(([name, values]) => [name, values.map((value) => Math.sign(value) || 0)]),
+    ),
   };
 }
 
-function exhibitsOf(trades: Trade[], expected: number[], signs: Record<string, number[]>): Record<string, Exhibit> {
-  const predicted = byQuarter(trades, (_, at) => expected[at]);
-  const realised = [...byQuarter(trades, (trade) => trade.shortProfit)];
-  const totals = mapValues(signs, (each) => runningTotals(trades, each));
+function averageByPeriod(periods: ArrayLike<number>, valueAt: (at: number) => number): Map<number, number> {
+  const groups = new Map<number, number[]>(Array.from(periods, (period) => [period, []]));
+  for (let at = 0; at < periods.length; at++) groups.get(periods[at])?.push(valueAt(at));
+  return new Map([...groups].map(([period, values]) => [period, mean(values)]));
+}
+
+const PERIODS_PER_YEAR = { monthly: 12, quarterly: 4, annual: 1 };
+
+/** Gives the side that had paid, by a date, in the same period of earlier years. */
+function learnSeasons({ quotes, contract, settlements }: ContractHistory): (period: number, date: Day) => number {
+  const meanQuotes = averageByPeriod(quotedPeriods(quotes.periods, contract), (cell) => quotes.values[cell]);
+  const { tenor } = contract;
+  const past = [...settlements].flatMap(([period, { price, released }]) => {
+    const quote = meanQuotes.get(period);
+    return quote === undefined ? [] : { period, released, longProfit: (price - quote) * contractDays(period, tenor) };
+  });
+  return (period, date) => {
+    const alike = past.filter(
+      (each) => (period - each.period) % PERIODS_PER_YEAR[tenor] === 0 && each.released <= date,
+    );
+    return Math.sign(alike.reduce((sum, { longProfit }) => sum + longProfit, 0));
+  };
+}
+
+function contractExhibits(
+  fills: SettledFill[],
+  tenor: Tenor,
+  expected: number[],
+  lots: Record<string, number[]>,
+): Record<string, Exhibit> {
+  const periods = fills.map(({ period }) => period);
+  const predicted = averageByPeriod(periods, (at) => expected[at]);
+  const realised = [...averageByPeriod(periods, (at) => fills[at].shortProfit)];
+  const totals = mapValues(lots, (each) => {
+    const profits = listProfits(fills, each);
+    let total = 0;
+    return [...averageByPeriod(periods, (at) => profits[at]).values()].map((profit) => (total += profit));
+  });
   return {
-    shortProfits: realised.map(([quarter, profit]) => ({
-      contract: quarterLabel(quarter),
-      predicted: predicted.get(quarter) ?? null,
+    shortProfits: realised.map(([period, profit]) => ({
+      contract: contractLabel(period, tenor),
+      predicted: predicted.get(period) ?? null,
       realised: profit,
     })),
-    cumulativeProfit: realised.map(([quarter], at) => ({
-      contract: quarterLabel(quarter),
+    cumulativeProfit: realised.map(([period], at) => ({
+      contract: contractLabel(period, tenor),
       ...mapValues(totals, (each) => each[at]),
     })),
   };

@@ -1,6 +1,7 @@
 import { formatDay, parseDay, periodIndex, weekdayOf } from '@leadline/domain';
 import { describe, expect, it } from 'vitest';
-import { isIndexDay, lastIndexDay, quarterLabel, quotedQuarter } from './contracts';
+import { contractLabel, lastIndexDay, parseContract, quotedPeriod } from './contracts';
+import { isIndexDay } from './index-days';
 
 describe('the contract calendar', () => {
   it('closes on bank holidays and after Christmas Eve', () => {
@@ -21,19 +22,25 @@ describe('the contract calendar', () => {
   it.each(['2008-09-30', '2008-12-24', '2017-12-22', '2012-06-29', '2013-03-28', '2018-03-29', '1997-03-27'])(
     'settles a quarter on %s',
     (date) => {
-      expect(formatDay(lastIndexDay(periodIndex(parseDay(date), 'quarterly')))).toBe(date);
+      expect(formatDay(lastIndexDay(periodIndex(parseDay(date), 'quarterly'), 'quarterly'))).toBe(date);
     },
   );
 
   it.each([
-    ['2008-09-29', '2008-Q4'],
-    ['2008-09-30', '2009-Q1'],
-    ['2008-10-01', '2009-Q1'],
-    ['2008-12-23', '2009-Q1'],
-    ['2008-12-24', '2009-Q2'],
-    ['2008-12-31', '2009-Q2'],
-    ['2013-03-28', '2013-Q3'],
-  ])('quotes on %s the contract %s', (date, label) => {
-    expect(quarterLabel(quotedQuarter(parseDay(date)))).toBe(label);
+    ['quarter+1', '2008-09-29', '2008-Q4'],
+    ['quarter+1', '2008-09-30', '2009-Q1'],
+    ['quarter+1', '2008-10-01', '2009-Q1'],
+    ['quarter+1', '2008-12-23', '2009-Q1'],
+    ['quarter+1', '2008-12-24', '2009-Q2'],
+    ['quarter+1', '2008-12-31', '2009-Q2'],
+    ['quarter+1', '2013-03-28', '2013-Q3'],
+    ['month+0', '2011-04-27', '2011-04'],
+    ['month+0', '2011-04-28', '2011-05'],
+    ['month+2', '2020-08-28', '2020-11'],
+    ['year+1', '2017-12-21', '2018'],
+    ['year+1', '2017-12-22', '2019'],
+  ])('takes %s on %s to be %s', (text, date, label) => {
+    const contract = parseContract(text);
+    expect(contractLabel(quotedPeriod(parseDay(date), contract), contract.tenor)).toBe(label);
   });
 });

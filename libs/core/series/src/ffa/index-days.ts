@@ -1,7 +1,7 @@
-import { dayOf, instantOf, lastDayOf, periodIndex, weekdayOf, type Day } from '@leadline/domain';
+import { dayOf, instantOf, weekdayOf, type Day } from '@leadline/domain';
 
-/** A calendar quarter, numbered as `periodIndex(day, 'quarterly')` numbers it. */
-export type Quarter = number;
+/** A royal wedding, a state funeral and a coronation. The first ended a month, so it moved a roll. */
+const ONE_OFF_HOLIDAYS = new Set([dayOf(2011, 4, 29), dayOf(2022, 9, 19), dayOf(2023, 5, 8)]);
 
 /** The Gregorian computus. */
 export function easterSunday(year: number): Day {
@@ -20,34 +20,16 @@ function isMondayHoliday(month: number, dayOfMonth: number): boolean {
 }
 
 /**
- * Whether the Baltic Exchange's indices are due: weekdays up to 24 December, less England's regular bank holidays.
- * One-off holidays follow no rule, so take a settlement's mean over the days observed.
+ * Whether the Baltic Exchange's indices are due: weekdays up to 24 December, less England's bank holidays.
+ * Future one-off holidays follow no rule, so a settlement takes its mean over the days observed.
  */
 export function isIndexDay(day: Day): boolean {
   const weekday = weekdayOf(day);
-  if (weekday > 5) return false;
+  if (weekday > 5 || ONE_OFF_HOLIDAYS.has(day)) return false;
   const date = instantOf(day);
   const [month, dayOfMonth] = [date.getUTCMonth() + 1, date.getUTCDate()];
   if ((month === 12 && dayOfMonth > 24) || (month === 1 && dayOfMonth === 1)) return false;
   if (weekday === 1 && isMondayHoliday(month, dayOfMonth)) return false;
   const sinceEaster = day - easterSunday(date.getUTCFullYear());
   return sinceEaster !== -2 && sinceEaster !== 1;
-}
-
-/** The day on which the quarter's contract settles. */
-export function lastIndexDay(quarter: Quarter): Day {
-  let day = lastDayOf(quarter, 'quarterly');
-  while (!isIndexDay(day)) day--;
-  return day;
-}
-
-/** The contract that a next-quarter quote of this day prices. The quote rolls on the quarter's last index day. */
-export function quotedQuarter(day: Day): Quarter {
-  const quarter = periodIndex(day, 'quarterly');
-  return quarter + (day < lastIndexDay(quarter) ? 1 : 2);
-}
-
-/** Such as `2008-Q4`. */
-export function quarterLabel(quarter: Quarter): string {
-  return `${Math.floor(quarter / 4)}-Q${(quarter % 4) + 1}`;
 }
