@@ -11,6 +11,7 @@ import {
 import { Store } from '@leadline/store';
 import { WorkspaceSource } from '@leadline/workspace';
 import { Injectable } from '@nestjs/common';
+import { describeMoves, findMovedDecisions } from './moved-decisions';
 
 /** Makes every decision of a walk forward, and scores them. */
 @Injectable()
@@ -33,9 +34,11 @@ export class BacktestProcessor implements Processor<'backtest'> {
       fits,
       live,
     });
-    if (backtest.decisions.length > 0) return { output: backtest };
-    throw new Refusal(
-      `no decision could be made: ${backtest.gaps.at(-1)?.reason ?? 'there is no decision date in that range'}`,
-    );
+    if (backtest.decisions.length === 0)
+      throw new Refusal(
+        `no decision could be made: ${backtest.gaps.at(-1)?.reason ?? 'there is no decision date in that range'}`,
+      );
+    const moved = await findMovedDecisions(this.store, run, backtest.decisions, from);
+    return { output: { ...backtest, moved, warnings: [...describeMoves(moved), ...backtest.warnings] } };
   }
 }

@@ -1,3 +1,4 @@
+export type { LoadSummary } from './arrivals.repository';
 export type { Artifacts } from './artifacts.repository';
 export { RECHECK_MILLISECONDS, type Topic } from './changes';
 export type { DeliveryOutcome, DueDelivery } from './deliveries.repository';
