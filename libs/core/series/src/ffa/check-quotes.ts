@@ -6,13 +6,17 @@ import { computeSettlements, type Settlement } from './settlements';
 
 type Read = (name: string) => Column;
 
-/** Refuses quotes whose history plainly contradicts what the instrument says they are. A short history passes. */
-export function checkQuotes(instrument: Instrument, read: Read): void {
+/**
+ * Refuses quotes whose history plainly contradicts what the instrument says they are. A short history passes. The day
+ * of the roll matters only to an instrument that is held through it.
+ */
+export function checkQuotes(instrument: Instrument, read: Read, { rolls = true } = {}): void {
   const { contract, spot, quotes } = instrument;
   const own = quotes[contract.ahead];
   if (own === null || [spot, own].some((name) => read(name).frequency !== 'daily')) return;
   const problem =
-    findWrongRolls(read(own), contract.tenor) ??
+    findWrongTenor(read(own), contract.tenor) ??
+    (rolls ? findLateRolls(read(own), contract.tenor) : undefined) ??
     findWrongExpiries(instrument, read) ??
     findBrokenCurve(instrument, own, read);
   if (problem === undefined) return;
@@ -61,21 +65,28 @@ function groupMoves({
   const [on, late] = [0, 1].map((): Record<Tenor, number[]> => ({ monthly: [], quarterly: [], annual: [] }));
   for (let cell = 1; cell < periods.length; cell++) {
     const [today, yesterday] = [ending(cell), ending(cell - 1)];
-    (today ? on[today] : yesterday ? late[yesterday] : ordinary).push(distance(values[cell], values[cell - 1]));
+    // A move over a long break, such as the one at Christmas, is large without being a jump.
+    const move = distance(values[cell], values[cell - 1]) / Math.max(1, (periods[cell] - periods[cell - 1]) / 3);
+    (today ? on[today] : yesterday ? late[yesterday] : ordinary).push(move);
   }
   return { sizes: new MoveSizes(ordinary), on, late };
 }
 
 /** A rolling quote jumps when it moves to the next contract, so the days on which it jumps give its tenor away. */
-function findWrongRolls(column: Column, declared: Tenor): string | undefined {
-  const { sizes, on, late } = groupMoves(column);
+function findWrongTenor(column: Column, declared: Tenor): string | undefined {
+  const { sizes, on } = groupMoves(column);
   const seen = TENORS.find((tenor) => sizes.areJumps(on[tenor]));
   const isShorter = seen !== undefined && TENORS.indexOf(seen) < TENORS.indexOf(declared);
   if (seen !== undefined && seen !== declared && (isShorter || sizes.areOrdinary(on[declared]))) {
     const word = TENOR_WORDS[seen];
     return `it jumps at the end of each ${word}, as the quote of a ${word} does. Correct \`contract\`, or name another series`;
   }
-  if (sizes.areOrdinary(on[declared]) && TENORS.some((tenor) => sizes.areJumps(late[tenor])))
+  return undefined;
+}
+
+function findLateRolls(column: Column, declared: Tenor): string | undefined {
+  const { sizes, on, late } = groupMoves(column);
+  if (sizes.areOrdinary(on[declared]) && sizes.areJumps(late[declared]))
     return `it jumps a day after the period's last index day, and must have rolled on that day. Leave that day's quotes out`;
   return undefined;
 }

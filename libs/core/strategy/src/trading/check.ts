@@ -6,8 +6,8 @@ import {
   parseContract,
   parseExpression,
   Snapshot,
+  type Column,
   type Histories,
-  type Instrument,
 } from '@leadline/series';
 import type { Problem } from '../check';
 import { compileStrategy, type ResolvedStrategy } from '../compiled-strategy';
@@ -42,9 +42,10 @@ export function* checkInstruments({ instruments = {}, features }: StrategyDefini
 export function checkContracts(setup: ResolvedStrategy, histories: Histories, day: Day): void {
   const [compiled, { signal }] = [compileStrategy(setup), setup.strategy];
   const target = compiled.signalTarget;
-  const instruments: Instrument[] = [...compiled.instruments.values()];
-  if (target?.type === 'settlement')
-    instruments.push(positionInstrument(target, signal.type === 'position' ? signal.quotes : undefined));
   const snapshot = new Snapshot(histories, compiled, day);
-  for (const instrument of instruments) checkQuotes(instrument, (name) => snapshot.column({ kind: 'name', name }));
+  const read = (name: string): Column => snapshot.column({ kind: 'name', name });
+  for (const instrument of compiled.instruments.values()) checkQuotes(instrument, read);
+  if (target?.type !== 'settlement') return;
+  const curve = signal.type === 'position' ? signal.quotes : undefined;
+  checkQuotes(positionInstrument(target, curve), read, { rolls: false });
 }
