@@ -19,7 +19,7 @@ series:
   HOUST: { lag: 19d, description: Housing starts }
   RSAFS: { lag: 17d, description: Nominal retail sales }
   BOPTIMP: { lag: 38d, description: Imports of goods and services }
-  TB3MS: { lag: 4d, description: Three-month Treasury bill rate in percent }
+  TB3MS: { lag: 4d, revised: false, description: Three-month Treasury bill rate in percent }
 
   HTRUCKSSAAR: { lag: 30d, description: Heavy truck sales }
   IPG33612N: { lag: 17d, description: Heavy truck output (not seasonally adjusted) }
@@ -29,6 +29,6 @@ series:
   TSIFRGHT: { lag: 45d, description: Freight transportation services index }
 
   # References for scoring. Turning points are dated long after the event.
-  USREC: { lag: 730d, description: US recession months (NBER) }
+  USREC: { lag: 730d, revised: false, description: US recession months (NBER) }
   FREIGHTREC: { lag: 730d, fileOnly: true, description: Freight recession months (model-labelled from 2015) }
   RECPROUSM156N: { lag: 62d, description: Smoothed recession probability in percent (Chauvet and Piger) }

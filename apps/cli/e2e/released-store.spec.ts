@@ -54,7 +54,7 @@ describe.each(readdirSync(RELEASES))('the desk that release %s stored', (release
     const { client, resultOf } = await expectWhole(unpack(() => true));
     for (const { id } of printed.signals.signals) {
       const { ok, differences } = await resultOf({ kind: 'replay', signal: id });
-      if (!ok) expect(differences).toContainEqual(expect.stringMatching(/made with numerics/));
+      if (!ok) expect(differences.join('\n')).toMatch(/made with numerics 2\..*release has 3\..*\npossible cause: /);
     }
 
     const valuesOf = async (name) => (await client.series(name)).observations.map(({ value }) => value);

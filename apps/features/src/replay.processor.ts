@@ -1,7 +1,7 @@
 import { decisionOf, differencesBetween } from '@leadline/domain';
 import { RunInputs, ThreadPool, type JobResult, type Processor, type Task } from '@leadline/pipeline';
 import { Store } from '@leadline/store';
-import { NUMERICS_VERSION } from '@leadline/strategy';
+import { explainNumericsChange, NUMERICS_VERSION } from '@leadline/strategy';
 import { Injectable } from '@nestjs/common';
 
 /** Compares a published signal with the same decision, computed again from what the signal saw. */
@@ -19,9 +19,8 @@ export class ReplayProcessor implements Processor<'replay'> {
     const published = decisionOf(signal);
     const recomputed = (await this.pool.run('decisionsOf', walk)).find(({ asOf }) => asOf === signal.asOf) ?? null;
     const differences = differencesBetween(published, recomputed);
-    const { numerics } = signal.lineage;
-    if (differences.length > 0 && numerics !== NUMERICS_VERSION)
-      differences.push(`the signal was made with numerics ${numerics}, and this release has ${NUMERICS_VERSION}`);
+    if (differences.length > 0)
+      differences.push(...explainNumericsChange(signal.type, signal.lineage.numerics, NUMERICS_VERSION));
     return { output: { ok: differences.length === 0, signal: signal.id, published, recomputed, differences } };
   }
 }

@@ -8,6 +8,7 @@ export { chooseCandidate, finishNetwork, proposeCandidates } from './models/netw
 export type { Fits, Predictions } from './predictions';
 export { CompiledStrategy, compileStrategy, type ResolvedStrategy } from './compiled-strategy';
 export { runBacktest } from './record/backtest';
+export { explainNumericsChange } from './record/fixes';
 export { gistOf, latestSignal } from './record/latest-signal';
 export { explain, type DecisionState } from './record/explain';
 export { identifyVariant, type Variant } from './record/variants';
