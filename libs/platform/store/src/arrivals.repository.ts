@@ -47,6 +47,17 @@ export class ArrivalsRepository {
       from signal where strategy = ${strategy} and sequence <= ${lastSignal} order by as_of, sequence`;
   }
 
+  /** The same, for every strategy whose newest signal pinned the series. */
+  publicationsReading(series: string): Promise<Publication[]> {
+    return this.connection.$queryRaw<Publication[]>`
+      select distinct on (strategy, as_of) as_of - date '1970-01-01' as date, (body->'lineage'->>'ledger')::int as ledger
+      from signal where strategy in (
+        select signal.strategy from signal join run on run.id = run_id
+        where sequence in (select max(sequence) from signal group by strategy)
+          and pin::jsonb->'series' @> jsonb_build_array(jsonb_build_object('name', ${series}::text))
+      ) order by strategy, as_of, sequence`;
+  }
+
   /** For each date, the first signal of a definition that came before it expired and saw no later correction. */
   async firstOnTime(strategy: string, strategyHash: string): Promise<Signal[]> {
     const rows = await this.connection.$queryRaw<{ body: Signal }[]>`

@@ -14,7 +14,7 @@ export function localTime(timeZone: string, instant: Date | number): { day: Day;
 }
 
 /** The last day whose cutoff time has passed. */
-export function lastPassedDay({ cutoff, timeZone }: Decide, now: Date | number): Day {
+export function lastPassedDay({ cutoff, timeZone }: Pick<Decide, 'cutoff' | 'timeZone'>, now: Date | number): Day {
   const { day, time } = localTime(timeZone, now);
   return day - (cutoff !== undefined && time >= cutoff ? 0 : 1);
 }

@@ -1,6 +1,6 @@
-import { periodEnd, type Day } from '@leadline/domain';
+import { dayAt, periodEnd, type Day } from '@leadline/domain';
 import { estimateRelease, RowWriter, SOURCE, type Arrival, type History } from '@leadline/series';
-import type { DecisionCalendar } from './decision-calendar';
+import { DecisionCalendar, type Publication } from './decision-calendar';
 
 /** A series as one strategy's decisions see it. */
 export interface DatedHistory {
@@ -25,6 +25,20 @@ export function dateHistory(stored: History, calendar: DecisionCalendar, correct
     if (date >= correctedBefore) moves.delete(row);
   }
   return { history: moves.size === 0 ? history : withCorrections(history, moves), corrections };
+}
+
+/** A series for people to read: a late value is dated after the decisions that lacked it, but no later than its arrival. */
+export function dateForListing(stored: History, publications: Publication[]): History {
+  const calendar = new DecisionCalendar({ every: 'day', timeZone: 'UTC' }, publications);
+  const { periods, bases } = stored;
+  const releases = stored.releases.slice();
+  stored.arrivals?.forEach((arrival, row) => {
+    if (arrival?.hiddenUntil === undefined || bases[row] === SOURCE) return;
+    const unpublished = Math.min(calendar.firstDayUnpublished(arrival.ledger), dayAt(new Date(arrival.at)));
+    const earlier = periods[row] === periods[row - 1] ? releases[row - 1] : -Infinity;
+    releases[row] = Math.max(releases[row], unpublished, earlier);
+  });
+  return { ...stored, releases };
 }
 
 function dueDay({ periods, releases, bases, frequency, lag }: History, row: number): Day {

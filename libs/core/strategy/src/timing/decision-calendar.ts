@@ -18,7 +18,7 @@ export class DecisionCalendar {
   private readonly daysAfter = new Map<number, Day>();
 
   constructor(
-    private readonly schedule: Decide,
+    private readonly schedule: Omit<Decide, 'from'>,
     publications: Publication[],
   ) {
     const ordered = publications.toSorted((a, b) => a.ledger - b.ledger);

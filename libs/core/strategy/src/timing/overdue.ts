@@ -12,7 +12,7 @@ import {
   parseDay,
 } from '@leadline/domain';
 import { asOf, cellOf, easterSunday, isIndexDay, type Column, type Histories, type History } from '@leadline/series';
-import { compileStrategy, type ResolvedStrategy } from '../compiled-strategy';
+import { compileStrategy, type CompiledStrategy, type ResolvedStrategy } from '../compiled-strategy';
 import { dateOnOrAfter } from '../schedule';
 
 /** A daily input is overdue once this many of its values are missing. One may be a holiday that no calendar knows. */
@@ -30,9 +30,10 @@ export function judgeInputs(
   decision: Decision,
 ): Pick<Signal, 'inputs' | 'tradable' | 'untradableReason'> {
   const compiled = compileStrategy(setup);
+  const baltic = balticSeries(compiled);
   const inputs = compiled.inputSeries.flatMap((name) => {
     const history = histories.get(name);
-    return (history && measureInputAge(history, parseDay(decision.asOf), false)) ?? [];
+    return (history && measureInputAge(history, parseDay(decision.asOf), baltic.includes(name))) ?? [];
   });
   const traded = tradedAssets(decision);
   if (!traded) return { inputs };
@@ -46,6 +47,13 @@ export function judgeInputs(
   return { inputs, tradable: false, untradableReason: [...reasons.slice(0, REASONS_SHOWN), ...more].join('; ') };
 }
 
+/** The series that follow the Baltic Exchange's calendar: those of FFA instruments, and of a settlement target. */
+function balticSeries(compiled: CompiledStrategy): string[] {
+  const target = compiled.signalTarget;
+  const names = [...compiled.instruments.keys(), ...(target?.type === 'settlement' ? [target.price, target.spot] : [])];
+  return names.flatMap((name) => compiled.sourcesOf({ kind: 'name', name }));
+}
+
 /** The assets that a decision names, or nothing for one that does not trade. */
 function tradedAssets(decision: Decision): string[] | undefined {
   if ('weights' in decision) return Object.keys(decision.weights).filter((asset) => decision.weights[asset] !== 0);
@@ -54,14 +62,15 @@ function tradedAssets(decision: Decision): string[] | undefined {
 }
 
 /** The newest value of an input on a decision date, or nothing if it had none. */
-export function measureInputAge(history: History, date: Day, isBalticIndex: boolean): InputAge | undefined {
+function measureInputAge(history: History, date: Day, isBalticIndex: boolean): InputAge | undefined {
   const column = asOf(history, date);
   const newest = column.periods.at(-1);
   if (newest === undefined) return undefined;
   const { frequency, lag } = history;
+  const isUsualDay = inferCalendar(column);
   const overdue =
     frequency === 'daily'
-      ? lacksDays(newest, date - lag, isBalticIndex ? isIndexDay : inferCalendar(column))
+      ? lacksDays(newest, date - lag, (day) => isUsualDay(day) && (!isBalticIndex || isIndexDay(day)))
       : date >= dateOnOrAfter('day', dateOnOrAfter('day', lastDayOf(newest + 1, frequency) + lag) + 1);
   return {
     series: history.name,

@@ -1,6 +1,7 @@
 import { BASES, didYouMean, formatDay, NotFound, parseDay, type Day, type Revision } from '@leadline/domain';
 import { todayOf } from '@leadline/runtime';
 import { viewOf, type History } from '@leadline/series';
+import { dateForListing } from '@leadline/strategy';
 import type { Context, Handlers } from '../context';
 import type { SERIES_OPERATIONS } from '../contract/series';
 import { visibleSeries } from '../lookups';
@@ -9,9 +10,9 @@ import { slicePage } from '../paging';
 async function findHistory(context: Context, name: string): Promise<History> {
   if (context.caller.scope && !(await visibleSeries(context)).some((series) => series.name === name))
     throw new NotFound(`This key's strategies read no series ${name}`);
-  const { series } = context.store;
+  const { series, arrivals } = context.store;
   const history = (await series.histories(await series.find([name]), await series.ledgerPosition())).get(name);
-  if (history) return history;
+  if (history) return dateForListing(history, await arrivals.publicationsReading(name));
   throw new NotFound(
     `There is no series ${name}.${didYouMean(name, await series.names()) || ' `leadline ingest` loads the feeds, and `leadline series` lists them'}`,
   );

@@ -1,0 +1,4 @@
+export { lastPassedDay, localTime } from './cutoff';
+export { dateForListing, dateHistory, type DatedHistory } from './date-history';
+export { DecisionCalendar, type Publication } from './decision-calendar';
+export { judgeInputs } from './overdue';
