@@ -5,6 +5,7 @@ import { KeyGuard } from './key.guard';
 import { KeyringService } from './keyring.service';
 import { OPERATION_CONTROLLERS } from './operation.controller';
 import { OperationsService } from './operations.service';
+import { OutageFilter } from './outage.filter';
 import { RefusalFilter } from './refusal.filter';
 import { StreamController } from './stream/stream.controller';
 import { StreamService } from './stream/stream.service';
@@ -16,6 +17,8 @@ import { StreamService } from './stream/stream.service';
     KeyringService,
     StreamService,
     { provide: APP_GUARD, useClass: KeyGuard },
+    // Nest tries the last filter first.
+    { provide: APP_FILTER, useClass: OutageFilter },
     { provide: APP_FILTER, useClass: RefusalFilter },
   ],
 })

@@ -1,10 +1,50 @@
 import { setTimeout } from 'node:timers/promises';
 import { LeadlineClient } from '@leadline/client';
-import { freePort, printed, TestWorkspace } from '@leadline/testing';
+import { freePort, printed, startPostgres, startRedis, startRelay, TestWorkspace } from '@leadline/testing';
+import { Redis } from 'ioredis';
+import { Client } from 'pg';
 import { vi } from 'vitest';
 
 export const PATIENCE = { timeout: 300_000, interval: 100 };
 export const eventually = (check) => vi.waitFor(check, PATIENCE);
+
+/** A PostgreSQL outside UTC and two Redis servers, which the services reach through relays. */
+export async function startFaultyServers() {
+  const [postgres, ...redises] = await Promise.all([startPostgres(), startRedis(), startRedis()]);
+  const admin = new Client(postgres.url);
+  await admin.connect();
+  await admin.query("alter system set timezone = 'Asia/Singapore'");
+  await admin.query('select pg_reload_conf()').finally(() => admin.end());
+  const nodes = redises.map((server) => ({
+    server,
+    client: new Redis(server.url, { maxRetriesPerRequest: null }).on('error', () => undefined),
+  }));
+  const [toPostgres, toRedis] = await Promise.all([startRelay(postgres.url), startRelay(redises[0].url)]);
+  return {
+    postgres,
+    env: { LEADLINE_DATABASE_URL: toPostgres.url, LEADLINE_REDIS_URL: toRedis.url },
+    primary: () => nodes[0],
+    /** The old primary keeps its clients, as a replica. */
+    async failOver() {
+      const [promoted, demoted] = nodes.reverse();
+      await eventually(() => promoted.client.replicaof('no', 'one'));
+      await demoted.client.replicaof('127.0.0.1', new URL(promoted.server.url).port);
+      toRedis.target = promoted.server.url;
+    },
+    /** Every open connection goes dead without closing, and so do those made within the given time. */
+    async deadenDatabase(milliseconds) {
+      toPostgres.isDown = true;
+      toPostgres.deaden();
+      await setTimeout(milliseconds);
+      toPostgres.isDown = false;
+    },
+    async stop() {
+      for (const { client } of nodes) client.disconnect();
+      for (const relay of [toPostgres, toRedis]) relay.stop();
+      await Promise.all([postgres, ...redises].map((server) => server.stop()));
+    },
+  };
+}
 
 /** A process that is started again whenever it ends, as a pod is. */
 export class Replica {

@@ -5,17 +5,23 @@ import {
   madeUpCsv,
   madeUpWorkspace,
   monthEnd,
-  startClusterServers,
   startReceiver,
   TestWorkspace,
 } from '@leadline/testing';
 import { Queue } from 'bullmq';
-import { Redis } from 'ioredis';
 import { Pool } from 'pg';
 import { beforeAll, expect, it, onTestFinished, vi } from 'vitest';
-import { essenceOf, eventually, finished, Replica, startServer, undisturbed } from './faults.fixture';
+import {
+  essenceOf,
+  eventually,
+  finished,
+  Replica,
+  startFaultyServers,
+  startServer,
+  undisturbed,
+} from './faults.fixture';
 
-const FAULTS = Number(process.env.FAULTS ?? 12);
+const FAULTS = Number(process.env.FAULTS ?? 15);
 const SEED = Number(process.env.FAULT_SEED ?? 1);
 const STAGES = ['ingestion', 'features', 'hmm-trainer', 'ann-trainer', 'publisher'];
 const LOCK_SECONDS = 2;
@@ -64,7 +70,8 @@ async function expectAllDelivered(client, receiver, streams, wanted) {
 it.skipIf(lacksClusterServers())(
   `loses nothing in a cluster through ${FAULTS} faults`,
   async () => {
-    const servers = await startClusterServers();
+    const servers = await startFaultyServers();
+    const began = new Date();
     const workspace = new TestWorkspace({
       ...servers.env,
       LEADLINE_THREADS: '1',
@@ -72,7 +79,6 @@ it.skipIf(lacksClusterServers())(
       LEADLINE_WEBHOOK_ALLOW: '127.0.0.1',
     }).write(FILES);
     const database = new Pool({ connectionString: servers.postgres.url }).on('error', () => undefined);
-    const redis = new Redis(servers.redis.url, { maxRetriesPerRequest: null }).on('error', () => undefined);
     const rows = async (sql) => (await eventually(() => database.query(sql))).rows;
     const { key } = await workspace.json('keys', 'create', '--role', 'operator');
     const workers = [...STAGES, ...STAGES].map((name) => new Replica(workspace, ['service', name]));
@@ -80,7 +86,6 @@ it.skipIf(lacksClusterServers())(
     const replicas = [...workers, ...apis.map(({ replica }) => replica)];
     onTestFinished(async () => {
       for (const worker of workers) worker.retire();
-      redis.disconnect();
       await Promise.all([...apis.map((api) => api.stop()), database.end()]);
       await Promise.all([workspace.remove(), servers.stop()]);
     });
@@ -116,18 +121,26 @@ it.skipIf(lacksClusterServers())(
       midJob((holder) => holder.end('SIGTERM')),
       midJob((holder) => void holder.freeze(3000 * LOCK_SECONDS)),
       midJob(() => servers.postgres.restart(pick(['SIGQUIT', 'SIGINT']))),
-      midJob(() => servers.redis.restart('SIGKILL')),
-      midJob(() => redis.flushall()),
+      midJob(() => servers.primary().server.restart('SIGKILL')),
+      midJob(() => servers.primary().client.flushall()),
+      midJob(servers.failOver),
+      midJob(() => servers.deadenDatabase(pick([0, 3000]))),
+      midJob(async () => {
+        await rows(
+          `alter system set timezone = '${pick(['America/Los_Angeles', 'Asia/Kathmandu', 'Pacific/Auckland'])}'`,
+        );
+        await rows('select pg_reload_conf()');
+      }),
       midJob(async () => {
         for (const data of await rows(`select run_id as "runId", task.stage, index ${open}`)) {
-          const queue = new Queue(data.stage, { connection: redis, prefix: 'leadline' });
+          const queue = new Queue(data.stage, { connection: servers.primary().client, prefix: 'leadline' });
           await queue.addBulk([1, 2].map(() => ({ name: data.stage, data })));
           await queue.close();
         }
       }),
     ];
 
-    // Each kind comes once in every twelve, in a seeded order.
+    // Each kind comes once in every fifteen, in a seeded order.
     const deck = [];
     for (const [round, asOf] of DATES.entries()) {
       if (deck.length === 0) deck.push(...faults);
@@ -142,11 +155,15 @@ it.skipIf(lacksClusterServers())(
     expect(await rows('select count(*)::int as loads, count(distinct feed)::int as feeds from batch')).toEqual([
       { loads: FAULTS + 1, feeds: FAULTS + 1 },
     ]);
+    const [{ first, last }] =
+      await rows(`select min(at) as first, max(at) as last from (select created_at as at from event
+      union all select finished_at from run union all select started_at from task union all select at from audit_entry) times`);
+    expect([began <= first, last <= new Date()]).toEqual([true, true]);
     await apis[0].replica.ready();
     const streams = apis.map(({ streamed }) => streamed);
     const ids = await expectAllDelivered(apis[0].client, receiver, streams, expected);
     await eventually(async () => {
-      const entries = await redis.xrange('leadline:events', '-', '+');
+      const entries = await servers.primary().client.xrange('leadline:events', '-', '+');
       expect(entries.map(([, fields]) => JSON.parse(fields.at(-1)).data.id)).toEqual(ids);
     });
     expect(replicas.flatMap(({ crashes }) => crashes)).toEqual([]);
@@ -162,7 +179,7 @@ it.skipIf(lacksClusterServers())(
 it(
   'loses nothing locally when the server is killed',
   async () => {
-    const rounds = Math.ceil(FAULTS / 6);
+    const rounds = Math.ceil(FAULTS / 8);
     const workspace = new TestWorkspace({ LEADLINE_THREADS: '1', LEADLINE_WEBHOOK_ALLOW: '127.0.0.1' }).write(FILES);
     const { key } = await workspace.json('keys', 'create', '--role', 'operator');
     const { replica, client, streamed, stop } = await startServer(workspace, ['serve'], key);

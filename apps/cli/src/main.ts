@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { isRefusal } from '@leadline/domain';
+import { isRefusal, messageOf } from '@leadline/domain';
 import { Command } from 'commander';
 import { COMMANDS } from './commands';
 import { say } from './output';
@@ -22,7 +22,13 @@ try {
   await program.parseAsync();
 } catch (error) {
   const isSystemError = error instanceof Error && 'syscall' in error;
-  if (!isRefusal(error) && !isSystemError) throw error;
-  say(`error: ${error.message}`);
+  if (isRefusal(error) || isSystemError) {
+    const isDiskFull = (error as NodeJS.ErrnoException).code === 'ENOSPC';
+    say(
+      `error: ${isDiskFull ? `The disk is full. Free some space, then try again (${error.message})` : error.message}`,
+    );
+  } else if ((await import('@leadline/store')).isOutage(error)) {
+    say(`error: The database cannot be used just now: ${messageOf(error).trim().split('\n').at(-1) ?? ''}`);
+  } else throw error;
   process.exitCode ??= 1;
 }

@@ -3,7 +3,7 @@ import { LeadlineClient, OperationsClient } from '@leadline/client';
 import { Refusal } from '@leadline/domain';
 import type { Platform } from '@leadline/pipeline';
 import { createLogger, readSettings, type Settings } from '@leadline/runtime';
-import { StoreLock, Workspace, type Holder } from '@leadline/workspace';
+import { noticeCopy, StoreLock, Workspace, type Holder } from '@leadline/workspace';
 import { say } from './output';
 
 /** A command's way into Leadline. */
@@ -54,6 +54,7 @@ export async function openSession({
     ]);
     const platform = await Platform.open(settings, createLogger(settings.logLevel ?? logLevel));
     steps.push(() => platform.close());
+    if (lock) await noticeCopy(lock.stateFolder, (original) => silenceCopy(platform, original));
     const { store, workspace: source, dispatcher, logger } = platform;
     const context = { store, workspace: source, dispatcher, settings, logger, caller: accountCaller() };
     return { client: new OperationsClient((call) => perform(call, context)), platform, lock, ...closing };
@@ -61,6 +62,19 @@ export async function openSession({
     await closing.close();
     throw error;
   }
+}
+
+/** A copy is usually for an experiment, whose signals must not reach the original's subscribers. */
+async function silenceCopy({ store }: Platform, original: string): Promise<void> {
+  const count = await store.atomically(async () => {
+    const disabled = await store.webhooks.disableAll();
+    if (disabled > 0) await store.audit.record('leadline', 'webhook.disable', 'all', { copyOf: original });
+    return disabled;
+  });
+  if (count > 0)
+    say(
+      `warning: this store is a copy of ${original}, so its webhooks are disabled. \`leadline webhooks enable ID\` starts one`,
+    );
 }
 
 function clientFor(url: string): LeadlineClient {
@@ -82,9 +96,7 @@ async function acquire(lock: StoreLock): Promise<Holder['server']> {
     const holder = await lock.acquire();
     if (!holder || holder.server) return holder?.server;
     if (attempt === 5)
-      say(
-        `Waiting for process ${holder.pid} on ${holder.host}, which has this workspace open. If it is gone, delete ${lock.file}`,
-      );
+      say(`Waiting for process ${holder.pid ?? '?'} on ${holder.host ?? '?'}, which has this workspace open`);
     await setTimeout(LOCK_POLL_MILLISECONDS);
   }
 }

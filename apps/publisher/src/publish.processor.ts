@@ -46,6 +46,7 @@ export class PublishProcessor implements Processor<'publish'> {
     if (isUnfit(ownRow))
       throw new (lacksHistory(ownRow) ? Waiting : Refusal)(`no signal for ${formatDay(pin.to)}: ${ownRow.reason}`);
 
+    await this.refuseIfRenamedWhilePaused(name);
     const now = nowOf(this.settings);
     const stands = pin.to >= dateOnOrBefore(decide.every, lastPassedDay(decide, now));
     const latest = stands ? { ...ownRow, knownOn: formatDay(localTime(decide.timeZone, now).day) } : undefined;
@@ -60,6 +61,16 @@ export class PublishProcessor implements Processor<'publish'> {
       repeats: repeatsCall,
     });
     return { output: { signal, isNew: signal.lineage.run === run.id } };
+  }
+
+  private async refuseIfRenamedWhilePaused(name: string): Promise<void> {
+    const present = (await this.workspace.strategies()).map((entry) => entry.name);
+    const pause = (await this.store.orphanedPauses.holding(name, present)).at(0);
+    if (pause)
+      throw new Waiting(
+        `no signal, as it may be ${pause.strategy} under a new name, whose file is gone and which was paused: ${pause.reason}. ` +
+          `It publishes at its first run after \`leadline resume ${name}\``,
+      );
   }
 
   /** The signal that the run's pin leads to. */

@@ -6,6 +6,7 @@ export * from './made-up';
 export * from './manual';
 export * from './python';
 export * from './receiver';
+export * from './relay';
 export * from './requirements';
 export * from './servers';
 export * from './tensorflow';

@@ -7,14 +7,14 @@ import { createGunzip } from 'node:zlib';
 import type { OperationsClient } from '@leadline/client';
 import { messageOf, Refusal } from '@leadline/domain';
 import type { Command } from 'commander';
-import { print } from '../output';
+import { print, say } from '../output';
 import { withClient, withSession } from '../with-session';
 
 const brokeOff = (error: unknown): never => {
   throw new Refusal(`The backup was not finished: ${messageOf(error)}`);
 };
 
-/** The file appears only once it is on disk and reads back whole. It holds webhooks' secrets, so it is private. */
+/** The file appears only once it is on disk and reads back whole. It holds licensed data, so it is private. */
 async function save(client: OperationsClient, file: string): Promise<void> {
   const partial = `${file}.${process.pid}.partial`;
   const backup = await client.upkeep.backup();
@@ -58,8 +58,10 @@ export function backup(program: Command): void {
           throw new Refusal(
             'A restore needs the store itself, since an empty one has no key. Stop `leadline serve`, or set LEADLINE_DATABASE_URL and LEADLINE_REDIS_URL in place of --server',
           );
-        const { accountCaller, restoreBackup } = await import('@leadline/operations');
-        return restoreBackup({ store: platform.store, caller: accountCaller() }, input);
+        const { accountCaller, checkWebhookKeys, restoreBackup } = await import('@leadline/operations');
+        const restored = await restoreBackup({ store: platform.store, caller: accountCaller() }, input);
+        for (const { detail } of await checkWebhookKeys(platform.store)) say(`warning: ${detail}`);
+        return restored;
       }).finally(() => input.destroy());
       print(command, restoration, () => `Restored ${restoration.rows} rows, as they were at ${restoration.createdAt}.`);
     });

@@ -32,7 +32,8 @@ function slackMessageOf(event: StoredEvent): string {
 
 /** A request signed as Standard Webhooks prescribes. */
 export function messageFor(
-  { event, format, secrets }: DueDelivery,
+  { event, format }: DueDelivery,
+  secrets: string[],
   now: Date,
 ): { headers: Record<string, string>; body: string } {
   const body = format === 'slack' ? slackMessageOf(event) : cloudEventOf(event);

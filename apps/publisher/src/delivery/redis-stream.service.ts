@@ -1,8 +1,9 @@
 import { messageOf } from '@leadline/domain';
 import { Logger, Settings } from '@leadline/runtime';
 import { Store } from '@leadline/store';
+import { createRedis } from '@leadline/queue';
 import { Injectable, type OnApplicationBootstrap, type BeforeApplicationShutdown } from '@nestjs/common';
-import { Redis } from 'ioredis';
+import type { Redis } from 'ioredis';
 
 const STREAM = 'leadline:events';
 const LENGTH = 10_000;
@@ -24,7 +25,7 @@ export class RedisStreamService implements OnApplicationBootstrap, BeforeApplica
   onApplicationBootstrap(): void {
     const { settings, store, logger } = this;
     if (!settings.cluster) return;
-    const redis = new Redis(settings.cluster.redisUrl, { maxRetriesPerRequest: 0, commandTimeout: 5000 });
+    const redis = createRedis(settings.cluster.redisUrl, { maxRetriesPerRequest: 0, commandTimeout: 5000 });
     // Each failed command is logged below.
     redis.on('error', () => undefined);
     const stopWatching = store.changes.watch(

@@ -6,7 +6,8 @@ it('reaches a private receiver only when its address is listed, by name or by nu
   const receiver = await startReceiver();
   onTestFinished(receiver.stop);
   const event = { id: 'a', sequence: 1, type: 'resume', data: { strategy: 's' } };
-  const attempt = async (url, allowed) => (await send({ url, event, secrets: ['whsec_c2VjcmV0'] }, allowed)).attempt;
+  const attempt = async (url, allowed) =>
+    (await send({ event, receiver: { url, secrets: ['whsec_c2VjcmV0'] } }, allowed)).attempt;
 
   for (const url of [receiver.url, receiver.url.replace('127.0.0.1', 'localhost')])
     for (const allowed of [[], ['127.0.0.2/32']])

@@ -7,6 +7,7 @@ import got from 'got';
 import { messageFor } from './message';
 
 const TIMEOUT_MILLISECONDS = 15_000;
+const KEY_IS_MISSING = "The webhook is encrypted with a key that is not in the publisher's LEADLINE_SECRET_KEY";
 
 export interface Sent {
   attempt: DeliveryAttempt;
@@ -23,9 +24,11 @@ export async function send(delivery: DueDelivery, allowed: string[]): Promise<Se
     error,
     milliseconds: Date.now() - now.getTime(),
   });
+  if (!delivery.receiver) return { attempt: attemptOf(null, KEY_IS_MISSING) };
+  const { url, secrets } = delivery.receiver;
   try {
-    const request = got.stream.post(delivery.url, {
-      ...messageFor(delivery, now),
+    const request = got.stream.post(url, {
+      ...messageFor(delivery, secrets, now),
       agent,
       timeout: { request: TIMEOUT_MILLISECONDS },
       followRedirect: false,

@@ -4,7 +4,7 @@ import { checkConfined, fetchFeed } from '@leadline/feeds';
 import type { Manifest } from '@leadline/store';
 import { ScratchFolder, unpackWorkspace, Workspace } from '@leadline/workspace';
 import { structuredPatch } from 'diff';
-import type { Connections } from './context';
+import { audited, type Connections, type Context } from './context';
 
 type Files = Map<string, Uint8Array>;
 type Change = Application['changes'][number];
@@ -13,11 +13,7 @@ type Change = Application['changes'][number];
 const MAX_DIFFERENCE = 500;
 
 /** Checks a workspace, and stores it as the next version unless it is a dry run. */
-export async function applyArchive(
-  connections: Connections,
-  archive: Uint8Array,
-  dryRun: boolean,
-): Promise<Application> {
+export async function applyArchive(connections: Context, archive: Uint8Array, dryRun: boolean): Promise<Application> {
   const { workspaces } = connections.store;
   const contents = await unpackWorkspace(archive);
   if ([...contents.keys()].every((path) => path.startsWith('data/')))
@@ -31,8 +27,13 @@ export async function applyArchive(
   if (dryRun || changes.length === 0) return { version: latest.version, applied: false, changes };
 
   const version = latest.version + 1;
-  if (!(await workspaces.add({ version, files }, new Map([...contents].map(([path, bytes]) => [files[path], bytes])))))
-    throw new Refusal(`Someone else applied version ${version} meanwhile, so nothing was applied. Try again`);
+  const add = async (): Promise<void> => {
+    if (
+      !(await workspaces.add({ version, files }, new Map([...contents].map(([path, bytes]) => [files[path], bytes]))))
+    )
+      throw new Refusal(`Someone else applied version ${version} meanwhile, so nothing was applied. Try again`);
+  };
+  await audited(connections, add, () => ['workspace.apply', `version ${version}`, { changedFiles: changes.length }]);
   return { version, applied: true, changes };
 }
 

@@ -17,14 +17,38 @@ function judgeMigrations(pending: { name: string }[]): Check {
   return check('migrations', 'failed', `${pending.length} to apply, from ${pending[0].name}. Run \`leadline migrate\``);
 }
 
+/** Lists only faults. */
+export async function checkWebhookKeys(store: Store): Promise<Check[]> {
+  const { unencrypted, unreadable } = await store.webhooks.keyFaults();
+  const fault = (ids: string[], problem: string): Check[] =>
+    ids.length > 0 ? [check('secrets', 'failed', `The webhooks ${ids.join(', ')} ${problem}`)] : [];
+  return [
+    ...fault(unencrypted, 'are stored in the clear. Give the API and the publisher a LEADLINE_SECRET_KEY'),
+    ...fault(
+      unreadable,
+      'are encrypted with another key, and nothing is sent without it. Add it to LEADLINE_SECRET_KEY, or remove them and add them again',
+    ),
+  ];
+}
+
 async function checkStore({ databaseUrl }: Cluster): Promise<Check[]> {
   let migrations = MIGRATED;
-  const store = await Store.cluster(databaseUrl, async (session) => {
-    migrations = await pendingMigrations(session).then(judgeMigrations, failedCheck('migrations'));
-  });
+  const store = await Store.cluster(
+    databaseUrl,
+    async (session) => {
+      migrations = await pendingMigrations(session).then(judgeMigrations, failedCheck('migrations'));
+    },
+    { readOnly: true },
+  );
   try {
     const queues = migrations === MIGRATED ? await store.monitoring.queues() : [];
-    return [judgeDatabase(await store.monitoring.server(), databaseUrl), migrations, ...queues.map(judgeQueue)];
+    const secrets = migrations === MIGRATED ? await checkWebhookKeys(store) : [];
+    return [
+      judgeDatabase(await store.monitoring.server(), databaseUrl),
+      migrations,
+      ...secrets,
+      ...queues.map(judgeQueue),
+    ];
   } finally {
     await store.close();
   }
@@ -43,5 +67,5 @@ export async function checkInstallation({ settings, store }: Connections): Promi
     ({ stage, workers }) => workers.length > 0 || stage === 'ann-trainer-cuda',
   );
   const database = check('database', 'ok', 'The local store, which needs no Redis');
-  return [database, MIGRATED, ...served.map(judgeQueue), ...judgeClock(settings)];
+  return [database, MIGRATED, ...(await checkWebhookKeys(store)), ...served.map(judgeQueue), ...judgeClock(settings)];
 }

@@ -43,12 +43,19 @@ export function narrowScope(caller: Caller, strategy: string | undefined): Scope
   return [strategy];
 }
 
-/** Adds to the audit log. The details must hold no secret. */
-export function recordAction(
+/** An entry of the audit log. Its details must hold no secret. */
+type Entry = [action: string, target: string, details?: object];
+
+/** Takes an action and adds it to the audit log, in one transaction. `describe` gives nothing if nothing was done. */
+export function audited<Result>(
   { store, caller }: Pick<Context, 'store' | 'caller'>,
-  action: string,
-  target: string,
-  details: object = {},
-): Promise<void> {
-  return store.audit.record(caller.actor, action, target, details);
+  act: () => Promise<Result>,
+  describe: (result: Result) => Entry | undefined,
+): Promise<Result> {
+  return store.atomically(async () => {
+    const result = await act();
+    const entry = describe(result);
+    if (entry) await store.audit.record(caller.actor, entry[0], entry[1], entry[2] ?? {});
+    return result;
+  });
 }

@@ -1,4 +1,4 @@
-export { checkCluster } from './cluster-checks';
+export { checkCluster, checkWebhookKeys } from './cluster-checks';
 export { accountCaller, keyCaller, narrowScope, type Connections } from './context';
 export { OPERATIONS, type Route } from './contract';
 export type { Operation } from './contract/operation';

@@ -10,13 +10,17 @@ export async function findSignal({ store, caller }: Pick<Context, 'store' | 'cal
   return signal;
 }
 
+export async function strategyNames({ workspace }: Pick<Context, 'workspace'>): Promise<string[]> {
+  return (await workspace.strategies()).map(({ name }) => name);
+}
+
 /** A misspelt name would match nothing, and nobody would be told. */
 export async function requireStrategies(
   { workspace }: Pick<Context, 'workspace'>,
   names: string[] = [],
 ): Promise<void> {
   if (names.length === 0) return;
-  const known = (await workspace.strategies()).map(({ name }) => name);
+  const known = await strategyNames({ workspace });
   const unknown = names.find((name) => !known.includes(name));
   if (unknown !== undefined) throw new NotFound(`There is no strategy ${unknown}.${didYouMean(unknown, known)}`);
 }

@@ -1,3 +1,4 @@
+import { isRefusal } from '@leadline/domain';
 import { z } from 'zod';
 import type { Context, Handlers } from './context';
 import { OPERATIONS, type Route } from './contract';
@@ -11,6 +12,7 @@ import { signalHandlers } from './handlers/signals';
 import { strategyHandlers } from './handlers/strategies';
 import { upkeepHandlers } from './handlers/upkeep';
 import { webhookHandlers } from './handlers/webhooks';
+import { hideUrls } from './hide-urls';
 import { parseRequest } from './parse-request';
 
 const HANDLERS: Handlers<typeof OPERATIONS> = {
@@ -41,5 +43,10 @@ export interface Call {
 export async function perform({ route, parameters, fields, file }: Call, context: Context): Promise<unknown> {
   const { request = NO_FIELDS } = OPERATIONS[route] as Operation<object>;
   const handle = HANDLERS[route] as (request: object, context: Context) => Promise<unknown>;
-  return handle({ ...parseRequest(request, fields), ...parameters, ...(file && { file }) }, context);
+  const reply = handle({ ...parseRequest(request, fields), ...parameters, ...(file && { file }) }, context);
+  if (context.caller.scope === null) return reply;
+  return reply.then(hideUrls, (error: unknown) => {
+    if (isRefusal(error)) error.message = hideUrls(error.message);
+    throw error;
+  });
 }

@@ -1,2 +1,2 @@
 export { JobQueue, type Job } from './job-queue';
-export { redisInfo } from './redis-facts';
+export { createRedis, redisInfo } from './redis-connection';

@@ -11,9 +11,8 @@ import {
   type QueueOptions,
   type WorkerOptions,
 } from 'bullmq';
-import { Redis } from 'ioredis';
 import { PGlitePool } from './pglite-pool';
-import { connectRedis } from './redis-facts';
+import { connectRedis, createRedis } from './redis-connection';
 
 export interface Job<Data> {
   /** Adding an id that is still queued or running does nothing. It may not be an integer or hold a colon. */
@@ -76,17 +75,18 @@ export class JobQueue {
 
   static async cluster(url: string, lockSeconds: number, logger: Logger): Promise<JobQueue> {
     // Producers fail fast, since tasks are queued again from the database. Workers wait for Redis to come back.
-    const producer = new Redis(url, { lazyConnect: true, enableOfflineQueue: false });
-    const consumer = new Redis(url, { lazyConnect: true, maxRetriesPerRequest: null });
+    const producer = createRedis(url, { lazyConnect: true, enableOfflineQueue: false });
+    const consumer = createRedis(url, { lazyConnect: true, maxRetriesPerRequest: null });
     // Each worker logs its own connection's errors.
     consumer.on('error', () => undefined);
     await connectRedis(producer);
-    const timing = { lockDuration: lockSeconds * 1000, stalledInterval: lockSeconds * 500 };
+    const timing = { lockDuration: lockSeconds * 1000, stalledInterval: lockSeconds * 500, runRetryDelay: 1000 };
     const backend: Backend = {
       queue: (name, options) => new Queue(name, { ...options, connection: producer, prefix: 'leadline' }),
       worker: (name, handle, options) =>
         new Worker(name, handle, { ...options, ...timing, connection: consumer, prefix: 'leadline' }),
-      ping: () => producer.ping(),
+      // A replica answers PING but runs no job, so the probe is a write.
+      ping: () => producer.set('leadline:probe', '', 'EX', 60),
       close: () => [producer, consumer].forEach((client) => client.disconnect()),
     };
     return new JobQueue(backend, logger);

@@ -3,6 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { repeat } from '@leadline/runtime';
 import type { Client } from 'pg';
 import type { Database } from './database';
+import { afterCommit } from './shared-transaction';
 
 export type Topic = 'events' | 'keys' | 'deliveries';
 
@@ -22,9 +23,12 @@ export class Changes {
     private readonly newClient?: () => Client,
   ) {}
 
-  async announce(topic: Topic): Promise<void> {
-    this.emitter.emit(topic);
-    if (this.newClient) await this.database.$executeRaw`select pg_notify(${CHANNEL}, ${topic})`.catch(() => undefined);
+  announce(topic: Topic): Promise<void> {
+    return afterCommit(async () => {
+      this.emitter.emit(topic);
+      if (this.newClient)
+        await this.database.$executeRaw`select pg_notify(${CHANNEL}, ${topic})`.catch(() => undefined);
+    });
   }
 
   on(topic: Topic, react: () => void): () => void {

@@ -11,6 +11,9 @@ const HOUR = 3_600_000;
 /** A load of millions of rows takes minutes, and on PGlite everything else waits for it. */
 export const TRANSACTION_OPTIONS = { timeout: HOUR, maxWait: HOUR };
 
+/** Prisma's adapters write times with no offset and ignore the one that they read, so every session must be in UTC. */
+export const SESSION_SETTINGS = "set timezone = 'UTC'; set datestyle = 'ISO, YMD'";
+
 /** PGlite has one session, and would hang if that were ended. */
 export const NO_IDLE_LIMIT = "set leadline.idle_limit = '0'";
 

@@ -1,6 +1,8 @@
 import type { DeliveryAttempt, StoredEvent, WebhookView } from '@leadline/domain';
 import type { Database } from './database';
 import { eventOf } from './events.repository';
+import type { SecretKeys } from './secret-keys';
+import { decryptWebhook } from './webhook-secrets';
 
 /** Longer than an attempt may take. After a crash, another publisher takes over when it ends. */
 const LEASE_MILLISECONDS = 30_000;
@@ -8,9 +10,9 @@ const LOGGED_ATTEMPTS = 20;
 
 export interface DueDelivery {
   webhook: string;
-  url: string;
+  /** Absent if this process lacks the key that the webhook is encrypted with. */
+  receiver?: { url: string; secrets: string[] };
   format: WebhookView['format'];
-  secrets: string[];
   event: StoredEvent;
   failures: number;
   attempts: DeliveryAttempt[];
@@ -22,7 +24,10 @@ const leaseEnd = (): Date => new Date(Date.now() + LEASE_MILLISECONDS);
 
 /** The publishers' side of the outbox. A lease gives each webhook to one publisher at a time. */
 export class DeliveriesRepository {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly keys: SecretKeys,
+  ) {}
 
   /** Leases webhooks that have something due. */
   async lease(limit: number): Promise<string[]> {
@@ -52,12 +57,13 @@ export class DeliveriesRepository {
       data: { heldUntil: leaseEnd() },
     });
     if (leased.length === 0) return undefined;
-    const [{ url, format, secret, oldSecret, oldSecretUntil }] = leased;
+    const [{ format, oldSecretUntil }] = leased;
+    const clear = decryptWebhook(this.keys, leased[0]);
+    const overlapping = clear?.oldSecret && oldSecretUntil && oldSecretUntil > new Date() ? [clear.oldSecret] : [];
     return {
       webhook: webhookId,
-      url,
+      receiver: clear && { url: clear.url, secrets: [clear.secret, ...overlapping] },
       format: format as DueDelivery['format'],
-      secrets: oldSecret && oldSecretUntil && oldSecretUntil > new Date() ? [secret, oldSecret] : [secret],
       event: eventOf(row.event),
       failures: row.failures,
       attempts: row.attempts as DeliveryAttempt[],

@@ -1,4 +1,4 @@
-import { cpSync, fsyncSync } from 'node:fs';
+import { cpSync, fsyncSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { TestWorkspace } from '@leadline/testing';
 import { expect, it, onTestFinished, vi } from 'vitest';
@@ -29,4 +29,11 @@ it('has a pause on disk before it answers, and cached work a moment later', asyn
   vi.mocked(fsyncSync).mockClear();
   await vi.waitFor(() => expect(fsyncSync).toHaveBeenCalled(), 30_000);
   expect(await survivor('second', (copy) => copy.artifacts('member').require(['key']))).toEqual([7]);
+});
+
+it('refuses a store of another PostgreSQL, and leaves it as it is', async () => {
+  const workspace = new TestWorkspace().write({ 'store/PG_VERSION': '16\n' });
+  onTestFinished(() => workspace.remove());
+  await expect(Store.local(join(workspace.folder, 'store'))).rejects.toThrow(/of PostgreSQL 16.*leadline backup/);
+  expect(readdirSync(join(workspace.folder, 'store'))).toEqual(['PG_VERSION']);
 });

@@ -1,12 +1,14 @@
 import type { PGlite } from '@electric-sql/pglite';
 import { messageOf, Refusal, type Pruning } from '@leadline/domain';
+import { isOnThisMachine } from '@leadline/runtime';
 import type { Client } from 'pg';
 import { ArrivalsRepository } from './arrivals.repository';
 import { Artifacts } from './artifacts.repository';
 import { AuditRepository } from './audit.repository';
 import { Backups } from './backup/backups';
 import { Changes } from './changes';
-import { NO_IDLE_LIMIT, TRANSACTION_OPTIONS, type Database } from './database';
+import type { Connections } from './connections';
+import { NO_IDLE_LIMIT, SESSION_SETTINGS, TRANSACTION_OPTIONS, type Database } from './database';
 import { DeliveriesRepository } from './deliveries.repository';
 import { EventsRepository } from './events.repository';
 import { FeedsRepository } from './feeds.repository';
@@ -14,18 +16,20 @@ import { PrismaClient } from './generated/client';
 import { KeysRepository } from './keys.repository';
 import { migrate, type Session } from './migrations';
 import { MonitoringRepository } from './monitoring.repository';
+import { OrphanedPausesRepository } from './orphaned-pauses.repository';
 import { prune } from './pruning';
 import { RunHistoryRepository } from './run-history.repository';
 import { RunsRepository } from './runs.repository';
+import { defaultKeyFile, SecretKeys } from './secret-keys';
 import { SeriesRepository } from './series.repository';
+import { afterCommit, atomically, sharingTransactions } from './shared-transaction';
 import { SignalsRepository } from './signals.repository';
 import { TasksRepository } from './tasks.repository';
 import { VariantsRepository } from './variants.repository';
+import { encryptStoredWebhooks } from './webhook-secrets';
 import { WebhooksRepository } from './webhooks.repository';
 import { WorkersRepository } from './workers.repository';
 import { WorkspacesRepository } from './workspaces.repository';
-
-const CONNECT_MILLISECONDS = 10_000;
 
 /** Everything that Leadline keeps, on PostgreSQL or on PGlite. Opening one applies its migrations. */
 export class Store {
@@ -36,6 +40,7 @@ export class Store {
   readonly workers: WorkersRepository;
   readonly monitoring: MonitoringRepository;
   readonly signals: SignalsRepository;
+  readonly orphanedPauses: OrphanedPausesRepository;
   readonly keys: KeysRepository;
   readonly runHistory: RunHistoryRepository;
   readonly variants: VariantsRepository;
@@ -50,10 +55,12 @@ export class Store {
 
   private constructor(
     readonly database: Database,
+    keys: SecretKeys,
     readonly pglite?: PGlite,
-    newListener?: () => Client,
+    private readonly connections?: Connections,
   ) {
-    this.changes = new Changes(database, newListener);
+    const newClient = connections && ((): Client => new connections.Client());
+    this.changes = new Changes(database, newClient);
     this.series = new SeriesRepository(database, !pglite);
     this.arrivals = new ArrivalsRepository(database);
     this.feeds = new FeedsRepository(database);
@@ -61,15 +68,16 @@ export class Store {
     this.workers = new WorkersRepository(database);
     this.monitoring = new MonitoringRepository(database, this.workers);
     this.signals = new SignalsRepository(database, this.changes);
+    this.orphanedPauses = new OrphanedPausesRepository(database);
     this.keys = new KeysRepository(database, this.changes);
     this.runHistory = new RunHistoryRepository(database);
     this.variants = new VariantsRepository(database);
     this.events = new EventsRepository(database);
-    this.webhooks = new WebhooksRepository(database, this.changes);
-    this.deliveries = new DeliveriesRepository(database);
+    this.webhooks = new WebhooksRepository(database, this.changes, keys);
+    this.deliveries = new DeliveriesRepository(database, keys);
     this.audit = new AuditRepository(database);
     this.tasks = new TasksRepository(database);
-    this.backups = new Backups(pglite, newListener);
+    this.backups = new Backups(keys, pglite, newClient);
     this.workspaces = new WorkspacesRepository(database);
   }
 
@@ -79,55 +87,59 @@ export class Store {
       import('./local-database'),
       import('pglite-prisma-adapter'),
     ]);
+    const keys = new SecretKeys(process.env.LEADLINE_SECRET_KEY, defaultKeyFile());
     const pglite = await openLocalDatabase(folder);
+    const session: Session = { script: (sql) => pglite.exec(sql), query: (sql, values) => pglite.query(sql, values) };
     try {
-      await pglite.exec(NO_IDLE_LIMIT);
-      await migrate({ script: (sql) => pglite.exec(sql), query: (sql, values) => pglite.query(sql, values) });
+      await pglite.exec(`${NO_IDLE_LIMIT}; ${SESSION_SETTINGS}`);
+      await migrate(session);
+      await encryptStoredWebhooks(session, keys);
     } catch (error) {
       await pglite.close();
       throw error;
     }
-    return new Store(
-      new PrismaClient({ adapter: new PrismaPGlite(pglite), transactionOptions: TRANSACTION_OPTIONS }),
-      pglite,
-    );
+    const client = new PrismaClient({ adapter: new PrismaPGlite(pglite), transactionOptions: TRANSACTION_OPTIONS });
+    return new Store(sharingTransactions(client), keys, pglite);
   }
 
+  /** `prepare` takes the place of the migrations. With `readOnly`, opening changes nothing else either. */
   static async cluster(
     connectionString: string,
     prepare: (session: Session) => Promise<unknown> = migrate,
+    { readOnly = false } = {},
   ): Promise<Store> {
-    const [{ Client }, { PrismaPg }, { CopyingClient }] = await Promise.all([
-      import('pg'),
-      import('@prisma/adapter-pg'),
-      import('./copy'),
-    ]);
-    const newClient = (): Client =>
-      new Client({ connectionString, connectionTimeoutMillis: CONNECT_MILLISECONDS, keepAlive: true });
-    const client = newClient();
-    await client.connect().catch((error: unknown) => {
-      throw new Refusal(
-        `Cannot reach PostgreSQL at ${client.host}:${client.port} (LEADLINE_DATABASE_URL): ${messageOf(error)}`,
-      );
-    });
+    const [{ PrismaPg }, { Connections }] = await Promise.all([import('@prisma/adapter-pg'), import('./connections')]);
+    // Processes on several machines would each make a key file of their own.
+    const keyFile = isOnThisMachine(connectionString) ? defaultKeyFile() : undefined;
+    const keys = new SecretKeys(process.env.LEADLINE_SECRET_KEY, keyFile);
+    const connections = new Connections(connectionString);
+    const first = new connections.Client();
+    const session: Session = { script: (sql) => first.query(sql), query: (sql, values) => first.query(sql, values) };
     try {
-      await prepare({ script: (sql) => client.query(sql), query: (sql, values) => client.query(sql, values) });
+      await first.connect().catch((error: unknown) => {
+        throw new Refusal(
+          `Cannot reach PostgreSQL at ${first.host}:${first.port} (LEADLINE_DATABASE_URL): ${messageOf(error)}`,
+        );
+      });
+      await prepare(session);
+      if (!readOnly) await encryptStoredWebhooks(session, keys);
+    } catch (error) {
+      connections.close();
+      throw error;
     } finally {
-      await client.end();
+      await first.end();
     }
-    return new Store(
-      new PrismaClient({
-        adapter: new PrismaPg({
-          connectionString,
-          Client: CopyingClient,
-          keepAlive: true,
-          keepAliveInitialDelayMillis: CONNECT_MILLISECONDS,
-        }),
-        transactionOptions: TRANSACTION_OPTIONS,
-      }),
-      undefined,
-      newClient,
-    );
+    const adapter = new PrismaPg({ connectionString, Client: connections.Client });
+    const client = new PrismaClient({ adapter, transactionOptions: TRANSACTION_OPTIONS });
+    return new Store(sharingTransactions(client), keys, undefined, connections);
+  }
+
+  /**
+   * Commits all that the work writes through the repositories, or none of it. The work must not wait for a job or
+   * another process, which can see none of it yet.
+   */
+  atomically<Result>(work: () => Promise<Result>): Promise<Result> {
+    return atomically(this.database, work);
   }
 
   artifacts<Value>(kind: string): Artifacts<Value> {
@@ -137,7 +149,7 @@ export class Store {
   async prune(keepDays: number, dryRun = false): Promise<Pruning> {
     const pruning = await prune(this.database, keepDays, dryRun);
     // PGlite has no autovacuum, and would never reuse the space.
-    if (!dryRun && Object.values(pruning).some(Boolean)) await this.pglite?.exec('vacuum');
+    if (!dryRun && Object.values(pruning).some(Boolean)) await afterCommit(async () => this.pglite?.exec('vacuum'));
     return pruning;
   }
 
@@ -148,6 +160,7 @@ export class Store {
   async close(): Promise<void> {
     await this.changes.close();
     await this.database.$disconnect();
+    this.connections?.close();
     await this.pglite?.close();
   }
 }

@@ -1,4 +1,5 @@
 export { ARCHIVE_LIMITS, packWorkspace, unpackWorkspace } from './archive';
+export { noticeCopy } from './copies';
 export { StoreLock, type Holder } from './lock';
 export { ScratchFolder } from './scratch-folder';
 export { Workspace, WorkspaceSource } from './workspace';

@@ -1,17 +1,25 @@
 import { mkdir, mkdtemp, readdir, rm, utimes, writeFile } from 'node:fs/promises';
 import { hostname, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { isAlive } from './lock';
 
 const PREFIX = `leadline-applied-${hostname()}-`;
 let swept: Promise<void> | undefined;
+
+function isRunning(pid: number): boolean {
+  // A restarted container gives out the same process id again.
+  if (pid === process.pid) return false;
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
 
 /** A container's temporary folder outlives its crashes, and would fill up with what each one left. */
 async function sweep(): Promise<void> {
   for (const name of await readdir(tmpdir())) {
     const pid = name.startsWith(PREFIX) ? /^(\d+)-\w+$/.exec(name.slice(PREFIX.length))?.[1] : undefined;
-    if (pid && !isAlive({ pid: Number(pid), host: hostname() }))
-      await new ScratchFolder(join(tmpdir(), name)).remove().catch(() => undefined);
+    if (pid && !isRunning(Number(pid))) await new ScratchFolder(join(tmpdir(), name)).remove().catch(() => undefined);
   }
 }
 

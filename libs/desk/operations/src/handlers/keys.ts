@@ -1,5 +1,5 @@
 import { Refusal } from '@leadline/domain';
-import { recordAction, type Handlers } from '../context';
+import { audited, type Handlers } from '../context';
 import type { KEY_OPERATIONS } from '../contract/keys';
 import { requireStrategies } from '../lookups';
 
@@ -11,15 +11,19 @@ export const keyHandlers: Handlers<typeof KEY_OPERATIONS> = {
 
   async 'POST /v1/keys'(wanted, context) {
     await requireStrategies(context, wanted.strategies);
-    const created = await context.store.keys.create(wanted);
-    await recordAction(context, 'key.create', created.id, wanted);
-    return created;
+    return audited(
+      context,
+      () => context.store.keys.create(wanted),
+      (created) => ['key.create', created.id, wanted],
+    );
   },
 
-  async 'DELETE /v1/keys/{id}'({ id }, context) {
-    const revoked = await context.store.keys.revoke(id);
-    await recordAction(context, 'key.revoke', id);
-    return revoked;
+  'DELETE /v1/keys/{id}'({ id }, context) {
+    return audited(
+      context,
+      () => context.store.keys.revoke(id),
+      () => ['key.revoke', id],
+    );
   },
 
   'GET /v1/audit-log': (query, { store }) => store.audit.page(query),

@@ -1,5 +1,5 @@
 import { cutPage, Refusal, type RunRequest, type RunView } from '@leadline/domain';
-import { narrowScope, recordAction, requireScope, type Context, type Handlers } from '../context';
+import { audited, narrowScope, requireScope, type Context, type Handlers } from '../context';
 import type { RUN_OPERATIONS } from '../contract/runs';
 import { startRun } from '../runs/start-run';
 import { findRun, isPlainIngest, summariseRun, viewRun } from '../runs/view-run';
@@ -37,8 +37,11 @@ export const runHandlers: Handlers<typeof RUN_OPERATIONS> = {
 
   async 'POST /v1/runs/{id}/cancel'({ id }, context) {
     requireScope(context.caller, (await findRun(context, id)).strategy?.name ?? null);
-    await context.store.runs.end(id, 'cancelled', 'the run was cancelled');
-    await recordAction(context, 'run.cancel', id);
+    await audited(
+      context,
+      () => context.store.runs.end(id, 'cancelled', 'the run was cancelled'),
+      () => ['run.cancel', id],
+    );
     return viewRun(context, await findRun(context, id));
   },
 

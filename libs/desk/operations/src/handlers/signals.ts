@@ -1,7 +1,7 @@
-import { inScope, type RunView, type Signal } from '@leadline/domain';
-import { narrowScope, recordAction, type Context, type Handlers } from '../context';
+import { inScope, type RunView, type Scope, type Signal } from '@leadline/domain';
+import { audited, narrowScope, type Context, type Handlers } from '../context';
 import type { SIGNAL_OPERATIONS } from '../contract/signals';
-import { findSignal } from '../lookups';
+import { findSignal, strategyNames } from '../lookups';
 import { RunFailed } from '../refusals';
 import { startRun } from '../runs/start-run';
 import { findRun, viewRun, waitForRun } from '../runs/view-run';
@@ -26,12 +26,23 @@ async function explain(context: Context, { strategy, id }: Signal): Promise<RunV
   return waitForRun(context, run, EXPLANATION_WAIT_MILLISECONDS);
 }
 
+/** A deleted strategy has no latest signal. Null for a cluster that has been sent no workspace, and so cannot tell. */
+async function presentStrategies(context: Context): Promise<Scope> {
+  const names = await strategyNames(context);
+  return names.length === 0 && !context.workspace.trusted && (await context.store.workspaces.latestNumber()) === 0
+    ? null
+    : names;
+}
+
 export const signalHandlers: Handlers<typeof SIGNAL_OPERATIONS> = {
   'GET /v1/signals': (query, { store, caller }) => store.signals.page(query, narrowScope(caller, query.strategy)),
 
-  async 'GET /v1/signals/latest'({ strategy }, { store, caller }) {
-    const scope = narrowScope(caller, strategy);
-    return { signals: (await store.signals.latest(strategy)).filter((signal) => inScope(scope, signal.strategy)) };
+  async 'GET /v1/signals/latest'({ strategy }, context) {
+    const scope = narrowScope(context.caller, strategy);
+    const [signals, present] = await Promise.all([context.store.signals.latest(strategy), presentStrategies(context)]);
+    return {
+      signals: signals.filter((signal) => inScope(scope, signal.strategy) && inScope(present, signal.strategy)),
+    };
   },
 
   'GET /v1/signals/{id}': ({ id }, context) => findSignal(context, id),
@@ -49,8 +60,10 @@ export const signalHandlers: Handlers<typeof SIGNAL_OPERATIONS> = {
 
   async 'POST /v1/signals/{id}/retract'({ id, reason }, context) {
     await findSignal(context, id);
-    const signal = await context.store.signals.retract(id, reason);
-    await recordAction(context, 'signal.retract', id, { reason });
-    return signal;
+    return audited(
+      context,
+      () => context.store.signals.retract(id, reason),
+      (signal) => ['signal.retract', id, { reason }],
+    );
   },
 };

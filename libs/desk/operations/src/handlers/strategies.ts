@@ -1,8 +1,8 @@
-import { formatDay, inScope } from '@leadline/domain';
+import { formatDay, inScope, type Pause } from '@leadline/domain';
 import { todayOf } from '@leadline/runtime';
-import { recordAction, requireScope, type Handlers } from '../context';
+import { audited, requireScope, type Handlers } from '../context';
 import type { STRATEGY_OPERATIONS } from '../contract/strategies';
-import { requireStrategies } from '../lookups';
+import { requireStrategies, strategyNames } from '../lookups';
 import { slicePage } from '../paging';
 import { strategyViews } from '../strategy-state';
 
@@ -17,15 +17,26 @@ export const strategyHandlers: Handlers<typeof STRATEGY_OPERATIONS> = {
   async 'POST /v1/strategies/{name}/pause'({ name, reason }, context) {
     requireScope(context.caller, name);
     await requireStrategies(context, [name]);
-    const pause = await context.store.signals.pause(name, reason);
-    await recordAction(context, 'strategy.pause', name, { reason });
-    return pause;
+    const { signals, orphanedPauses } = context.store;
+    const present = await strategyNames(context);
+    const act = async (): Promise<Pause> => {
+      const pause = await signals.pause(name, reason);
+      await orphanedPauses.exempt(name, present);
+      return pause;
+    };
+    return audited(context, act, () => ['strategy.pause', name, { reason }]);
   },
 
   async 'POST /v1/strategies/{name}/resume'({ name }, context) {
     requireScope(context.caller, name);
-    const wasPaused = await context.store.signals.resume(name);
-    await (wasPaused ? recordAction(context, 'strategy.resume', name) : requireStrategies(context, [name]));
+    const { signals, orphanedPauses } = context.store;
+    const present = await strategyNames(context);
+    const act = async (): Promise<boolean> => {
+      const resumed = await signals.resume(name);
+      return (present.includes(name) && (await orphanedPauses.release(name, present))) || resumed;
+    };
+    const wasPaused = await audited(context, act, (done) => (done ? ['strategy.resume', name] : undefined));
+    if (!wasPaused) await requireStrategies(context, [name]);
     return { wasPaused };
   },
 };

@@ -2,7 +2,7 @@ import type { Readable } from 'node:stream';
 import { Refusal } from '@leadline/domain';
 import type { Restoration } from '@leadline/store';
 import { checkInstallation } from '../cluster-checks';
-import { recordAction, type Context, type Handlers } from '../context';
+import { audited, type Context, type Handlers } from '../context';
 import type { UPKEEP_OPERATIONS } from '../contract/upkeep';
 
 const SHOWN_TASKS = 100;
@@ -22,31 +22,26 @@ export const upkeepHandlers: Handlers<typeof UPKEEP_OPERATIONS> = {
       throw new Refusal(
         'Local mode reads the workspace folder itself. Name a cluster with --server, or with LEADLINE_DATABASE_URL and LEADLINE_REDIS_URL',
       );
-    const application = await (await import('../apply-workspace')).applyArchive(context, file, dryRun);
-    const { applied, version, changes } = application;
-    if (applied) await recordAction(context, 'workspace.apply', `version ${version}`, { changedFiles: changes.length });
-    return application;
+    return (await import('../apply-workspace')).applyArchive(context, file, dryRun);
   },
 
   async 'GET /v1/backup'(_, context) {
-    await recordAction(context, 'store.backup', 'store');
+    await context.store.audit.record(context.caller.actor, 'store.backup', 'store', {});
     return context.store.backups.create();
   },
 
   async 'POST /v1/prune'(request, context) {
     const { keepDays = context.settings.keepDays, dryRun } = request;
-    const pruning = await context.store.prune(keepDays, dryRun);
-    if (!dryRun) await recordAction(context, 'store.prune', 'store', { keepDays, ...pruning });
-    return pruning;
+    if (dryRun) return context.store.prune(keepDays, true);
+    return audited(
+      context,
+      () => context.store.prune(keepDays),
+      (pruning) => ['store.prune', 'store', { keepDays, ...pruning }],
+    );
   },
 };
 
 /** This has no route, since a backup goes into an empty store, which has no key to ask with. */
-export async function restoreBackup(
-  context: Pick<Context, 'store' | 'caller'>,
-  backup: Readable,
-): Promise<Restoration> {
-  const restoration = await context.store.backups.restore(backup);
-  await recordAction(context, 'store.restore', 'store', restoration);
-  return restoration;
+export function restoreBackup(context: Pick<Context, 'store' | 'caller'>, backup: Readable): Promise<Restoration> {
+  return context.store.backups.restore(backup, undefined, context.caller.actor);
 }

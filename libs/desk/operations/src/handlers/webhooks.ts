@@ -1,4 +1,4 @@
-import { recordAction, type Handlers } from '../context';
+import { audited, type Handlers } from '../context';
 import type { WEBHOOK_OPERATIONS } from '../contract/webhooks';
 import { requireStrategies } from '../lookups';
 
@@ -9,35 +9,43 @@ export const webhookHandlers: Handlers<typeof WEBHOOK_OPERATIONS> = {
 
   async 'POST /v1/webhooks'(wanted, context) {
     await requireStrategies(context, wanted.strategies);
-    const added = await context.store.webhooks.add(wanted);
-    // The stored view's address has its secret parts taken out.
-    await recordAction(context, 'webhook.add', added.id, { ...wanted, url: added.url });
-    return added;
+    // The address may hold a token, and the audit log is not encrypted.
+    const { url, ...options } = wanted;
+    return audited(
+      context,
+      () => context.store.webhooks.add(wanted),
+      (added) => ['webhook.add', added.id, { ...options, host: new URL(url).hostname }],
+    );
   },
 
-  async 'DELETE /v1/webhooks/{id}'({ id }, context) {
-    const removed = await context.store.webhooks.remove(id);
-    await recordAction(context, 'webhook.remove', id);
-    return removed;
+  'DELETE /v1/webhooks/{id}'({ id }, context) {
+    return audited(
+      context,
+      () => context.store.webhooks.remove(id),
+      () => ['webhook.remove', id],
+    );
   },
 
-  async 'POST /v1/webhooks/{id}/enable'({ id }, context) {
-    const enabled = await context.store.webhooks.enable(id);
-    await recordAction(context, 'webhook.enable', id);
-    return enabled;
+  'POST /v1/webhooks/{id}/enable'({ id }, context) {
+    return audited(
+      context,
+      () => context.store.webhooks.enable(id),
+      () => ['webhook.enable', id],
+    );
   },
 
-  async 'POST /v1/webhooks/{id}/rotate'({ id, overlapHours = OVERLAP_HOURS }, context) {
-    const rotated = await context.store.webhooks.rotate(id, overlapHours);
-    await recordAction(context, 'webhook.rotate', id, { overlapHours });
-    return rotated;
+  'POST /v1/webhooks/{id}/rotate'({ id, overlapHours = OVERLAP_HOURS }, context) {
+    return audited(
+      context,
+      () => context.store.webhooks.rotate(id, overlapHours),
+      () => ['webhook.rotate', id, { overlapHours }],
+    );
   },
 
   'GET /v1/webhooks/{id}/deliveries': ({ id, ...query }, { store }) => store.webhooks.log(id, query),
 
   async 'POST /v1/webhooks/{id}/replay'({ id, event }, context) {
-    const queued = await context.store.webhooks.replay(id, event);
-    await recordAction(context, 'webhook.replay', id, { event, queued });
-    return { queued };
+    const replay = (): Promise<number> => context.store.webhooks.replay(id, event);
+    return { queued: await audited(context, replay, (queued) => ['webhook.replay', id, { event, queued }]) };
   },
 };

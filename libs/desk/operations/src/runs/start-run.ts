@@ -1,7 +1,7 @@
 import { NotFound, Refusal, type Amendment, type RunKind, type RunRequest, type RunView } from '@leadline/domain';
 import { ingestTasks, strategyTasks } from '@leadline/pipeline';
 import type { Strategy } from '@leadline/strategy';
-import { recordAction, type Context } from '../context';
+import { audited, type Context } from '../context';
 import { findSignal } from '../lookups';
 import { findRun, viewRun } from './view-run';
 
@@ -14,11 +14,15 @@ export async function startRun<Kind extends RunKind>(
 ): Promise<RunView<Kind>>;
 export async function startRun(context: Context, request: RunRequest): Promise<RunView> {
   const { store, dispatcher, logger } = context;
-  const run =
+  const [strategy, tasks] =
     request.kind === 'ingest'
-      ? await store.runs.create(request, null, ingestTasks(request, await feedsToLoad(context, request)))
-      : await store.runs.create(request, await strategyToRun(context, request), strategyTasks(request));
-  if (request.kind === 'live' || request.kind === 'ingest') await recordAction(context, 'run.start', run.id, request);
+      ? [null, ingestTasks(request, await feedsToLoad(context, request))]
+      : [await strategyToRun(context, request), strategyTasks(request)];
+  const run = await audited(
+    context,
+    () => store.runs.create(request, strategy, tasks),
+    ({ id }) => (request.kind === 'live' || request.kind === 'ingest' ? ['run.start', id, request] : undefined),
+  );
   logger.info({ runId: run.id, kind: request.kind, strategy: run.strategy?.name }, 'run started');
   await dispatcher.dispatch(await store.runs.openTasks({ runId: run.id }));
   return viewRun(context, run);

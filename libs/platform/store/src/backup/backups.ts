@@ -2,11 +2,14 @@ import { PassThrough, type Readable } from 'node:stream';
 import type { PGlite } from '@electric-sql/pglite';
 import type { Client } from 'pg';
 import type { Migration, Session } from '../migrations';
+import type { SecretKeys } from '../secret-keys';
+import { encryptStoredWebhooks } from '../webhook-secrets';
 import type { Restoration } from './restore';
 
 /** Copies of the whole store, which PostgreSQL and PGlite both write and read. */
 export class Backups {
   constructor(
+    private readonly keys: SecretKeys,
     private readonly pglite?: PGlite,
     private readonly newClient?: () => Client,
   ) {}
@@ -20,8 +23,18 @@ export class Backups {
     return output;
   }
 
-  restore(backup: Readable, migrations?: Migration[]): Promise<Restoration> {
-    return this.inTransaction(async (session) => (await import('./restore')).restore(session, backup, migrations));
+  /** With an `actor`, the audit log's entry commits with the rows. */
+  restore(backup: Readable, migrations?: Migration[], actor?: string): Promise<Restoration> {
+    return this.inTransaction(async (session) => {
+      const restoration = await (await import('./restore')).restore(session, backup, migrations);
+      await encryptStoredWebhooks(session, this.keys);
+      if (actor !== undefined)
+        await session.query(
+          "insert into audit_entry (actor, action, target, details) values ($1, 'store.restore', 'store', $2::text::json)",
+          [actor, JSON.stringify(restoration)],
+        );
+      return restoration;
+    });
   }
 
   /** Beside Prisma, which cannot run a migration's script. */
@@ -30,8 +43,7 @@ export class Backups {
       return this.pglite.transaction((own) =>
         work({ script: (sql) => own.exec(sql), query: (sql, values) => own.query(sql, values) }),
       );
-    // A lost connection fails the next query too.
-    const client = (this.newClient?.() as Client).on('error', () => undefined);
+    const client = this.newClient?.() as Client;
     try {
       await client.connect();
       await client.query("begin; set local idle_in_transaction_session_timeout = '10min'");
