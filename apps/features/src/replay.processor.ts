@@ -18,7 +18,8 @@ export class ReplayProcessor implements Processor<'replay'> {
     const { walk } = await this.inputs.walkForward(run);
     const published = decisionOf(signal);
     const recomputed = (await this.pool.run('decisionsOf', walk)).find(({ asOf }) => asOf === signal.asOf) ?? null;
-    const differences = differencesBetween(published, recomputed);
+    // A field that decisions have gained since the signal was published is no difference.
+    const differences = differencesBetween({ ...recomputed, ...published }, recomputed);
     if (differences.length > 0)
       differences.push(...explainNumericsChange(signal.type, signal.lineage.numerics, NUMERICS_VERSION));
     return { output: { ok: differences.length === 0, signal: signal.id, published, recomputed, differences } };

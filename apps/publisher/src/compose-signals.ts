@@ -57,9 +57,11 @@ function isSameDecision(signal: Signal, { decision, simulated }: Candidate): boo
 
 function saysTheSame(signal: Signal, { decision, topic, tradable = true }: Candidate): boolean {
   const say = (said: Decision): unknown[] => [describeDecision(said, topic).advice, gistOf(said), quotedPrices(said)];
-  return (signal.tradable ?? true) === tradable && differencesBetween(say(signal), say(decision)).length === 0;
+  const told = { ...decision, ...decisionOf(signal) };
+  return (signal.tradable ?? true) === tradable && differencesBetween(say(told), say(decision)).length === 0;
 }
 
 function quotedPrices(decision: Decision): number[] {
+  if (decision.type === 'holdings') return decision.legs.map(({ price }) => price);
   return decision.type === 'position' ? [decision.price] : [];
 }

@@ -19,6 +19,7 @@ const PANELS: Record<Decision['type'], ComponentType<RecordProps>[]> = {
   allocation: [Equity, ScorePanels, Weights, Frontier, Forecasts, Calibration, Transitions, LossCurves],
   position: [Profits, ScorePanels, CumulativeProfit, Transitions, LossCurves],
   ranking: [Ranks, ScorePanels, Equity, AccuracyByAsset, Transitions, LossCurves],
+  holdings: [Equity, ScorePanels, Transitions, LossCurves],
 };
 
 interface Props extends RecordProps {

@@ -33,6 +33,7 @@ const positionDecision = z.object({
   side: z.enum(['long', 'short', 'flat']),
   contract: z.string(),
   price: z.number(),
+  priceDate: dateSchema.optional().describe('The day of the close that `price` is'),
   expectedProfit: z.number().describe('Of one lot on this side, after costs, over the whole contract'),
 });
 const rankingDecision = z.object({
@@ -42,6 +43,32 @@ const rankingDecision = z.object({
   scores: byName,
 });
 
+const legSchema = z.object({
+  asset: z.string(),
+  contract: z.string().nullable().describe('Such as 2024-Q2. Null for an asset that does not expire'),
+  lots: z.number().describe('To hold, in whole lots. Negative is short'),
+  price: z.number(),
+  priceDate: dateSchema.describe('The day of the close that `price` is'),
+  action: z.enum(['buy', 'sell', 'hold', 'roll']),
+  change: z.number().describe('`lots` less those of the decision before'),
+  lotSize: z.number().describe("A lot is worth this many times the price: an FFA's days, and otherwise 1"),
+  rolledFrom: z.string().optional().describe('The contract that the decision before held, where it was another'),
+  rollOn: dateSchema.optional().describe('Present when the contract must be rolled by the date of the next decision'),
+});
+export type Leg = z.infer<typeof legSchema>;
+
+const holdingsDecision = z.object({
+  ...dates,
+  type: z.literal('holdings'),
+  weights: byName.describe('Signed shares of capital. The rest is cash'),
+  withinBand: z
+    .array(z.string())
+    .optional()
+    .describe('The assets that are left as they are, with their drifted weights'),
+  capital: z.number().describe('The money that the legs are sized for'),
+  legs: z.array(legSchema).describe("The orders. A book's are netted across its strategies"),
+});
+
 export const decisionSchema = z.discriminatedUnion('type', [
   regimeDecision,
   forecastDecision,
@@ -49,6 +76,7 @@ export const decisionSchema = z.discriminatedUnion('type', [
   allocationDecision,
   positionDecision,
   rankingDecision,
+  holdingsDecision,
 ]);
 export type Decision = z.infer<typeof decisionSchema>;
 export type DecisionOf<Type extends Decision['type']> = Extract<Decision, { type: Type }>;
@@ -154,6 +182,7 @@ export const signalSchema = z.discriminatedUnion('type', [
   allocationDecision.extend(publication),
   positionDecision.extend(publication),
   rankingDecision.extend(publication),
+  holdingsDecision.extend(publication),
 ]);
 export type Signal = z.infer<typeof signalSchema>;
 

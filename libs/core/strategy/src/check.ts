@@ -145,6 +145,7 @@ const TARGET_OF = {
   allocation: 'next',
   position: 'settlement',
   ranking: 'rank',
+  holdings: 'return',
 };
 
 function* checkSignal({ signal, regime, network, assets, features, search }: StrategyDefinition): Iterable<Problem> {

@@ -1,4 +1,4 @@
-import type { Day } from '@leadline/domain';
+import type { Day, Decision } from '@leadline/domain';
 import {
   cropTo,
   parseExpression,
@@ -11,6 +11,12 @@ import {
 } from '@leadline/series';
 import { compileStrategy, type CompiledStrategy, type ResolvedStrategy } from './compiled-strategy';
 
+/** A strategy that this one reads, with its walk-forward decisions. */
+interface Upstream {
+  data: PointInTimeData;
+  decisions: Decision[];
+}
+
 /** The observations, as a rule or a score may read them. */
 export class PointInTimeData {
   readonly compiled: CompiledStrategy;
@@ -22,6 +28,7 @@ export class PointInTimeData {
     readonly setup: ResolvedStrategy,
     readonly histories: Histories,
     readonly knownBy: Day,
+    readonly upstream: ReadonlyMap<string, Upstream> = new Map(),
   ) {
     this.compiled = compileStrategy(setup);
     this.hindsight = new Snapshot(histories, this.compiled, knownBy);

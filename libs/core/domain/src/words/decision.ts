@@ -1,5 +1,6 @@
 import type { Decision, DecisionOf, Topic } from '../signal';
 import { describePeriod, formatAmount, formatChance, formatNumber, formatPercent } from './figures';
+import { describeHoldings } from './orders';
 
 /** A decision in words, at three lengths. */
 export interface DecisionWords {
@@ -73,8 +74,9 @@ function describeAllocation(decision: DecisionOf<'allocation'>, topic?: Topic): 
   };
 }
 
-function describePosition({ side, contract, price, expectedProfit }: DecisionOf<'position'>): DecisionWords {
-  const [headline, quote] = [`${side} ${contract}`, `at ${formatNumber(price)} USD a day`];
+function describePosition({ side, contract, price, priceDate, expectedProfit }: DecisionOf<'position'>): DecisionWords {
+  const headline = `${side} ${contract}`;
+  const quote = `at ${formatNumber(price)} USD a day${priceDate === undefined ? '' : ` on ${priceDate}`}`;
   if (side === 'flat') return { headline, detail: quote, advice: `Stay out of ${contract} ${quote}` };
   const profit = `expected profit ${formatAmount(expectedProfit)} USD a lot`;
   return { headline, detail: `${quote}, ${profit}`, advice: `Go ${headline} ${quote} (${profit})` };
@@ -112,6 +114,8 @@ export function describeDecision(decision: Decision, topic?: Topic): DecisionWor
       return describePosition(decision);
     case 'ranking':
       return describeRanking(decision);
+    case 'holdings':
+      return describeHoldings(decision);
   }
 }
 

@@ -38,6 +38,7 @@ const METRICS: Partial<Record<string, Metric>> = {
 const POSITION_UNITS: Partial<Record<string, string>> = {
   drawdown: DAY_LOT,
   worstDay: DAY_LOT,
+  turnover: 'lots a year',
   mse: `${DAY_LOT}, squared`,
 };
 

@@ -49,6 +49,7 @@ class MoveSizes {
 }
 
 const distance = (a: number, b: number): number => Math.abs(Math.log(a / b));
+const median = (values: number[]): number => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 const TENORS: Tenor[] = ['monthly', 'quarterly', 'annual'];
 
 /** Each day's move, grouped by the longest period that ends on it. `late` has the moves of the days after those. */
@@ -86,7 +87,7 @@ function findWrongTenor(column: Column, declared: Tenor): string | undefined {
 
 function findLateRolls(column: Column, declared: Tenor): string | undefined {
   const { sizes, on, late } = groupMoves(column);
-  if (sizes.areOrdinary(on[declared]) && sizes.areJumps(late[declared]))
+  if (sizes.areJumps(late[declared]) && median(late[declared]) > 3 * median(on[declared]))
     return `it jumps a day after the period's last index day, and must have rolled on that day. Leave that day's quotes out`;
   return undefined;
 }
@@ -100,7 +101,9 @@ function findBrokenCurve({ contract, quotes }: Instrument, name: string, read: R
     const at = cellOf(nearer, own.periods[cell]);
     return at < 0 ? [] : distance(nearer.values[at], own.values[cell - 1]);
   });
-  if (!groupMoves(own).sizes.areJumps(moves)) return undefined;
+  const { sizes, on } = groupMoves(own);
+  // A contract can be at its most volatile as it nears its period, so the gaps must also rival the rolls themselves.
+  if (!sizes.areJumps(moves) || median(moves) < 0.6 * median(on[contract.tenor])) return undefined;
   return `on the days of its rolls, ${nearerName} does not take over its price. \`quotes\` must list each period in turn`;
 }
 
@@ -138,8 +141,7 @@ function compareExpiries(column: Column, tenor: Tenor, settlements: Map<number, 
 }
 
 function medianGap(expiries: Expiry[]): number {
-  const gaps = expiries.map(({ gap }) => gap).sort((a, b) => a - b);
-  return gaps.length < FEWEST_EXPIRIES ? NaN : gaps[Math.floor(gaps.length / 2)];
+  return expiries.length < FEWEST_EXPIRIES ? NaN : median(expiries.map(({ gap }) => gap));
 }
 
 /** The running period's quote must end at the index's mean, and a later period's has no reason to. */

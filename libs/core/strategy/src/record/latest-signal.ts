@@ -29,6 +29,10 @@ export function gistOf(decision: Decision): unknown {
       return `${decision.side} ${decision.contract}`;
     case 'ranking':
       return JSON.stringify(decision.ranks);
+    case 'holdings':
+      return JSON.stringify(
+        decision.legs.flatMap(({ asset, contract, lots }) => (lots === 0 ? [] : [asset, contract, lots])),
+      );
   }
 }
 

@@ -1,6 +1,7 @@
 import { allocationSignal } from './allocation';
 import { estimateSignal } from './estimate';
 import { forecastSignal } from './forecast';
+import { holdingsSignal } from './holdings';
 import type { SignalContext, SignalHandler, SignalKind } from './kind';
 import { positionSignal } from './position';
 import { rankingSignal } from './ranking';
@@ -15,6 +16,7 @@ const SIGNAL_KINDS: { [Type in SignalRule['type']]: SignalKind<Type> } = {
   allocation: allocationSignal,
   position: positionSignal,
   ranking: rankingSignal,
+  holdings: holdingsSignal,
 };
 
 export async function createSignalHandler(context: SignalContext): Promise<SignalHandler> {

@@ -18,7 +18,8 @@ export async function computeWealth(data: PointInTimeData, decisions: Decision[]
     const { days, returns, inputs } = trade(decisions, { snapshot, until: snapshot.date });
     const names = new Set(inputs[0].assets.map(({ name }) => name));
     const prices = [...names].map((name) => snapshot.column({ kind: 'name', name }));
-    const stableFrom = stableFromOf(data.compiled.inputSeries.map((name) => snapshot.series(name)).filter(isDaily));
+    const dailyInputs = data.compiled.inputSeries.map((name) => snapshot.series(name)).filter(isDaily);
+    const stableFrom = stableFromOf([...prices, ...dailyInputs]);
     return [{ ...EMPTY_COLUMN, periods: days, values: returns, known: findKnownDays(days, prices), stableFrom }];
   };
   const rows = data.onEachVintage(dates, readReturns, ([{ periods, values, known }], served) =>

@@ -40,6 +40,7 @@ export function decidePositions(
       side,
       contract: contractLabel(period, tenor),
       price,
+      priceDate: formatDay(day),
       expectedProfit: side === 'flat' ? 0 : net,
     };
   });

@@ -65,7 +65,7 @@ export function scorePositions(
 }
 
 function listProfits(fills: SettledFill[], lots: number[]): number[] {
-  return fills.map(({ at, shortProfit, cost }) => -lots[at] * shortProfit - Math.abs(lots[at]) * cost);
+  return fills.map(({ at, shortProfit, cost }) => -lots[at] * shortProfit - Math.abs(lots[at]) * cost || 0);
 }
 
 /** A position has a fixed size, so its daily figures are amounts of money and do not compound. */

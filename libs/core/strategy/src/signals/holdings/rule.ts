@@ -1,0 +1,43 @@
+import type { DecisionOf } from '@leadline/domain';
+import type { PointInTimeData } from '../../point-in-time-data';
+import type { Prediction } from '../../predictions';
+import { datesOf } from '../decisions';
+import type { SignalSettings } from '../schema';
+import { listLegs } from './legs';
+import { sizeHoldings } from './sizing';
+
+/** The predictions' values in the order of the assets. An asset that has no value is not held. */
+export function readWishes(assets: string[], predictions: Prediction[]): Float64Array[] {
+  const places = new Map(assets.map((asset, at) => [asset, at]));
+  return predictions.map(({ names, values }) => {
+    const wishes = new Float64Array(assets.length);
+    for (let at = 0; at < names.length; at++)
+      wishes[names[at] === assets[at] ? at : (places.get(names[at]) ?? -1)] = values[at] || 0;
+    return wishes;
+  });
+}
+
+export function decideHoldings(
+  settings: SignalSettings<'holdings'>,
+  data: PointInTimeData,
+  predictions: Prediction[],
+): DecisionOf<'holdings'>[] {
+  const { assets } = data.setup;
+  const dates = predictions.map(({ date }) => date);
+  const holdings = sizeHoldings(settings, data, dates, readWishes(assets, predictions));
+  const legs = listLegs(settings.capital, data, dates, holdings);
+  // Copies of one object share their layout, which makes thousands of wide ones several times quicker to fill.
+  const blank = Object.fromEntries(assets.map((asset) => [asset, 0.5]));
+  return holdings.map(({ weights, kept }, at) => {
+    const byAsset = { ...blank };
+    for (let asset = 0; asset < assets.length; asset++) byAsset[assets[asset]] = weights[asset];
+    return {
+      ...datesOf(predictions[at]),
+      type: 'holdings',
+      weights: byAsset,
+      ...(kept.length > 0 && { withinBand: kept.map((asset) => assets[asset]) }),
+      capital: settings.capital,
+      legs: legs[at],
+    };
+  });
+}

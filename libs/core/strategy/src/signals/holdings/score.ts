@@ -1,0 +1,113 @@
+import { parseDay, type DecisionOf } from '@leadline/domain';
+import { measurePerformance, simulate, type Market, type Simulation } from '@leadline/evaluation';
+import { cellOn } from '@leadline/series';
+import type { PointInTimeData } from '../../point-in-time-data';
+import { dateOnOrAfter } from '../../schedule';
+import { equityExhibit } from '../../trading/exhibits';
+import { loadMarket } from '../../trading/market';
+import { mapPrices } from '../../trading/prices';
+import { daysOf, firstFillDay, mapValues, type ScoredDecision } from '../decisions';
+import type { Scoring } from '../kind';
+import type { SignalSettings } from '../schema';
+import { sizeHoldings, type Holding } from './sizing';
+
+type Settings = SignalSettings<'holdings'>;
+type Holdings = ScoredDecision<DecisionOf<'holdings'>>;
+
+function follow(settings: Settings, market: Market, decisions: Holdings[], holdings: Holding[]): Simulation {
+  const targets = holdings.map(({ weights, kept }, at) => {
+    const exposures = kept.length === 0 ? weights : weights.slice();
+    for (const asset of kept) exposures[asset] = NaN;
+    return { from: firstFillDay(decisions[at]), exposures };
+  });
+  const { costBasisPoints, costPerLot, capital } = settings;
+  return simulate(market, targets, { costBasisPoints, costPerLot, capital });
+}
+
+export function tradeHoldings(
+  settings: Settings,
+  { setup }: PointInTimeData,
+  market: Market,
+  decisions: Holdings[],
+): Simulation {
+  const { assets, strategy } = setup;
+  const places = new Map(assets.map((asset, at) => [asset, at]));
+  const holdings = decisions.map(({ asOf, weights, withinBand = [] }, at) => {
+    // "Leave it as it is" holds only for an account that followed the decision before. Any other trades to the weight.
+    const follows =
+      at > 0 && dateOnOrAfter(strategy.decide.every, parseDay(decisions[at - 1].asOf) + 1) === parseDay(asOf);
+    const inOrder = new Float64Array(assets.length);
+    for (let asset = 0; asset < assets.length; asset++) inOrder[asset] = weights[assets[asset]] || 0;
+    return { weights: inOrder, kept: follows ? withinBand.flatMap((asset) => places.get(asset) ?? []) : [] };
+  });
+  return follow(settings, market, decisions, holdings);
+}
+
+export function scoreHoldings(settings: Settings, data: PointInTimeData, decisions: Holdings[]): Scoring | undefined {
+  const market = loadMarket(data, decisions[decisions.length - 1], settings.riskFree);
+  const ours = tradeHoldings(settings, data, market, decisions);
+  if (ours.days.length < 2) return undefined;
+  const scores = measurePerformance(ours);
+
+  const dates = daysOf(decisions);
+  const wish = (wishes: Float64Array[], sizing: Partial<Settings> = {}): Simulation =>
+    follow(settings, market, decisions, sizeHoldings({ ...settings, ...sizing }, data, dates, wishes));
+  const theirs: Record<string, Simulation> = {
+    cash: simulate(market, [{ from: ours.days[0], exposures: market.assets.map(() => 0) }], { costBasisPoints: 0 }),
+    'always long': holdLong(settings, data, dates, scores.volatility, wish),
+    ...mapValues(readDeclaredWishes(data, dates), (wishes) => wish(wishes)),
+  };
+  return {
+    scores,
+    baselines: mapValues(theirs, measurePerformance),
+    contest: {
+      score: 'sharpe',
+      metric: 'sharpe',
+      strategy: ours.excessReturns,
+      baselines: mapValues(theirs, ({ excessReturns }) => excessReturns),
+      overlap: 1,
+      periodsPerYear: ours.closesPerYear,
+    },
+    trading: { profits: ours.excessReturns, overlap: 1, simulation: ours },
+    exhibits: () => ({ equity: equityExhibit({ strategy: ours, ...theirs }) }),
+  };
+}
+
+/** Equal weights in the assets that have a price, at the strategy's volatility target or else at the risk that it ran. */
+function holdLong(
+  { volatilityTarget }: Settings,
+  data: PointInTimeData,
+  dates: number[],
+  volatility: number,
+  wish: (wishes: Float64Array[], sizing?: Partial<Settings>) => Simulation,
+): Simulation {
+  const equal = data.once(['equal weights', dates], () =>
+    mapPrices(data, dates, (prices, date) => {
+      const isListed = new Float64Array(prices.length).map((_, asset) =>
+        Number(cellOn(prices[asset].quotes, date) >= 0),
+      );
+      const count = isListed.reduce((sum, one) => sum + one, 0);
+      return isListed.map((one) => one / count || 0);
+    }),
+  );
+  if (volatilityTarget !== undefined) return wish(equal);
+  const unlimited = { maxWeight: undefined, maxGross: undefined };
+  const scale = volatility / measurePerformance(wish(equal, { ...unlimited, band: 0 })).volatility;
+  // Against a strategy that took no risk, the baseline is fully invested.
+  const scaled =
+    scale > 0 && scale < Infinity ? equal.map((weights) => weights.map((weight) => weight * scale)) : equal;
+  return wish(scaled, unlimited);
+}
+
+/** Each declared baseline is a rule like `from`. */
+function readDeclaredWishes(data: PointInTimeData, dates: number[]): Record<string, Float64Array[]> {
+  const { baselines } = data.setup.strategy.evaluate;
+  if (Object.keys(baselines).length === 0) return {};
+  const byAsset = data.setup.assets.map((asset) => new Map(data.declaredBaselines(dates, asset)));
+  return Object.fromEntries(
+    Object.keys(baselines).map((name) => [
+      name,
+      dates.map((_, at) => Float64Array.from(byAsset, (values) => values.get(name)?.[at] || 0)),
+    ]),
+  );
+}
