@@ -58,7 +58,7 @@ export function describeScorecard(
     `Edge: ${edge}${edgeReason ? `, as ${describeReason(edgeReason)}` : ''}.`,
     `Advantage in ${describeMetric(metric, type).name} over "${baseline}": ${format(advantage)} (${range}, p ${format(pValue)}).`,
     ...(profit ? [`Against cash, ${describeProfit(profit)}.`] : []),
-    `${outcomes} outcomes${sample}, about ${Math.round(independentOutcomes)} of them independent; allows for ${variants} variant${variants === 1 ? '' : 's'} tried.`,
+    `${outcomes} outcome${outcomes === 1 ? '' : 's'}${sample}, about ${Math.round(independentOutcomes)} of them independent; allows for ${variants} variant${variants === 1 ? '' : 's'} tried.`,
   ].join('\n');
 }
 

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { Refusal } from '@leadline/domain';
 import { expect, it, onTestFinished } from 'vitest';
 import { ThreadPool, urgency } from './thread-pool';
 
@@ -13,4 +14,15 @@ it.each([
   const calls = [call('first', setImmediate()), call('second'), urgency.run(true, () => call('urgent'))];
   await Promise.all(calls);
   expect(order).toEqual(expected);
+});
+
+it('gives back a refusal from a thread as a refusal, so that it is shown without a stack and not retried', async () => {
+  const pool = new ThreadPool(1);
+  onTestFinished(() => pool.close());
+  const walk = {
+    setup: { strategy: { features: { broken: 'lead(X)' } }, assets: [] },
+    histories: new Map(),
+    segments: [],
+  };
+  await expect(pool.run('decisionsOf', walk as never)).rejects.toBeInstanceOf(Refusal);
 });

@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { MessagePort } from 'node:worker_threads';
+import { Refusal } from '@leadline/domain';
 import { packagePath } from '@leadline/runtime';
 import { Piscina } from 'piscina';
 import type * as computations from './computations';
@@ -74,6 +75,9 @@ export class ThreadPool {
     });
     try {
       return await call(this.start(0));
+    } catch (error) {
+      // An error that crosses from a thread loses its class and its name, and only its stack still begins with that name.
+      throw error instanceof Error && error.stack?.startsWith('Refusal: ') ? new Refusal(error.message) : error;
     } finally {
       this.running[lane]--;
       this.admit();
