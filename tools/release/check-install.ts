@@ -51,7 +51,7 @@ async function checkDemo(project: string, node: string): Promise<void> {
   for (const file of others) rmSync(join(workspace, 'strategies', file));
   const demo = spawn(node, [CLI, '-C', workspace, 'demo', '--port', '0'], { cwd: project, env });
   try {
-    const [url] = await printed(demo, /http:\/\/127\.0\.0\.1:\d+(?=\D)/);
+    const [, url] = await printed(demo, /(http:\/\/127\.0\.0\.1:\d+)[^]*The dashboard is complete/);
     const script = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text());
     assert.ok(script && (await fetch(new URL(script[1], url))).ok, 'the dashboard is served');
     const { signals } = JSON.parse(run(workspace, node, join(project, CLI), 'signals', '--json')) as {

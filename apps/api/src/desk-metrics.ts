@@ -1,5 +1,5 @@
-import { formatDay, instantOf, parseDay, STRATEGY_STATES } from '@leadline/domain';
-import { strategyViews } from '@leadline/operations';
+import { instantOf, parseDay, STRATEGY_STATES } from '@leadline/domain';
+import { viewStrategies } from '@leadline/operations';
 import type { Platform } from '@leadline/pipeline';
 import { nowOf, todayOf } from '@leadline/runtime';
 import { Gauge, Registry } from 'prom-client';
@@ -52,7 +52,7 @@ async function fetchFamilies({ store, workspace }: Platform): Promise<Family[]> 
 }
 
 async function strategyFamilies({ store, settings, workspace }: Platform): Promise<Family[]> {
-  const views = await strategyViews(store, await workspace.strategies(), formatDay(todayOf(settings)));
+  const views = await viewStrategies({ store, settings, workspace }, await workspace.strategies());
   const states = views.flatMap((view) =>
     STRATEGY_STATES.map((state): Sample => [{ strategy: view.name, state }, view.state === state]),
   );

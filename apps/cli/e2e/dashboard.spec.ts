@@ -66,7 +66,7 @@ describe.skipIf(lacks(chromiumPath()))('the dashboard', () => {
     });
 
     server = workspace.spawn(['demo', '-C', workspace.folder, '--port', '0']);
-    const [link, origin] = await printed(server, /(http:\S+)\/#key=\S+(?=\n)/);
+    const [, link, origin] = await printed(server, /((http:\S+)\/#key=\S+)\n[^]*The dashboard is complete/);
     url = origin;
     operatorKey = (await workspace.json('keys', 'create', '--role', 'operator')).key;
     operator = new LeadlineClient({ url, key: operatorKey });

@@ -170,7 +170,7 @@ evaluate: { reference: USREC }`;
     it('opens again with everything in it after the server is killed', async () => {
       const before = await workspace.json('signals');
       await kill(server.child, 'SIGKILL');
-      onTestFinished(async () => void (server = await workspace.serve()));
+      const { key } = server;
       const [series, signals] = await Promise.all([
         workspace.json('series', 'PAYEMS', '--as-of', '2008-12-06'),
         workspace.json('signals'),
@@ -182,6 +182,9 @@ evaluate: { reference: USREC }`;
       });
       expect(signals).toEqual(before);
       expect(signals.signals).toContainEqual(first);
+      server = await workspace.serve();
+      expect(server.key, 'the sign-in link').toBe(key);
+      expect((await fetch(`${server.url}/v1/me`, { headers: { authorization: `Bearer ${key}` } })).status).toBe(200);
     });
   });
 });

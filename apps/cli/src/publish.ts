@@ -1,15 +1,27 @@
+import type { StrategyView } from '@leadline/client';
 import { isRefusal, type Signal } from '@leadline/domain';
-import type { StrategyEntry } from '@leadline/strategy';
 import type { Command } from 'commander';
 import { say, show } from './output';
 import type { Runner } from './runner';
 import { describeSignal } from './views/signal';
 
-type Runnable = Pick<StrategyEntry, 'name' | 'definition'>;
+type Runnable = Pick<StrategyView, 'name'> & Partial<Pick<StrategyView, 'definition' | 'missing'>>;
 
 export interface Publication {
   signals: Signal[];
   skipped: { strategy: string; status: string; reason: string }[];
+}
+
+/** Strategies that lack data for the same cause take one line together. */
+function describeWaits(entries: Runnable[]): string[] {
+  const remedies = new Set(entries.flatMap(({ missing }) => missing?.remedy ?? []));
+  return [...remedies].map((remedy) => {
+    const group = entries.filter(({ missing }) => missing?.remedy === remedy);
+    const series = new Set(group.flatMap(({ missing }) => missing?.series ?? []));
+    const names = group.map(({ name }) => name).join(', ');
+    const isJoint = group.length > 1 && series.size > 0;
+    return `${names}: ${isJoint ? `waiting for data: ${[...series].join(', ')}. ${remedy}`.trim() : (group[0].missing?.reason ?? '')}`;
+  });
 }
 
 /** Runs each strategy and shows its signal as it comes. One that waits or fails stops no other. */
@@ -17,31 +29,35 @@ export async function publishAll(
   command: Command,
   runner: Runner,
   entries: Runnable[],
-  asOf?: string,
+  { asOf, afterSignal }: { asOf?: string; afterSignal?: (entry: Runnable) => Promise<void> },
 ): Promise<Publication> {
   const publication: Publication = { signals: [], skipped: [] };
-  const skip = (strategy: string, status: string, reason: string): void => {
-    publication.skipped.push({ strategy, status, reason });
-    say(`${status === 'waiting' ? '' : 'error: '}${strategy}: ${reason}`);
+  const lackingData: Runnable[] = [];
+  const skip = (entry: Runnable, status: string, reason: string): void => {
+    publication.skipped.push({ strategy: entry.name, status, reason });
+    if (status === 'waiting' && entry.missing) lackingData.push(entry);
+    else say(`${status === 'waiting' ? '' : 'error: '}${entry.name}: ${reason}`);
     if (status !== 'waiting') process.exitCode = 1;
   };
-  const publish = async ({ name }: Runnable): Promise<void> => {
+  const publish = async (entry: Runnable): Promise<void> => {
     try {
-      const { result, status, error } = await runner.finish({ kind: 'live', strategy: name, asOf });
+      const { result, status, error } = await runner.finish({ kind: 'live', strategy: entry.name, asOf });
       if (!result) {
-        skip(name, status, error ?? '');
+        skip(entry, status, error ?? '');
         return;
       }
       publication.signals.push(result.signal);
       show(command, describeSignal(result.signal, result.isNew));
+      await afterSignal?.(entry);
     } catch (error) {
       if (!isRefusal(error)) throw error;
-      skip(name, 'failed', error.message);
+      skip(entry, 'failed', error.message);
     }
   };
   // Networks take longest, and would keep the quick signals waiting for a thread.
   await Promise.all(entries.filter(({ definition }) => !definition?.network).map(publish));
   await Promise.all(entries.filter(({ definition }) => definition?.network).map(publish));
+  for (const line of describeWaits(entries.filter((entry) => lackingData.includes(entry)))) say(line);
   for (const list of [publication.signals, publication.skipped])
     list.sort((a, b) => a.strategy.localeCompare(b.strategy));
   return publication;

@@ -16,7 +16,7 @@ const POLL_MILLISECONDS = { first: 10, longest: 150 };
 /** Without a terminal, progress is a line now and then. */
 const LOG_MILLISECONDS = 10_000;
 const MOST_WARNINGS = 20;
-const INTERRUPTED = 130;
+export const INTERRUPTED = 130;
 
 /** Starts runs and follows them to their end. */
 export class Runner {

@@ -2,7 +2,7 @@ import { isRefusal, parseDay, type Day, type FeedSchedule } from '@leadline/doma
 import { Dispatcher, ingestTasks, strategyTasks } from '@leadline/pipeline';
 import { Logger, nowOf, repeat, Settings } from '@leadline/runtime';
 import { Agenda, Store, type FeedTiming, type Run } from '@leadline/store';
-import { CompiledStrategy, dateOnOrBefore, lastPassedDay, type Strategy } from '@leadline/strategy';
+import { compileStrategy, dateOnOrBefore, lastPassedDay, resolveAssets, type Strategy } from '@leadline/strategy';
 import { nextFetchAfter, WorkspaceSource } from '@leadline/workspace';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -21,9 +21,11 @@ interface Definitions {
 type Step = (agenda: Agenda) => Promise<Run> | Promise<void>;
 
 function reads(strategy: Strategy, feed: string, changed: string[]): boolean {
-  const { assets = [] } = strategy;
-  const own = Array.isArray(assets) ? assets : assets.feed === feed ? changed : [];
-  const inputs = new Set(new CompiledStrategy(strategy, own).inputSeries);
+  const setup = resolveAssets(
+    strategy,
+    changed.map((name) => ({ name, feed })),
+  );
+  const inputs = new Set(compileStrategy(setup).inputSeries);
   return changed.some((name) => inputs.has(name));
 }
 

@@ -83,11 +83,11 @@ export class TestWorkspace {
     return (await promisify(execFile)('bash', ['-c', script], { ...this.optionsWith(), maxBuffer: 2 ** 26 })).stdout;
   }
 
-  /** Starts `leadline serve` on a free port. */
-  async serve(env?: Record<string, string>): Promise<{ url: string; child: ChildProcess }> {
+  /** Starts `leadline serve` on a free port. The key is the reader's in the link that it prints. */
+  async serve(env?: Record<string, string>): Promise<{ url: string; key: string; child: ChildProcess }> {
     const child = this.spawn(['serve', '--port', '0'], env);
-    const [url] = await printed(child, /http:\/\/127\.0\.0\.1:\d+(?=\D)/);
-    return { url, child };
+    const [, url, key] = await printed(child, /(http:\S+)\/#key=(\S+)\n/);
+    return { url, key, child };
   }
 
   /** Starts one service of a cluster. */

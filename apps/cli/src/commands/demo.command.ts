@@ -1,62 +1,65 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { OperationsClient, StrategyView } from '@leadline/client';
-import type { RunRequest, Signal } from '@leadline/domain';
 import type { Command } from 'commander';
 import { openBrowser } from '../browser';
 import { workspaceOf } from '../options';
 import { print, say } from '../output';
 import { publishAll } from '../publish';
-import { Runner } from '../runner';
+import { INTERRUPTED, Runner } from '../runner';
 import { STAGE_SERVICES } from '../service-names';
+import type { Session } from '../session';
 import { withSession } from '../with-session';
-import { addressOptions, serveUntilStopped, type AddressOptions } from './serve.command';
+import { addressOptions, startServing, type AddressOptions } from './serve.command';
+
+type DemoOptions = AddressOptions & { serve: boolean };
 
 export function demo(program: Command): void {
   addressOptions(program.command('demo'))
-    .description('run the example in ./leadline-demo, or in the folder given by -C, then open its dashboard')
-    .option('--no-serve', 'exit after the run')
-    .action(async (options: AddressOptions & { serve: boolean }, command: Command) => {
+    .description('run the example in ./leadline-demo, or in the folder given by -C, and open its dashboard')
+    .option('--no-serve', 'serve no dashboard, and exit after the run')
+    .action(async (options: DemoOptions, command: Command) => {
       const workspace = workspaceOf(command, 'leadline-demo');
       if (!existsSync(join(workspace, 'strategies'))) await (await import('../example')).writeExample(workspace);
-      const { platformOf, startServices } = await import('../host');
-
-      await withSession(
-        command,
-        async (session) => {
-          const { settings } = platformOf(session);
-          await startServices(session, STAGE_SERVICES);
-          const publication = await Runner.using(session.client, async (runner) => {
-            await runner.ingest();
-            const entries = await session.client.strategies();
-            const clock = await endOfData(session.client, entries);
-            if (clock) settings.clock ??= new Date(`${clock}T12:00Z`);
-            say(
-              `The example is in ${workspace}. Its clock is set to ${clock ?? 'today'}, where its data ends. Freight and market prices are simulated.\n`,
-            );
-            const published = await publishAll(command, runner, entries, clock);
-            if (options.serve && !process.exitCode) await fillDashboard(runner, entries, published.signals);
-            return published;
-          });
-          print(command, publication);
-          if (options.serve && !process.exitCode) await serveUntilStopped(session, options, openBrowser);
-        },
-        { workspace },
-      );
+      await withSession(command, (session) => runDemo(command, session, workspace, options), { workspace });
     });
 }
 
-/** The dashboard's charts come from these runs. The backtests reuse the refits behind the signals. */
-async function fillDashboard(runner: Runner, entries: StrategyView[], signals: Signal[]): Promise<void> {
-  const requests = entries
-    .filter(({ name }) => signals.some(({ strategy }) => strategy === name))
-    .flatMap(({ name: strategy, definition }): RunRequest[] => [
-      { kind: 'backtest', strategy },
-      // This study alone compares topologies, and it takes seconds.
-      ...(definition?.study === 'ffa' ? [{ kind: 'study' as const, strategy }] : []),
-    ]);
-  for (const { strategy, request, error } of await Promise.all(requests.map((each) => runner.finish(each))))
-    if (error !== null) say(`warning: no ${request.kind} of ${strategy ?? ''}: ${error}`);
+/** The dashboard opens as soon as the data is loaded, and fills as the signals arrive. */
+async function runDemo(command: Command, session: Session, workspace: string, options: DemoOptions): Promise<void> {
+  const { platformOf, startServices } = await import('../host');
+  const { settings } = platformOf(session);
+  await startServices(session, STAGE_SERVICES);
+  await Runner.using(session.client, (runner) => runner.ingest());
+  const entries = await session.client.strategies();
+  const asOf = await endOfData(session.client, entries);
+  if (asOf) settings.clock ??= new Date(`${asOf}T12:00Z`);
+  say(
+    `The example is in ${workspace}. Its clock is set to ${asOf ?? 'today'}, where its data ends. Freight and market prices are simulated.`,
+  );
+  const server = options.serve ? await startServing(session, options) : undefined;
+  if (server) await openBrowser(server.link);
+  say('');
+
+  const publication = await Runner.using(session.client, (runner) =>
+    publishAll(command, runner, entries, { asOf, afterSignal: server && ((entry) => drawCharts(runner, entry)) }),
+  );
+  print(command, publication);
+  if (!server) return;
+  if (process.exitCode !== INTERRUPTED)
+    say(`\nThe dashboard is complete. In another terminal, try \`leadline -C ${workspace} calendar\`.`);
+  await server.stopped;
+}
+
+/** A strategy's page draws its charts from these runs. The backtest reuses the refits behind the signal. */
+async function drawCharts(
+  runner: Runner,
+  { name: strategy, definition }: Pick<StrategyView, 'name' | 'definition'>,
+): Promise<void> {
+  // This study alone compares topologies, and it takes only seconds.
+  const kinds = definition?.study === 'ffa' ? (['backtest', 'study'] as const) : (['backtest'] as const);
+  for (const { request, error } of await Promise.all(kinds.map((kind) => runner.finish({ kind, strategy }))))
+    if (error !== null) say(`warning: no ${request.kind} of ${strategy}: ${error}`);
 }
 
 /** The last release of a real input, but no later than the last day on which every input is fresh. */

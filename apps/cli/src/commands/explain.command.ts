@@ -11,7 +11,7 @@ export function explain(program: Command): void {
     .action((id: string, _: object, command: Command) =>
       withRunner(command, async (runner) => {
         const signal = await runner.client.signal(id);
-        const explanation = await runner.result({ kind: 'explain', signal: id });
+        const explanation = await runner.client.explanation(id);
         print(command, { ...explanation, simulated: signal.simulated }, () => describe(signal, explanation));
       }),
     );

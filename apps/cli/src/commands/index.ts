@@ -4,6 +4,7 @@ import { auditLog } from './audit-log.command';
 import { backtest } from './backtest.command';
 import { backup } from './backup.command';
 import { batches } from './batches.command';
+import { calendar } from './calendar.command';
 import { cudaTest } from './cuda-test.command';
 import { demo } from './demo.command';
 import { doctor } from './doctor.command';
@@ -53,6 +54,7 @@ export const COMMANDS = [
   // Signals
   run,
   signals,
+  calendar,
   explain,
   replay,
   pause,

@@ -14,7 +14,7 @@ export function run(program: Command): void {
       withRunner(command, async (runner) => {
         await runner.ingest();
         const entries = strategy === undefined ? await runner.client.strategies() : [{ name: strategy }];
-        const publication = await publishAll(command, runner, entries, asOf);
+        const publication = await publishAll(command, runner, entries, { asOf });
         print(command, publication);
         if (strategy !== undefined && publication.signals.length === 0) process.exitCode = 1;
       }),

@@ -24,21 +24,20 @@ function serverOptions(command: Command, monitorDefault: string): Command {
   );
 }
 
-export async function serveUntilStopped(
+/** Serves the API until the session closes, and prints the link that signs in. `stopped` resolves on Ctrl-C. */
+export async function startServing(
   session: Session,
   address: Address,
-  onReady?: (link: string) => Promise<void>,
-): Promise<void> {
+): Promise<{ link: string; stopped: Promise<void> }> {
   const { keepMemorySteady, untilStopped } = await import('@leadline/runtime');
   keepMemorySteady();
   const stopped = untilStopped();
-  const { platformOf, startApi } = await import('../host');
+  const [{ platformOf, startApi }, { signInKey }] = await Promise.all([import('../host'), import('../sign-in-key')]);
   const url = await startApi(session, address);
   // A browser keeps the fragment to itself, so the key reaches no log.
-  const link = `${url}/#key=${await platformOf(session).store.keys.renew('sign-in')}`;
-  say(`\nLeadline is serving ${url}. Ctrl-C stops it.\nSign in, as a reader until the next start: ${link}`);
-  await onReady?.(link);
-  await stopped;
+  const link = `${url}/#key=${await signInKey(platformOf(session).store, session.lock?.stateFolder)}`;
+  say(`\nLeadline is serving ${url}. Ctrl-C stops it.\nSign in as a reader: ${link}`);
+  return { link, stopped };
 }
 
 export function serve(program: Command): void {
@@ -52,7 +51,8 @@ export function serve(program: Command): void {
           await (await import('@leadline/pipeline')).refuseUnsafeServers(platformOf(session));
           await startServices(session, [...STAGE_SERVICES, 'scheduler']);
           if (options.monitorPort !== undefined) await monitorAll(session, { ...options, port: options.monitorPort });
-          await serveUntilStopped(session, options);
+          const { stopped } = await startServing(session, options);
+          await stopped;
         },
         { logLevel: 'warn' },
       ),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { backtestSchema, scorecardSchema } from './backtest';
+import { feedStatusSchema } from './ledger';
 import { runStatusSchema } from './run';
 import { dateSchema } from './scalars';
 
@@ -14,6 +15,13 @@ export const STRATEGY_STATES = [
   'expired',
   'current',
 ] as const;
+
+export const missingDataSchema = z.object({
+  series: z.array(z.string()).describe('Empty when the feed of its assets has none'),
+  remedy: z.string().describe('What to do about it. Strategies that wait for the same cause have the same text'),
+  reason: z.string().describe('Both, as one message'),
+});
+export type MissingData = z.infer<typeof missingDataSchema>;
 
 /** The last live run that ended by itself. */
 export const lastRunSchema = z.object({
@@ -37,7 +45,9 @@ export type BacktestSummary = z.infer<typeof backtestSummarySchema>;
 export const storedBacktestSchema = backtestSchema.extend({
   run: z.string(),
   finishedAt: z.iso.datetime(),
-  outdated: z.boolean().describe("The strategy's file has changed since"),
+  outdated: z.boolean().describe("The strategy's file or its data has changed since"),
+  definitionChanged: z.boolean(),
+  changedSeries: z.array(z.string()).describe('The series that it reads, and that have changed since'),
 });
 export type StoredBacktest = z.infer<typeof storedBacktestSchema>;
 
@@ -50,5 +60,6 @@ export const feedViewSchema = z.object({
   series: z.int(),
   staleSeries: z.int(),
   lastRelease: dateSchema.nullable(),
+  status: feedStatusSchema.describe('How its last load went'),
 });
 export type FeedView = z.infer<typeof feedViewSchema>;

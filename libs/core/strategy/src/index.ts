@@ -1,3 +1,4 @@
+export { resolveAssets } from './assets';
 export { checkStrategy } from './check';
 export { computeFeatures, type FeatureSet, type FeatureTables } from './features';
 export { hashOf } from './hash';
@@ -16,8 +17,8 @@ export { countVariants, decisionsOf, isSimulated, type VerdictTerms, type WalkFo
 export { draftNetworks, fitRegimes, predictSegments } from './refit';
 export type { RegimeFit } from './models/regime/fit';
 export { solvePortfolios, type Choices } from './signals/allocation/tobin';
-export { dateOnOrAfter, dateOnOrBefore } from './schedule';
 export * from './timing';
+export { dateOnOrAfter, dateOnOrBefore, datesBetween } from './schedule';
 export type { NetworkSearchStep, NetworkSettings } from './models/network/schema';
 export { type RegimeSettings, stateNames } from './models/regime/schema';
 export { type Strategy, type StrategyEntry, strategySchema } from './schema';

@@ -1,11 +1,4 @@
-export type {
-  Audit,
-  Route,
-  RouteReply,
-  RouteRequest,
-  StrategyBoard,
-  StrategyView,
-} from '@leadline/operations/contract';
+export type * from '@leadline/operations/contract';
 export { LeadlineClient } from './client';
 export { OperationsClient } from './operations-client';
 export type { StreamOptions } from './stream';

@@ -6,4 +6,4 @@ export { restoreBackup } from './handlers/upkeep';
 export { parseRequest } from './parse-request';
 export { perform } from './perform';
 export { Forbidden, InvalidRequest, RunFailed, UnreadableUpload } from './refusals';
-export { strategyViews } from './strategy-state';
+export { viewStrategies } from './strategy-state';

@@ -1,7 +1,7 @@
 // Finds what a request names. What lies outside the caller's scope is reported as missing.
 import { didYouMean, inScope, NotFound, type SeriesSummary, type Signal } from '@leadline/domain';
 import { todayOf } from '@leadline/runtime';
-import { CompiledStrategy } from '@leadline/strategy';
+import { compileStrategy, resolveAssets } from '@leadline/strategy';
 import type { Context } from './context';
 
 export async function findSignal({ store, caller }: Pick<Context, 'store' | 'caller'>, id: string): Promise<Signal> {
@@ -29,14 +29,9 @@ export async function requireStrategies(
 export async function visibleSeries({ store, workspace, settings, caller }: Context): Promise<SeriesSummary[]> {
   const all = await store.series.summaries(todayOf(settings));
   if (caller.scope === null) return all;
-  const read = (await workspace.strategies()).flatMap(({ name, definition }) => {
-    if (!definition || !inScope(caller.scope, name)) return [];
-    const { assets = [] } = definition;
-    const names = Array.isArray(assets)
-      ? assets
-      : all.filter(({ feed }) => feed === assets.feed).map((series) => series.name);
-    return new CompiledStrategy(definition, names).allSeries;
-  });
+  const read = (await workspace.strategies()).flatMap(({ name, definition }) =>
+    definition && inScope(caller.scope, name) ? compileStrategy(resolveAssets(definition, all)).allSeries : [],
+  );
   const visible = new Set(read);
   return all.filter(({ name }) => visible.has(name));
 }

@@ -6,6 +6,7 @@ import type { Operation } from './contract/operation';
 import { backtestHandlers } from './handlers/backtests';
 import { feedHandlers } from './handlers/feeds';
 import { keyHandlers } from './handlers/keys';
+import { researchHandlers } from './handlers/research';
 import { runHandlers } from './handlers/runs';
 import { seriesHandlers } from './handlers/series';
 import { signalHandlers } from './handlers/signals';
@@ -19,6 +20,7 @@ const HANDLERS: Handlers<typeof OPERATIONS> = {
   ...signalHandlers,
   ...strategyHandlers,
   ...backtestHandlers,
+  ...researchHandlers,
   ...seriesHandlers,
   ...feedHandlers,
   ...runHandlers,

@@ -1,6 +1,7 @@
 export { Cache, portfoliosKey } from './cache';
 export type { JobName, JobResult, Processor, StageJob, Task } from './jobs';
 export { pinnedHistories, requirePlan } from './pinned';
+export { findMissingData } from './planning/missing-series';
 export { Planner } from './planning/planner';
 export { Platform } from './platform';
 export { RunInputs } from './run-inputs';

@@ -42,6 +42,13 @@ export class QuarantineRepository {
     );
   }
 
+  /** Those of the series that have a vintage held. */
+  async heldSeries(names: string[]): Promise<string[]> {
+    const where = { series: { in: names }, status: 'held' };
+    const held = await this.connection.quarantine.groupBy({ by: ['series'], where, orderBy: { series: 'asc' } });
+    return held.map(({ series }) => series);
+  }
+
   /** In the order in which they would have been loaded. */
   async find(ids: number[]): Promise<HeldEntry[]> {
     const orderBy = [{ vintage: 'asc' }, { id: 'asc' }] as const;

@@ -2,6 +2,7 @@ import {
   cutPage,
   DEFAULT_PAGE,
   type BacktestSummary,
+  type EdgeReason,
   type LastRun,
   type Page,
   type PageQuery,
@@ -15,7 +16,17 @@ export const IS_FULL_BACKTEST = Prisma.sql`
 export const IS_ENDED_LIVE = Prisma.sql`kind = 'live' and status in ('done', 'waiting', 'failed')`;
 
 type LastRunRow = Omit<LastRun, 'createdAt'> & { strategy: string; createdAt: Date };
-type BacktestRow = Omit<BacktestSummary, 'finishedAt'> & { finishedAt: Date };
+type BacktestRow = Omit<BacktestSummary, 'finishedAt' | 'edgeReason'> & {
+  finishedAt: Date;
+  edgeReason: EdgeReason | null;
+};
+
+export interface EndedLiveRun {
+  status: 'done' | 'waiting' | 'failed';
+  error: string | null;
+  definition: unknown;
+  createdAt: Date;
+}
 
 /** Looks runs up by what they were for. */
 export class RunHistoryRepository {
@@ -30,6 +41,15 @@ export class RunHistoryRepository {
         order by created_at desc limit 1
       ) last`;
     return new Map(rows.map(({ strategy, ...run }) => [strategy, { ...run, createdAt: run.createdAt.toISOString() }]));
+  }
+
+  /** The last live run that ended, leaving out those that asked for a date outside these two. */
+  async lastLiveBetween(strategy: string, from: string, to: string): Promise<EndedLiveRun | undefined> {
+    const rows = await this.database.$queryRaw<EndedLiveRun[]>`
+      select status, error, definition, created_at as "createdAt" from run
+      where strategy = ${strategy} and ${IS_ENDED_LIVE} and coalesce(request->>'asOf' between ${from} and ${to}, true)
+      order by created_at desc limit 1`;
+    return rows.at(0);
   }
 
   /** The id of the last one that finished with the strategy's own dates and settings. */
@@ -74,9 +94,16 @@ export class RunHistoryRepository {
         order by created_at desc, id desc limit ${limit + 1}
       ) page
       join task on task.run_id = page.id and task.output is not null,
-      json_to_record(output) as card (simulated boolean, scores json, baselines json, edge text, "edgeTest" json)
+      json_to_record(output) as card (simulated boolean, scores json, baselines json, edge text, "edgeReason" text, "edgeTest" json)
       order by page.created_at desc, page.id desc`;
     const { rows, next } = cutPage(found, limit, ({ run }) => run);
-    return { backtests: rows.map((row) => ({ ...row, finishedAt: row.finishedAt.toISOString() })), next };
+    return {
+      backtests: rows.map((row) => ({
+        ...row,
+        edgeReason: row.edgeReason ?? undefined,
+        finishedAt: row.finishedAt.toISOString(),
+      })),
+      next,
+    };
   }
 }

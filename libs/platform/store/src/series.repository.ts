@@ -61,6 +61,20 @@ export class SeriesRepository {
     return series.map(seriesInfoOf).sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
+  /** Every series that is in use. */
+  async all(): Promise<SeriesInfo[]> {
+    return (await this.database.series.findMany({ where: { retired: false, periods: { gt: 0 } } })).map(seriesInfoOf);
+  }
+
+  /** The last batch that changed each of these series, and when it was stored. */
+  lastChanges(names: string[]): Promise<{ name: string; batch: number; at: Date }[]> {
+    return this.database.$queryRaw`
+      select name, max(batch.id) as batch, max(batch.created_at) as at
+      from load join series on series.id = series_id join batch on batch.id = batch_id
+      where name = any(${names}::text[]) and (rows > 0 or starts_history)
+      group by name`;
+  }
+
   async settingsOfFeed(feed: string): Promise<SeriesSettingsRow[]> {
     return (await this.database.series.findMany({ where: { feed, retired: false } })).map(settingsRowOf);
   }

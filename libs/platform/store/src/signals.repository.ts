@@ -175,6 +175,10 @@ export class SignalsRepository {
     });
   }
 
+  async wasResumedSince(strategy: string, instant: Date): Promise<boolean> {
+    return (await this.database.event.count({ where: { type: 'resume', strategy, createdAt: { gt: instant } } })) > 0;
+  }
+
   async pauses(): Promise<Pause[]> {
     return (await this.database.pause.findMany()).map(pauseOf);
   }
@@ -224,12 +228,12 @@ export class SignalsRepository {
     return (await this.newest(strategy)).filter(({ retraction }) => !retraction);
   }
 
-  /** The signal for the decision date before each of these, where there is one. */
+  /** For each of these, the latest signal of an earlier date that subscribers had when it came. No later run changes that. */
   async previous(signals: Signal[]): Promise<Signal[]> {
     const rows = await this.database.$queryRaw<Row[]>`
       select ${BODY_AND_RETRACTION}
       from signal later, lateral (
-        select id, body from signal where strategy = later.strategy and as_of < later.as_of
+        select id, body from signal where strategy = later.strategy and as_of < later.as_of and sequence < later.sequence
         order by as_of desc, sequence desc limit 1
       ) newest where later.id = any(${signals.map(({ id }) => id)}::text[])`;
     return rows.map(signalOf);

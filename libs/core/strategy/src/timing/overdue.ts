@@ -62,7 +62,7 @@ function tradedAssets(decision: Decision): string[] | undefined {
 }
 
 /** The newest value of an input on a decision date, or nothing if it had none. */
-function measureInputAge(history: History, date: Day, isBalticIndex: boolean): InputAge | undefined {
+export function measureInputAge(history: History, date: Day, isBalticIndex: boolean): InputAge | undefined {
   const column = asOf(history, date);
   const newest = column.periods.at(-1);
   if (newest === undefined) return undefined;
@@ -87,7 +87,7 @@ function lacksDays(newest: Day, lastDue: Day, isOpen: (day: Day) => boolean): bo
 }
 
 /** The days on which a daily series has values, as its past shows them: its weekdays, less its regular holidays. */
-function inferCalendar(column: Column): (day: Day) => boolean {
+export function inferCalendar(column: Column): (day: Day) => boolean {
   const [first, last] = [column.periods[0], column.periods[column.periods.length - 1]];
   const hadValue = (day: Day): boolean => cellOf(column, day) >= 0;
   const isKnown = (day: Day): boolean => day >= first && day <= last;

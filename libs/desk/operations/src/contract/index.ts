@@ -3,6 +3,7 @@ import { BACKTEST_OPERATIONS } from './backtests';
 import { FEED_OPERATIONS } from './feeds';
 import { KEY_OPERATIONS } from './keys';
 import type { ReplyIn, RequestIn } from './operation';
+import { RESEARCH_OPERATIONS } from './research';
 import { RUN_OPERATIONS } from './runs';
 import { SERIES_OPERATIONS } from './series';
 import { SIGNAL_OPERATIONS } from './signals';
@@ -13,6 +14,7 @@ import { WEBHOOK_OPERATIONS } from './webhooks';
 type Operations = typeof SIGNAL_OPERATIONS &
   typeof STRATEGY_OPERATIONS &
   typeof BACKTEST_OPERATIONS &
+  typeof RESEARCH_OPERATIONS &
   typeof SERIES_OPERATIONS &
   typeof FEED_OPERATIONS &
   typeof RUN_OPERATIONS &
@@ -25,6 +27,7 @@ export const OPERATIONS: Operations = {
   ...SIGNAL_OPERATIONS,
   ...STRATEGY_OPERATIONS,
   ...BACKTEST_OPERATIONS,
+  ...RESEARCH_OPERATIONS,
   ...SERIES_OPERATIONS,
   ...FEED_OPERATIONS,
   ...RUN_OPERATIONS,
@@ -38,4 +41,5 @@ export type RouteRequest<Name extends Route> = RequestIn<Operations, Name>;
 export type RouteReply<Name extends Route> = ReplyIn<Operations, Name>;
 
 export type { Audit } from './backtests';
+export type { Calendar } from './research';
 export type { StrategyBoard, StrategyView } from './strategies';

@@ -1,4 +1,12 @@
-import { dateSchema, lastRunSchema, pauseSchema, reasonSchema, signalSchema, STRATEGY_STATES } from '@leadline/domain';
+import {
+  dateSchema,
+  lastRunSchema,
+  missingDataSchema,
+  pauseSchema,
+  reasonSchema,
+  signalSchema,
+  STRATEGY_STATES,
+} from '@leadline/domain';
 import { strategySchema, type Strategy } from '@leadline/strategy';
 import { z } from 'zod';
 import { next, pageQuerySchema } from './fields';
@@ -14,10 +22,14 @@ const strategyViewSchema = z
     state: z.enum(STRATEGY_STATES).describe('The first of these that applies'),
     reason: z.string().nullable().describe('Why it is broken, paused, waiting, failed or retracted'),
     signal: signalSchema.nullable().describe('The latest by decision date, even if expired or retracted'),
-    previous: signalSchema.nullable().describe('The signal for the decision date before that'),
+    previous: signalSchema.nullable().describe('The signal that stood before that one came'),
+    changedSincePrevious: z.boolean().nullable().describe('Whether their calls differ. Null without both'),
+    nextDecision: dateSchema.nullable(),
+    inputs: z.array(z.string()).describe('The series that its decisions read'),
+    missing: missingDataSchema.nullable().describe('The series that it needs and the store lacks'),
     expired: z.boolean(),
     pause: pauseSchema.nullable(),
-    lastRun: lastRunSchema.nullable(),
+    lastRun: lastRunSchema.nullable().describe('Its last live run that ended, for any date'),
   })
   .meta({ id: 'Strategy' });
 export type StrategyView = z.infer<typeof strategyViewSchema>;

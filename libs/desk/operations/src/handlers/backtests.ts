@@ -1,19 +1,24 @@
-import { differencesBetween, NotFound } from '@leadline/domain';
+import { NotFound } from '@leadline/domain';
 import { narrowScope, requireScope, type Handlers } from '../context';
 import type { BACKTEST_OPERATIONS } from '../contract/backtests';
 import { readAudit, startAudit } from '../research/audit';
 import { findBacktest } from '../research/find-backtest';
+import { findChangesSince } from '../research/outdated';
 
 export const backtestHandlers: Handlers<typeof BACKTEST_OPERATIONS> = {
   async 'GET /v1/strategies/{name}/backtest'({ name }, context) {
-    const { store, workspace, caller } = context;
+    const { store, caller } = context;
     requireScope(caller, name);
     const id = await store.runHistory.lastFullBacktest(name);
     if (id === undefined)
       throw new NotFound(`There is no full backtest of ${name}. \`leadline backtest ${name}\` makes one`);
-    const { strategy, finishedAt, result } = await findBacktest(context, id);
-    const current = (await workspace.strategies()).find((entry) => entry.name === name)?.definition;
-    return { ...result, run: id, finishedAt, outdated: differencesBetween(strategy, current).length > 0 };
+    const backtest = await findBacktest(context, id);
+    return {
+      ...backtest.result,
+      run: id,
+      finishedAt: backtest.finishedAt,
+      ...(await findChangesSince(context, backtest)),
+    };
   },
 
   'GET /v1/backtests': ({ strategy, ...query }, { store, caller }) =>

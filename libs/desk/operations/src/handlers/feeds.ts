@@ -6,6 +6,7 @@ import {
   quarantineEntrySchema,
   Refusal,
   type Amendment,
+  type FeedStatus,
   type FeedView,
   type RunView,
   type SeriesSummary,
@@ -22,8 +23,10 @@ import { waitForRun } from '../runs/view-run';
 const PUSH_WAIT_MILLISECONDS = 25_000;
 
 /** Leaves out addresses, headers and queries, which may hold secrets. */
-async function viewFeed({ workspace }: Context, name: string, series: SeriesSummary[]): Promise<FeedView> {
-  const counts = {
+async function viewFeed({ workspace }: Context, status: FeedStatus, series: SeriesSummary[]): Promise<FeedView> {
+  const name = status.feed;
+  const facts = {
+    status,
     series: series.length,
     staleSeries: series.filter(({ stale }) => stale).length,
     lastRelease:
@@ -34,10 +37,10 @@ async function viewFeed({ workspace }: Context, name: string, series: SeriesSumm
   };
   try {
     const { source, description = null, simulated } = await workspace.feed(name);
-    return { name, source, description, simulated, error: null, ...counts };
+    return { name, source, description, simulated, error: null, ...facts };
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    return { name, source: null, description: null, simulated: false, error: error.message, ...counts };
+    return { name, source: null, description: null, simulated: false, error: error.message, ...facts };
   }
 }
 
@@ -55,7 +58,8 @@ export const feedHandlers: Handlers<typeof FEED_OPERATIONS> = {
       (name) => context.caller.scope === null || seriesIn(name).length > 0,
     );
     const { rows, next } = slicePage(names, query, (name) => name);
-    return { feeds: await Promise.all(rows.map((name) => viewFeed(context, name, seriesIn(name)))), next };
+    const statuses = await context.store.feeds.statuses(rows);
+    return { feeds: await Promise.all(statuses.map((each) => viewFeed(context, each, seriesIn(each.feed)))), next };
   },
 
   'GET /v1/feeds/status': async (_, { store, workspace }) => ({

@@ -4,14 +4,19 @@ import { audited, requireScope, type Handlers } from '../context';
 import type { STRATEGY_OPERATIONS } from '../contract/strategies';
 import { requireStrategies, strategyNames } from '../lookups';
 import { slicePage } from '../paging';
-import { strategyViews } from '../strategy-state';
+import { viewStrategies } from '../strategy-state';
 
 export const strategyHandlers: Handlers<typeof STRATEGY_OPERATIONS> = {
   async 'GET /v1/strategies'(query, { store, workspace, settings, caller }) {
     const today = formatDay(todayOf(settings));
     const entries = (await workspace.strategies()).filter(({ name }) => inScope(caller.scope, name));
     const { rows, next } = slicePage(entries, query, ({ name }) => name);
-    return { today, clockSet: settings.clock !== undefined, strategies: await strategyViews(store, rows, today), next };
+    return {
+      today,
+      clockSet: settings.clock !== undefined,
+      strategies: await viewStrategies({ store, workspace, settings }, rows),
+      next,
+    };
   },
 
   async 'POST /v1/strategies/{name}/pause'({ name, reason }, context) {

@@ -3,16 +3,17 @@ import { nowOf, type Settings } from '@leadline/runtime';
 import { lastRelease, type Histories } from '@leadline/series';
 import type { Pin, Store } from '@leadline/store';
 import {
-  CompiledStrategy,
+  compileStrategy,
   dateOnOrAfter,
   dateOnOrBefore,
   lastPassedDay,
   localTime,
+  resolveAssets,
   type Strategy,
 } from '@leadline/strategy';
 import type { WorkspaceSource } from '@leadline/workspace';
 import { firstDateNeeded, pinnedHistories, requirePlan } from '../pinned';
-import { adviceFor } from './missing-series';
+import { adviseOnSeries, findMissingData, requiredSeries } from './missing-series';
 
 export type FreshRequest = Extract<RunRequest, { strategy: string }>;
 type LookBack = Extract<RunRequest, { kind: 'replay' | 'explain' | 'scrambled' }>;
@@ -34,17 +35,13 @@ export class Pins {
       lastSignal: await store.arrivals.lastSignal(),
     };
     const ledger = await store.series.ledgerPosition();
-    const assets = await this.assetsOf(strategy);
-    const compiled = new CompiledStrategy(strategy, assets);
-    const series = await store.series.find(compiled.allSeries);
-    const required = [...compiled.requiredSeries, ...assets.filter((asset) => !strategy.optional.includes(asset))];
-    const missing = required.filter((name) => !series.some((found) => found.name === name));
-    if (missing.length > 0) {
-      const known = [...(await store.series.names()), ...compiled.features.keys()];
-      throw new Waiting(
-        `waiting for data: ${missing.join(', ')}.${(await adviceFor(missing, workspace)) || didYouMean(missing[0], known)}`,
-      );
-    }
+    const setup = resolveAssets(strategy, await store.series.all());
+    const { assets } = setup;
+    const series = await store.series.find(compileStrategy(setup).allSeries);
+    const stored = await store.series.names();
+    const missing = await findMissingData(setup, stored, { store, workspace });
+    if (missing) throw new Waiting(missing.reason);
+    if (request.kind === 'backtest') await this.requireReference(strategy, stored);
 
     const asked = request.kind === 'backtest' ? request.to : 'asOf' in request ? request.asOf : undefined;
     let day = this.lastDay(request, strategy, asked);
@@ -53,7 +50,7 @@ export class Pins {
         day,
         endOfData(
           strategy,
-          required,
+          requiredSeries(setup),
           await pinnedHistories(store, { ledger, series, calendar, correctedBefore: -Infinity }),
         ),
       );
@@ -73,11 +70,11 @@ export class Pins {
     return Math.min(parseDay(asked), latest);
   }
 
-  private async assetsOf({ assets = [] }: Strategy): Promise<string[]> {
-    if (Array.isArray(assets)) return assets;
-    const names = (await this.store.series.ofFeed(assets.feed)).map(({ name }) => name);
-    if (names.length === 0) throw new Waiting(`waiting for data: the feed ${assets.feed} has no series`);
-    return names;
+  /** A misspelt reference would otherwise pass for one that has no outcome yet. One that a feed should bring may be absent. */
+  private async requireReference({ evaluate: { reference } }: Strategy, stored: string[]): Promise<void> {
+    if (reference === undefined || stored.includes(reference)) return;
+    if ((await adviseOnSeries([reference], { store: this.store, workspace: this.workspace })) !== undefined) return;
+    throw new Refusal(`evaluate.reference names ${reference}, which no feed holds.${didYouMean(reference, stored)}`);
   }
 
   /** The pin of the run that made a signal or a backtest. */

@@ -1,0 +1,136 @@
+import { LeadlineClient } from '@leadline/client';
+import { madeUpCsv, TestWorkspace } from '@leadline/testing';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
+
+/** The data runs from January 2000 to February 2012, and each month comes out five days after its end. */
+const MONTHS = 146;
+const workspace = new TestWorkspace({ LEADLINE_CLOCK: '2012-03-15', LEADLINE_THREADS: '1' });
+let operator: LeadlineClient, reader: LeadlineClient;
+
+beforeAll(async () => {
+  workspace.write({ 'feeds/.keep': '' });
+  reader = new LeadlineClient(await workspace.serve());
+  operator = new LeadlineClient(JSON.parse(workspace.read('.leadline/holder.json')).server);
+});
+afterAll(() => workspace.remove());
+
+async function finish(request) {
+  const { id } = await operator.startRun(request);
+  await vi.waitUntil(async () => (await operator.run(id)).status !== 'running', { timeout: 60_000, interval: 30 });
+  return operator.run(id);
+}
+
+/** Each test has a feed, a series and a strategy of its own, all of one name. */
+function write(name: string, { months = MONTHS, feed = '', strategy = '' } = {}) {
+  workspace.write({
+    [`feeds/${name}.yaml`]: `source: file\npath: data/${name}.csv\nseries: { ${name}: { lag: 5d } }\n${feed}`,
+    [`data/${name}.csv`]: madeUpCsv([name], months),
+    [`strategies/${name}.yaml`]: `decide: { every: month, from: 2008-01-01 }
+refit: { every: year }
+features: { level: ${name} }
+regime: { inputs: [level], states: [low, high] }
+signal: { type: regime, state: low, enter: [{ above: 0.8 }], exit: [{ below: 0.2 }] }
+${strategy}`,
+  });
+}
+
+async function load(name: string, options?: Parameters<typeof write>[1]) {
+  write(name, options);
+  await finish({ kind: 'ingest', feed: name });
+}
+
+const publish = (strategy: string, asOf?: string) => finish({ kind: 'live', strategy, asOf });
+const view = async (name: string) => (await reader.strategies()).find((each) => each.name === name);
+
+describe("a strategy's state", () => {
+  it('is not that of a run for another date, or of one that a pause stopped', async () => {
+    await load('healthy');
+    await publish('healthy');
+    expect((await publish('healthy', '1950-01-31')).status).toBe('failed');
+    expect((await publish('healthy', '2099-01-31')).status).toBe('failed');
+    expect(await view('healthy')).toMatchObject({ state: 'current', reason: null, nextDecision: '2012-03-31' });
+
+    await operator.admin.pause('healthy', 'checking');
+    expect((await publish('healthy')).status).toBe('waiting');
+    expect((await view('healthy')).state).toBe('paused');
+    await operator.admin.resume('healthy');
+    expect(await view('healthy')).toMatchObject({ state: 'current', reason: null });
+  });
+
+  it('waits on stale data only until new data has come', async () => {
+    await load('stale', { months: MONTHS - 12 });
+    await publish('stale');
+    expect(await view('stale')).toMatchObject({ state: 'waiting', reason: expect.stringContaining('stale') });
+    await load('stale');
+    expect((await view('stale')).state).toBe('new');
+  });
+
+  it('gives the remedy that fits the missing data', async () => {
+    write('absent', { feed: 'whenMissing: Download it.\nchecks: { range: { min: 100 } }' });
+    expect((await view('absent')).reason).toBe(
+      'waiting for data: absent. The feed absent has not been loaded yet. `leadline ingest` loads it.',
+    );
+    workspace.write({ 'data/absent.csv': madeUpCsv(['other'], MONTHS) });
+    await finish({ kind: 'ingest', feed: 'absent' });
+    expect((await view('absent')).missing).toMatchObject({
+      series: ['absent'],
+      remedy: expect.stringMatching(/^Download it/),
+    });
+    await load('absent', { feed: 'checks: { range: { min: 100 } }' });
+    expect((await publish('absent')).error).toContain('absent is in quarantine');
+  });
+});
+
+it('keeps the previous signal and the explanation as they were when a signal came', async () => {
+  await load('moving');
+  const earlier = (await publish('moving', '2011-06-30')).result.signal;
+  const { signal } = (await publish('moving')).result;
+  await publish('moving', '2011-11-30');
+  expect(await view('moving')).toMatchObject({
+    signal,
+    previous: earlier,
+    changedSincePrevious: signal.state !== earlier.state,
+  });
+  const explanation = await reader.explanation(signal.id);
+  expect(explanation).toMatchObject({ previousAsOf: earlier.asOf, previousValue: earlier.probabilities.low });
+  expect((await finish({ kind: 'explain', signal: signal.id })).result).toEqual(explanation);
+});
+
+it('marks a backtest out of date when its data or its file changes, and for no other load', async () => {
+  await load('aging', { months: MONTHS - 1 });
+  await finish({ kind: 'backtest', strategy: 'aging' });
+  await load('unrelated');
+  expect(await reader.backtest('aging')).toMatchObject({ outdated: false, changedSeries: [] });
+  await load('aging');
+  expect(await reader.backtest('aging')).toMatchObject({
+    outdated: true,
+    definitionChanged: false,
+    changedSeries: ['aging'],
+  });
+  await finish({ kind: 'backtest', strategy: 'aging' });
+  workspace.edit('strategies/aging.yaml', 'above: 0.8', 'above: 0.7');
+  expect(await reader.backtest('aging')).toMatchObject({ outdated: true, definitionChanged: true, changedSeries: [] });
+});
+
+it('lists the releases that are overdue and due, and the coming decisions', async () => {
+  await load('prompt');
+  await load('tardy', { months: MONTHS - 1 });
+  const { releases, decisions } = await workspace.json('calendar', '--days', '50');
+  const own = (name) => releases.filter(({ series }) => series === name);
+  expect(own('prompt')).toMatchObject([
+    { period: '2012-03-01', due: '2012-04-05', overdue: false, strategies: ['prompt'] },
+  ]);
+  expect(own('tardy')).toMatchObject([
+    { period: '2012-02-01', due: '2012-03-05', overdue: true },
+    { period: '2012-03-01', due: '2012-04-05', overdue: false },
+  ]);
+  expect(decisions.filter(({ strategy }) => strategy === 'prompt')).toMatchObject([
+    { date: '2012-03-31' },
+    { date: '2012-04-30' },
+  ]);
+
+  const { key } = await operator.admin.createKey({ role: 'reader', strategies: ['tardy'] });
+  const { url } = JSON.parse(workspace.read('.leadline/holder.json')).server;
+  const scoped = await new LeadlineClient({ url, key }).request('GET /v1/calendar');
+  expect(JSON.stringify(scoped)).not.toContain('prompt');
+});
