@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { blockWith, ROOT, TestWorkspace } from '@leadline/testing';
-import { afterAll, expect, it } from 'vitest';
+import { beforeEach, expect, it } from 'vitest';
 import { Workspace } from './workspace';
 
 const VALID = `decide: { every: month, from: 1980-01-01 }
@@ -16,9 +16,13 @@ signal:
 evaluate: { reference: FREIGHTREC }
 `;
 
-const folder = new TestWorkspace();
-const workspace = new Workspace(folder.folder);
-afterAll(() => folder.remove());
+let folder: TestWorkspace;
+let workspace: Workspace;
+beforeEach(() => {
+  folder = new TestWorkspace();
+  workspace = new Workspace(folder.folder);
+  return () => folder.remove();
+});
 
 it.each([
   ['covariance:', 'covarience:', '7: regime.covarience: unknown key. Did you mean "covariance"?'],
@@ -27,6 +31,11 @@ it.each([
   ['type: regime', 'type: regimes', '9: signal.type: "regimes" is not allowed. Did you mean "regime"?'],
   ['1980-01-01', '1980-02-30', '1: decide.from: expected a date such as 2008-12-31'],
   ['  state: recession\n', '', '8: signal.state: this key is required'],
+  [
+    'signal:',
+    'network: { target: { type: settlement, price: A, spot: B }, inputs: [output] }\nsignal:',
+    '8: network.target.contract: this key is required. Say which contract is quoted. For the next quarter, add `contract: quarter+1`',
+  ],
   ['state: recession', 'state: resession', '10: signal.state: "resession" is not a state. Did you mean "recession"?'],
   ['[output]', '[outptu]', '5: regime.inputs[0]: "outptu" is not a feature. Did you mean "output"?'],
   ['logdiff(IPMANSICS, 3)', 'lag(IPMANSICS, -3)', '3: features.output: lag(x, -3) would read the future'],

@@ -108,7 +108,13 @@ function explain(issue: z.core.$ZodIssue, root: z.core.JSONSchema.BaseSchema): P
       ? (input as Record<string, unknown>)[issue.discriminator]
       : input;
   const expected = choices.length > 0 ? `Choose from: ${choices.join(', ')}` : undefined;
-  if (given === undefined) return [{ path, message: `this key is required. ${expected ?? ''}`.trim() }];
+  if (given === undefined) {
+    // A schema may have its own words for a missing key, such as the line to add.
+    const advice = issue.message.startsWith('Invalid ')
+      ? ''
+      : issue.message.replace(/^./, (first) => first.toUpperCase());
+    return [{ path, message: `this key is required. ${expected ?? advice}`.trim() }];
+  }
   if (expected && typeof given === 'string')
     return [{ path, message: `"${given}" is not allowed.${didYouMean(given, choices) || ` ${expected}`}` }];
   if (issue.code === 'invalid_key') return issue.issues.map(({ message }) => ({ path, message }));

@@ -4,10 +4,13 @@ import { PointInTimeData } from '../point-in-time-data';
 /** Long enough that a price which stood still is never taken for one that has stopped. */
 const NEVER_STALE_DAYS = 36_500;
 
-function tradedSeries(data: PointInTimeData): string[] {
-  const target = data.compiled.signalTarget;
-  const names = target?.type === 'settlement' ? [target.price] : data.setup.assets;
-  return names.flatMap((name) => data.compiled.sourcesOf({ kind: 'name', name }));
+function tradedSeries({ compiled, setup }: PointInTimeData): string[] {
+  const target = compiled.signalTarget;
+  const traded = target?.type === 'settlement' ? [target.price] : setup.assets;
+  const prices = traded.flatMap(
+    (name) => compiled.instruments.get(name)?.quotes.flatMap((quote) => quote ?? []) ?? name,
+  );
+  return [...new Set(prices.flatMap((name) => compiled.sourcesOf({ kind: 'name', name })))];
 }
 
 /** The same data without the traded closes that equal the close before. Gives nothing if there are none. */

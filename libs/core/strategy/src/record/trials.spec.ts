@@ -51,42 +51,58 @@ async function countProofs(seeds: number[], trial: (random: Random) => Promise<b
   return proofs;
 }
 
-/** The market rises and trading is free, so that no false lead is hidden by a loss. */
+/** The market drifts up and trading is free, so that no false lead is hidden by a loss. */
 function randomWalk(random: Random) {
   let price = 100;
-  return DAYS.map(() => (price *= 1.003 + 0.01 * random.normal()));
+  return DAYS.map(() => (price *= 1.001 + 0.01 * random.normal()));
 }
 
-const rank = (assets: ReturnType<Trap>[]) =>
+const SIGNALS = {
+  ranking:
+    'network: { target: { type: rank, horizon: 1 }, inputs: [change] }\nsignal: { type: ranking, costBasisPoints: 0 }',
+  holdings: 'signal: { type: holdings, from: change, costBasisPoints: 0 }',
+};
+
+/** Holdings are long the assets that score above the mean, and short the others. */
+const toWeights = (scores: number[]) => scores.map((score) => Math.sign(score - mean(scores)) / scores.length);
+
+const decide = (type: keyof typeof SIGNALS, assets: ReturnType<Trap>[]) =>
   decideOn(
-    `
-    decide: { every: day, from: 2020-01-01 }
-    features: { change: returns(asset) }
-    network: { target: { type: rank, horizon: 1 }, inputs: [change] }
-    signal: { type: ranking, costBasisPoints: 0 }`,
+    `decide: { every: day, from: 2020-01-01 }\nfeatures: { change: returns(asset) }\n${SIGNALS[type]}`,
     assets.map(({ marks, lag }, at) => historyOf(seriesOf(ASSETS[at], 'daily', DAYS, marks), lag)),
-    DAYS.slice(2).map((date, day) => ({ date, names: ASSETS, values: assets.map(({ scores }) => scores[day + 2]) })),
+    DAYS.slice(2).map((date, day) => {
+      const scores = assets.map((asset) => asset.scores[day + 2]);
+      return { date, names: ASSETS, values: type === 'ranking' ? scores : toWeights(scores) };
+    }),
     ASSETS,
   );
 
-const rankingTrial = (trap: Trap) => async (random: Random) =>
-  isProven(await rank(ASSETS.map(() => trap(randomWalk(random), random))));
+describe.each(['ranking', 'holdings'] as const)('over 100 seeds of a %s signal', (type) => {
+  const trial = (trap: Trap) => async (random: Random) =>
+    isProven(
+      await decide(
+        type,
+        ASSETS.map(() => trap(randomWalk(random), random)),
+      ),
+    );
 
-describe('over 100 seeds', () => {
   it.each(Object.entries(TRAPS))('%s is proven at most 10 times', async (_, trap) => {
-    expect(await countProofs(SEEDS, rankingTrial(trap))).toBeLessThanOrEqual(10);
+    expect(await countProofs(SEEDS, trial(trap))).toBeLessThanOrEqual(10);
   });
 
   it('the best of 20 tries is proven at most 10 times', async () => {
     const bestOfTwenty = async (random: Random) => {
       const assets = ASSETS.map(() => TRAPS.noise(randomWalk(random), random));
-      const decided = await rank(assets);
+      const decided = await decide(type, assets);
       const returns = assets.map(({ marks }) =>
         marks.map((_, day) => changeOn(marks, Math.min(day + 2, marks.length - 1))),
       );
       // Each try is another draw of scores. Only the one that fits the outcomes best goes on to the verdict.
       const tries = Array.from({ length: 20 }, () => {
-        const predictions = decided.predictions.map((each) => ({ ...each, values: ASSETS.map(() => random.normal()) }));
+        const predictions = decided.predictions.map((each) => ({
+          ...each,
+          values: toWeights(ASSETS.map(() => random.normal())),
+        }));
         const fit = mean(
           predictions.map(({ values }, day) =>
             spearman(
@@ -102,8 +118,8 @@ describe('over 100 seeds', () => {
     };
     expect(await countProofs(SEEDS, bestOfTwenty)).toBeLessThanOrEqual(10);
   });
-});
 
-it('still finds a planted signal', async () => {
-  expect(await countProofs(SEEDS.slice(0, 20), rankingTrial(planted))).toBeGreaterThanOrEqual(18);
+  it('still finds a planted signal', async () => {
+    expect(await countProofs(SEEDS.slice(0, 20), trial(planted))).toBeGreaterThanOrEqual(18);
+  });
 });

@@ -1,6 +1,7 @@
 import { nameOfFunction, type Expression } from '@leadline/series';
 import { compileStrategy, type CompiledStrategy, type ResolvedStrategy } from '../compiled-strategy';
 import { hashOf } from '../hash';
+import { targetKind, type Target } from '../targets/registry';
 
 /** One definition, tried on one question. Both are hashes, and neither depends on the strategy's name. */
 export interface Variant {
@@ -11,27 +12,34 @@ export interface Variant {
 /** Keys that describe or judge a strategy, and move none of its decisions. */
 const COMMENTARY = new Set(['name', 'description', 'evaluate', 'study']);
 const SIGNAL_COMMENTARY = new Set(['event', 'unit']);
-/** The keys of a target that name a feature or a series. */
-const TARGET_SOURCES = new Set(['of', 'price', 'spot']);
 
 /** Gives nothing for a strategy that has no question to be scored on. */
 export function identifyVariant(setup: ResolvedStrategy): Variant | undefined {
   const { strategy, assets } = setup;
   const compiled = compileStrategy(setup);
   const { reference } = strategy.evaluate;
-  const isRegime = strategy.signal.type === 'regime';
-  if (isRegime && reference === undefined && !compiled.signalTarget) return undefined;
-  // Whether a model learns a level or a change is part of the answer, and not of the question.
-  const target = Object.entries(omit(compiled.signalTarget ?? {}, new Set(['learn']))).map(([key, value]) => [
-    key,
-    TARGET_SOURCES.has(key) ? spellOut({ kind: 'name', name: String(value) }, compiled) : value,
-  ]);
+  const { type } = strategy.signal;
+  // Holdings are scored on their profit alone, so the target of a model behind them is part of the answer.
+  const target = type === 'holdings' ? undefined : compiled.signalTarget;
+  if (type === 'regime' && reference === undefined && !target) return undefined;
   const question =
-    isRegime && reference !== undefined
+    type === 'regime' && reference !== undefined
       ? { reference }
-      : { target: Object.fromEntries(target) as object, assets: assets.toSorted() };
+      : {
+          target: target && spellOutTarget(target, compiled),
+          assets: assets.map((asset) => hashOf(canonical(compiled.instruments.get(asset) ?? asset))).sort(),
+        };
   const definition = { ...omit(strategy, COMMENTARY), signal: omit(strategy.signal, SIGNAL_COMMENTARY) };
   return { question: hashOf(canonical(question)), definition: hashOf(canonical(definition)) };
+}
+
+/** Whether a model learns a level or a change is part of the answer, and not of the question. */
+function spellOutTarget(target: Target, compiled: CompiledStrategy): object {
+  const sources = Object.entries(targetKind(target).columns(target)).map(([key, name]) => [
+    key,
+    spellOut({ kind: 'name', name }, compiled),
+  ]);
+  return { ...target, ...(Object.fromEntries(sources) as object), learn: undefined };
 }
 
 function omit(object: object, keys: Set<string>): Record<string, unknown> {
