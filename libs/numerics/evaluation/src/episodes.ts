@@ -7,7 +7,7 @@ export interface PeriodValues {
   values: Values;
 }
 
-/** 1 inside an episode, 0 outside. */
+/** A series that is 1 inside an episode and 0 outside. */
 export interface Reference extends PeriodValues {
   frequency: Frequency;
 }
@@ -44,19 +44,19 @@ export interface EpisodeTable {
   falseAlarms: Alarm[];
 }
 
-/** By period number. */
-interface Span {
+/** An episode's first and last periods, as period numbers. */
+interface EpisodeSpan {
   first: number;
   last: number;
   ended: boolean;
 }
 
-/** Half a year: a short episode may be over before its data are released. */
+/** An episode may be called this many periods, about half a year, after it ends: a short one is over before its data are released. */
 const GRACE: Record<Frequency, number> = { daily: 182, weekly: 26, monthly: 6, quarterly: 2, annual: 1 };
 
-function spansOf({ periods, values, frequency }: Reference): Span[] {
-  const spans: Span[] = [];
-  let open: Span | undefined;
+function findEpisodes({ periods, values, frequency }: Reference): EpisodeSpan[] {
+  const spans: EpisodeSpan[] = [];
+  let open: EpisodeSpan | undefined;
   for (let row = 0; row < periods.length; row++) {
     const period = periodIndex(periods[row], frequency);
     if (values[row] === 1) {
@@ -70,7 +70,7 @@ function spansOf({ periods, values, frequency }: Reference): Span[] {
   return spans;
 }
 
-function alarmsOf(calls: Call[]): Alarm[] {
+function findAlarms(calls: Call[]): Alarm[] {
   const alarms: Alarm[] = [];
   calls.forEach(({ asOf, inEpisode }, index) => {
     if (inEpisode === (index > 0 && calls[index - 1].inEpisode)) return;
@@ -81,7 +81,7 @@ function alarmsOf(calls: Call[]): Alarm[] {
 }
 
 /** The alarms that stood during the episode or, failing any, the first to be raised by the deadline. */
-function alarmsFor(span: Span, deadline: number, alarms: Alarm[], frequency: Frequency): Alarm[] {
+function alarmsFor(span: EpisodeSpan, deadline: number, alarms: Alarm[], frequency: Frequency): Alarm[] {
   const start = firstDayOf(span.first, frequency);
   const raisedBy = (period: number): Alarm[] =>
     alarms.filter(({ calledOn, endedOn = Infinity }) => endedOn > start && periodIndex(calledOn, frequency) <= period);
@@ -89,7 +89,7 @@ function alarmsFor(span: Span, deadline: number, alarms: Alarm[], frequency: Fre
   return during.length > 0 ? during : raisedBy(deadline).slice(0, 1);
 }
 
-function callsOf(span: Span, alarms: Alarm[], firstDecision: Day, frequency: Frequency): Partial<Episode> {
+function measureDelays(span: EpisodeSpan, alarms: Alarm[], firstDecision: Day, frequency: Frequency): Partial<Episode> {
   const { calledOn } = alarms[0];
   const { endedOn } = alarms[alarms.length - 1];
   return {
@@ -104,23 +104,23 @@ function callsOf(span: Span, alarms: Alarm[], firstDecision: Day, frequency: Fre
 export function episodeTable(reference: Reference, calls: Call[]): EpisodeTable {
   const { frequency, periods } = reference;
   if (calls.length === 0 || periods.length === 0) return { episodes: [], falseAlarms: [] };
-  const periodOf = (day: Day): number => periodIndex(day, frequency);
+  const toPeriod = (day: Day): number => periodIndex(day, frequency);
   const [firstDecision, lastDecision] = [calls[0].asOf, calls[calls.length - 1].asOf];
-  const alarms = alarmsOf(calls);
+  const alarms = findAlarms(calls);
   const justified = new Set<Alarm>();
 
-  const episodes = spansOf(reference).flatMap((span, index, spans): Episode[] => {
+  const episodes = findEpisodes(reference).flatMap((span, index, spans): Episode[] => {
     const nextStart = index + 1 < spans.length ? spans[index + 1].first : Infinity;
     const deadline = Math.min(span.last + GRACE[frequency], nextStart - 1);
     const own = alarmsFor(span, deadline, alarms, frequency);
     for (const alarm of own) justified.add(alarm);
-    if (span.last < periodOf(firstDecision) || span.first > periodOf(lastDecision)) return [];
+    if (span.last < toPeriod(firstDecision) || span.first > toPeriod(lastDecision)) return [];
     const dates = {
       peak: firstDayOf(span.first - 1, frequency),
       ...(span.ended && { trough: firstDayOf(span.last, frequency) }),
     };
-    if (own.length > 0) return [{ ...dates, status: 'called', ...callsOf(span, own, firstDecision, frequency) }];
-    return [{ ...dates, status: span.ended && periodOf(lastDecision) >= deadline ? 'missed' : 'pending' }];
+    if (own.length > 0) return [{ ...dates, status: 'called', ...measureDelays(span, own, firstDecision, frequency) }];
+    return [{ ...dates, status: span.ended && toPeriod(lastDecision) >= deadline ? 'missed' : 'pending' }];
   });
 
   // An alarm is judged only once the reference covers all of it.
@@ -128,7 +128,7 @@ export function episodeTable(reference: Reference, calls: Call[]): EpisodeTable 
     (alarm) =>
       !justified.has(alarm) &&
       alarm.calledOn >= periods[0] &&
-      periodOf(alarm.endedOn ?? lastDecision) <= periodOf(periods[periods.length - 1]),
+      toPeriod(alarm.endedOn ?? lastDecision) <= toPeriod(periods[periods.length - 1]),
   );
   return { episodes, falseAlarms };
 }
@@ -148,12 +148,12 @@ export function changeAroundEpisodes(
   series: PeriodValues,
   periodsAfter = 12,
 ): Record<'inside' | 'after' | 'otherwise', MeanChange> {
-  const periodOf = (day: Day): number => periodIndex(day, reference.frequency);
-  const levels = new Map(Array.from(series.periods, (day, row) => [periodOf(day), series.values[row]]));
+  const toPeriod = (day: Day): number => periodIndex(day, reference.frequency);
+  const levels = new Map(Array.from(series.periods, (day, row) => [toPeriod(day), series.values[row]]));
   const changes = { inside: [] as number[], after: [] as number[], otherwise: [] as number[] };
   let lastInside = -Infinity;
   for (let row = 0; row < reference.periods.length; row++) {
-    const period = periodOf(reference.periods[row]);
+    const period = toPeriod(reference.periods[row]);
     if (reference.values[row] === 1) lastInside = period;
     const change = (levels.get(period) ?? NaN) / (levels.get(period - 1) ?? NaN) - 1;
     const outside = period - lastInside <= periodsAfter ? 'after' : 'otherwise';

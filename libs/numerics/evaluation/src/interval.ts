@@ -43,7 +43,7 @@ function widened(critical: number, skewness: number): number {
   return critical + (Math.max(0, skewness) * (2 * critical ** 2 + 1)) / 6;
 }
 
-/** The inverse of `widened`. */
+/** The inverse of `widened`, which turns a t-statistic back into one that Student's table can read. */
 function narrowed(t: number, skewness: number): number {
   const tail = Math.max(0, skewness);
   const rest = Math.max(0, t - tail / 6);

@@ -11,9 +11,9 @@ import { changeAroundEpisodes, episodeTable, type Reference } from '@leadline/ev
 import type { Column } from '@leadline/series';
 import type { PointInTimeData } from '../../point-in-time-data';
 
-const dateOf = (day: Day | undefined): string | null => (day === undefined ? null : formatDay(day));
+const formatOptionalDay = (day: Day | undefined): string | null => (day === undefined ? null : formatDay(day));
 
-function byFirstDay({ periods, values, frequency }: Column): Reference {
+function toReference({ periods, values, frequency }: Column): Reference {
   return { frequency, values, periods: periods.map((period) => firstDayOf(period, frequency)) };
 }
 
@@ -24,22 +24,25 @@ export function episodeExhibits(
   decisions: DecisionOf<'regime'>[],
   state: string,
 ): Record<string, Exhibit> {
-  const reference = byFirstDay(column);
+  const reference = toReference(column);
   const { episodes, falseAlarms } = episodeTable(
     reference,
     decisions.map((decision) => ({ asOf: parseDay(decision.asOf), inEpisode: decision.state === state })),
   );
   const exhibits: Record<string, Exhibit> = {
     episodes: episodes.map((episode) => ({
-      peak: dateOf(episode.peak),
-      trough: dateOf(episode.trough),
+      peak: formatOptionalDay(episode.peak),
+      trough: formatOptionalDay(episode.trough),
       status: episode.status,
-      peakCalledOn: dateOf(episode.peakCalledOn),
+      peakCalledOn: formatOptionalDay(episode.peakCalledOn),
       peakDelay: episode.peakDelay ?? null,
-      troughCalledOn: dateOf(episode.troughCalledOn),
+      troughCalledOn: formatOptionalDay(episode.troughCalledOn),
       troughDelay: episode.troughDelay ?? null,
     })),
-    falseAlarms: falseAlarms.map(({ calledOn, endedOn }) => ({ calledOn: dateOf(calledOn), endedOn: dateOf(endedOn) })),
+    falseAlarms: falseAlarms.map(({ calledOn, endedOn }) => ({
+      calledOn: formatOptionalDay(calledOn),
+      endedOn: formatOptionalDay(endedOn),
+    })),
   };
 
   const { watch } = data.setup.strategy.evaluate;
@@ -55,7 +58,7 @@ export function episodeExhibits(
     reference,
   };
   exhibits.watch = Object.entries(spans).flatMap(([episodesAs, span]) =>
-    Object.entries(changeAroundEpisodes(span, byFirstDay(data.hindsight.series(watch)))).map(
+    Object.entries(changeAroundEpisodes(span, toReference(data.hindsight.series(watch)))).map(
       ([when, { mean, periods }]) => ({
         series: watch,
         episodes: episodesAs,
