@@ -19,6 +19,7 @@ export const ENVIRONMENTS = {
     'jaxlib=*=cpu*',
     'jax',
   ],
+  vectorbt: ['python=3.13', 'vectorbt'],
   tensorflow: ['libtensorflow=2.19.1=cpu*'],
   deployment: ['kubernetes-server=1.34', 'kubernetes-client=1.34', 'etcd', 'kubernetes-helm=4', 'docker-compose'],
   node22: ['nodejs=22'],

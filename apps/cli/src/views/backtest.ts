@@ -20,12 +20,23 @@ const TITLES = {
   falseAlarms: 'False alarms',
   watch: 'Mean change in each period',
   accuracyByAsset: 'Threshold accuracy by asset',
+  profitByYear: 'Profit by year',
 };
+/** These grow with the assets, so they are shown only while they are short. */
+const SHORT_TITLES = { profitByLeg: 'Profit by leg', correlations: 'Correlations of daily returns' };
+const MOST_ROWS = 20;
 
 export function describeExhibits(exhibits: Backtest['exhibits'], titles: Record<string, string>): string[] {
   return Object.entries(titles)
     .filter(([name]) => name in exhibits && exhibits[name].length > 0)
     .map(([name, title]) => `${title}\n${tableOf(exhibits[name])}`);
+}
+
+function shortExhibits({ profitByLeg = [], correlations = [] }: Partial<Backtest['exhibits']>): Backtest['exhibits'] {
+  const pairs = correlations.filter(({ asset, other }) => String(asset) < String(other));
+  return Object.fromEntries(
+    Object.entries({ profitByLeg, correlations: pairs }).filter(([, rows]) => rows.length <= MOST_ROWS),
+  );
 }
 
 function describeUnits(scores: Scores, type: Decision['type']): string[] {
@@ -86,6 +97,7 @@ export function describeBacktest(backtest: Backtest, everyDecision: boolean): st
     ].join('\n'),
     live && `Live record, ${live.signals} signals published on time\n${describeScorecard(live, type)}`,
     ...describeExhibits(exhibits, TITLES),
+    ...describeExhibits(shortExhibits(exhibits), SHORT_TITLES),
     gaps.length > 0 &&
       `No decision (${gaps.length > GAPS ? `the last ${GAPS} of ${gaps.length} gaps` : 'gaps'})\n${tableOf(gaps.slice(-GAPS).map((gap) => ({ ...gap })))}`,
     warnings.map((warning) => `warning: ${warning}`).join('\n'),

@@ -1,4 +1,4 @@
-import { describeCall, type Signal } from '@leadline/domain';
+import { describeCall, type Decision, type Signal } from '@leadline/domain';
 import { table } from '../output';
 
 const INPUTS_SHOWN = 4;
@@ -13,8 +13,26 @@ export function describeSignal(signal: Signal, isNew: boolean): string {
     signal.expiredAtPublication && 'expired',
     signal.retraction && `RETRACTED: ${signal.retraction.reason}`,
   ];
+  const orders = orderTable(signal);
   const note = signal.type === 'allocation' && signal.note ? `\n  ${signal.note}` : '';
-  return `${signal.strategy} as of ${signal.asOf} (${remarks.filter(Boolean).join(', ')})\n  ${signal.summary}${note}${describeInputs(signal)}`;
+  return `${signal.strategy} as of ${signal.asOf} (${remarks.filter(Boolean).join(', ')})\n  ${signal.summary}${note}${describeInputs(signal)}${orders && `\n\n${orders}`}`;
+}
+
+/** Every leg of a holdings decision. Its summary names only the largest. */
+export function orderTable(decision: Decision): string {
+  if (decision.type !== 'holdings' || decision.legs.length === 0) return '';
+  return table(
+    ['asset', 'contract', 'order', 'change', 'lots', 'price', 'price date'],
+    decision.legs.map(({ asset, contract, action, rolledFrom, change, lots, price, priceDate }) => [
+      asset,
+      contract,
+      rolledFrom === undefined ? action : `${action}, from ${rolledFrom}`,
+      change,
+      lots,
+      String(price),
+      priceDate,
+    ]),
+  );
 }
 
 /** The oldest inputs, which say how current the signal is. */

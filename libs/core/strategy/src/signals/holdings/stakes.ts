@@ -6,6 +6,7 @@ import { describeContract } from '../../trading/market';
 import { driftWeights, growthBetween, lastKnownCell, mapPrices, type Prices } from '../../trading/prices';
 import { DEFAULT_CAPITAL } from '../../trading/schema';
 import { daysOf } from '../decisions';
+import { listPortfolios } from '../ranking/portfolio';
 
 /** A share of capital in something that a trader can buy. */
 export interface Stake {
@@ -56,17 +57,27 @@ function lookThrough(reader: PointInTimeData, asset: string, dates: Day[]): Stak
   const upstream = asset.endsWith('.wealth') ? reader.upstream.get(asset.slice(0, -'.wealth'.length)) : undefined;
   if (!upstream) return undefined;
   const { data, decisions } = upstream;
-  const decidedOn = daysOf(decisions);
-  const standing = dates.map((date): Decision | undefined => decisions[countUpTo(decidedOn, date) - 1]);
-  if (data.setup.strategy.signal.type === 'position') return standing.map((decision) => positionStakes(data, decision));
-  return listStakes(data, dates, (prices, date, at) => {
-    const decision = standing[at];
-    if (!decision || !('weights' in decision)) return new Float64Array(prices.length);
-    return driftWeights(
-      Float64Array.from(data.setup.assets, (name) => decision.weights[name] || 0),
-      Float64Array.from(prices, (each) => growthBetween(each, parseDay(decision.asOf), date)),
-    );
+  if (data.setup.strategy.signal.type === 'position') {
+    const decidedOn = daysOf(decisions);
+    return dates.map((date) => positionStakes(data, decisions[countUpTo(decidedOn, date) - 1]));
+  }
+  const portfolios = listWeights(data, decisions);
+  const decidedOn = daysOf(portfolios.map(({ decision }) => decision));
+  return listStakes(data, dates, (prices, date) => {
+    const standing = countUpTo(decidedOn, date) - 1;
+    if (standing < 0) return new Float64Array(prices.length);
+    const growth = Float64Array.from(prices, (each) => growthBetween(each, decidedOn[standing], date));
+    return driftWeights(Float64Array.from(portfolios[standing].weights), growth);
   });
+}
+
+/** The decisions that a strategy trades, each with its weights in the order of the assets. */
+function listWeights(data: PointInTimeData, decisions: Decision[]): { decision: Decision; weights: number[] }[] {
+  const rankings = decisions.filter((decision) => decision.type === 'ranking');
+  if (rankings.length > 0) return listPortfolios(data, rankings);
+  return decisions.flatMap((decision) =>
+    'weights' in decision ? { decision, weights: data.setup.assets.map((asset) => decision.weights[asset] || 0) } : [],
+  );
 }
 
 function positionStakes({ setup, compiled }: PointInTimeData, decision?: Decision): Stake[] {

@@ -1,4 +1,8 @@
+import { simulate } from '@leadline/evaluation';
+import { readMarket } from '../../trading/market';
+import { firstFillDay } from '../decisions';
 import type { SignalKind } from '../kind';
+import { listPortfolios } from './portfolio';
 import { decideRankings } from './rule';
 import { scoreRankings } from './score';
 
@@ -9,5 +13,12 @@ export const rankingSignal: SignalKind<'ranking'> = (settings, { data }) => {
   return {
     decide: decideRankings,
     score: (decisions) => scoreRankings(settings, target.horizon, data, decisions),
+    trade(decisions, view) {
+      const targets = listPortfolios(data, decisions).map(({ decision, weights }) => ({
+        from: firstFillDay(decision),
+        exposures: weights,
+      }));
+      return simulate(readMarket(view, data.setup.assets), targets, { costBasisPoints: settings.costBasisPoints });
+    },
   };
 };

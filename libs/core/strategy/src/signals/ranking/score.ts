@@ -8,14 +8,13 @@ import { daysOf, firstFillDay, firstOfEachPeriod, mapValues } from '../decisions
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
 import { rankingCases, type Ranking, type RankingCase } from './cases';
+import { bestThird, decisionsPerHorizon } from './portfolio';
 
 /** One way to order the assets of a case. Its scores are expected levels, counted from 1, or else only their order counts. */
 interface Contender {
   score: (each: RankingCase) => number[];
   givesLevels: boolean;
 }
-
-const CLOSES_PER_DECISION = { day: 1, week: 5, month: 21, quarter: 63, year: 252 };
 
 export function scoreRankings(
   rule: SignalSettings<'ranking'>,
@@ -31,7 +30,7 @@ export function scoreRankings(
   const cases = withCorrections.filter(({ decision }) => firstDecisions.has(decision));
   if (cases.length === 0) return undefined;
 
-  const overlap = Math.ceil(horizon / CLOSES_PER_DECISION[data.setup.strategy.decide.every]);
+  const overlap = decisionsPerHorizon(data, horizon);
   const tradedDates = new Set(cases.filter((_, at) => at % overlap === 0).map(({ decision }) => decision.asOf));
   const traded = withCorrections.filter(({ decision }) => tradedDates.has(decision.asOf));
   const market = loadMarket(data, cases[cases.length - 1].decision);
@@ -110,11 +109,4 @@ function thresholdAccuracies({ score, givesLevels }: Contender, each: RankingCas
   return levels.map(
     (level, asset) => 1 - Math.abs(Math.min(top, Math.max(0, Math.round(level))) - each.levels[asset]) / top,
   );
-}
-
-/** Equal weights in the best third of the ranked assets. Those that tie for a place share it. */
-function bestThird(everyAsset: string[], ranked: string[], scores: number[]): number[] {
-  const cut = scores.toSorted((a, b) => b - a)[Math.ceil(ranked.length / 3) - 1];
-  const held = ranked.filter((_, asset) => scores[asset] >= cut);
-  return everyAsset.map((asset) => Number(held.includes(asset)) / held.length);
 }
