@@ -17,6 +17,8 @@ x-service: &service
   environment:
     LEADLINE_DATABASE_URL: postgresql://leadline:${PASSWORD:?choose one of letters and digits}@postgres/leadline
     LEADLINE_REDIS_URL: redis://:${PASSWORD}@redis
+    # The first key encrypts webhooks. The second serves an .env that has no SECRET_KEY, and reads what it encrypted.
+    LEADLINE_SECRET_KEY: ${SECRET_KEY:-},derived-from-the-password-in-env-${PASSWORD}
     # Neither server is published beyond this file's network.
     LEADLINE_ALLOW_PLAINTEXT: 'true'
     LEADLINE_THREADS: ${LEADLINE_THREADS:-2}

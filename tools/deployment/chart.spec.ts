@@ -147,7 +147,12 @@ describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks
     expect(Object.keys(byComponent(await kubernetes.list('desk', 'deployments'))).sort()).toEqual(
       [...SERVICES, 'ann-trainer-cuda'].sort(),
     );
+    const secretKey = async () =>
+      (await kubernetes.list('desk', 'secrets')).find(({ metadata }) => metadata.name === 'leadline-secret-key').data
+        .key;
+    const made = await secretKey();
     const [second] = await Promise.all([runMigrations(), helm('upgrade', 'desk', FULL)]);
+    expect([atob(made).length, await secretKey()]).toEqual([48, made]);
     expect(second).toBe('Up to date.\n');
   });
 

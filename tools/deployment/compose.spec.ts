@@ -13,6 +13,7 @@ it.skipIf(lacks(COMPOSE))('has a compose file with a service for each queue, who
   const { services } = JSON.parse(execFileSync(COMPOSE, args, { env: { PASSWORD: 'secret' }, encoding: 'utf8' }));
   for (const name of ['api', ...STAGES]) {
     expect(services[name].command.slice(0, 2)).toEqual(['service', name.replace('-cuda', '')]);
+    expect(services[name].environment.LEADLINE_SECRET_KEY).toMatch(/^,[^,]{32,}$/);
     expect(readSettings('.', services[name].environment).cluster?.redisUrl).toBe('redis://:secret@redis');
   }
 });

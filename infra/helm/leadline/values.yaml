@@ -15,6 +15,11 @@ redis:
   # rediss://:PASSWORD@HOST:PORT
   secretName: ''
   key: url
+# A Secret with the key that webhooks are encrypted with, such as `openssl rand -hex 32` prints. Without a name, the chart
+# makes one once. Name your own if the chart is rendered by `helm template`, as Argo CD does, which cannot see that it exists.
+secretKey:
+  secretName: ''
+  key: key
 # A Secret with the certificates of private CAs, in PEM, to trust beside the public ones.
 caBundle:
   secretName: ''

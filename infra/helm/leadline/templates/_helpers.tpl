@@ -105,3 +105,12 @@ env:
   - { name: {{ quote $name }}, value: {{ quote $value }} }
   {{- end }}
 {{- end -}}
+
+{{/* One more variable, for the pods that store or send webhooks. */}}
+{{- define "leadline.secretKey" -}}
+- name: LEADLINE_SECRET_KEY
+  valueFrom:
+    secretKeyRef:
+      name: {{ .Values.secretKey.secretName | default (printf "%s-secret-key" (include "leadline.name" .)) | quote }}
+      key: {{ .Values.secretKey.key | quote }}
+{{- end -}}

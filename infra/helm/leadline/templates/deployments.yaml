@@ -42,6 +42,9 @@ spec:
       containers:
         - {{- include "leadline.container" (list $ $service) | nindent 10 }}
             - { name: LEADLINE_THREADS, value: {{ quote $service.threads }} }
+            {{- if has $name (list "api" "publisher") }}
+            {{- include "leadline.secretKey" $ | nindent 12 }}
+            {{- end }}
             {{- if $isCuda }}
             - { name: LEADLINE_CUDA, value: gpu }
             {{- end }}

@@ -21,4 +21,5 @@ spec:
       {{- include "leadline.volumes" . | nindent 6 }}
       containers:
         - {{- include "leadline.container" (list . .Values.migrations) | nindent 10 }}
+            {{- include "leadline.secretKey" . | nindent 12 }}
           args: [migrate]
