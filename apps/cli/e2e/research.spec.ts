@@ -1,5 +1,5 @@
 import { LeadlineClient } from '@leadline/client';
-import { madeUpCsv, TestWorkspace } from '@leadline/testing';
+import { madeUpCsv, monthEnd, TestWorkspace } from '@leadline/testing';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 
 /** The data runs from January 2000 to February 2012, and each month comes out five days after its end. */
@@ -133,4 +133,42 @@ it('lists the releases that are overdue and due, and the coming decisions', asyn
   const { url } = JSON.parse(workspace.read('.leadline/holder.json')).server;
   const scoped = await new LeadlineClient({ url, key }).request('GET /v1/calendar');
   expect(JSON.stringify(scoped)).not.toContain('prompt');
+});
+
+it('compares backtests by their definitions, and tests them on the dates that they share', async () => {
+  const flags = Array.from({ length: MONTHS }, (_, at) => Number(Math.floor(at / 9) % 2 === 1));
+  workspace.write({
+    'feeds/flags.yaml': 'source: file\npath: data/flags.csv\nseries: { FLAG: { lag: 5d } }',
+    'data/flags.csv': `date,FLAG\n${flags.map((flag, at) => `${monthEnd(at)},${flag}\n`).join('')}`,
+  });
+  await finish({ kind: 'ingest', feed: 'flags' });
+  await load('tried', { strategy: 'evaluate: { reference: FLAG }' });
+  const first = (await finish({ kind: 'backtest', strategy: 'tried' })).result;
+  workspace.edit('strategies/tried.yaml', 'level: tried', 'level: -tried');
+  const second = (await finish({ kind: 'backtest', strategy: 'tried', from: '2009-01-01' })).result;
+
+  const { trials } = await workspace.json('compare', 'tried');
+  expect(trials).toMatchObject([
+    {
+      strategy: 'tried',
+      definition: { features: { level: 'tried' } },
+      scores: first.scores,
+      edge: first.edge,
+      paired: null,
+    },
+    { scores: second.scores, against: trials[0].run, difference: '  features:\n-   level: tried\n+   level: -tried' },
+  ]);
+  const error = ({ decisions }, asOf, period) => {
+    const month = (Number(period.slice(0, 4)) - 2000) * 12 + Number(period.slice(5, 7)) - 1;
+    return (decisions.find((each) => each.asOf === asOf).probabilities.low - flags[month]) ** 2;
+  };
+  const leads = second.decisions.map(({ asOf, period }) => error(first, asOf, period) - error(second, asOf, period));
+  expect(trials[1].paired).toMatchObject({ outcomes: leads.length, from: '2009-01-31' });
+  expect(trials[1].paired.advantage).toBeCloseTo(leads.reduce((sum, lead) => sum + lead) / leads.length, 12);
+
+  const reversed = await reader.request('GET /v1/comparison', { strategies: ['tried'], against: trials[1].run });
+  expect(reversed.trials[0].paired.advantage).toBeCloseTo(-trials[1].paired.advantage, 12);
+  await expect(reader.request('GET /v1/comparison', { strategies: ['tried', 'treid'] })).rejects.toThrow(
+    'Did you mean "tried"',
+  );
 });

@@ -5,6 +5,7 @@ import { backtest } from './backtest.command';
 import { backup } from './backup.command';
 import { batches } from './batches.command';
 import { calendar } from './calendar.command';
+import { compare } from './compare.command';
 import { cudaTest } from './cuda-test.command';
 import { demo } from './demo.command';
 import { doctor } from './doctor.command';
@@ -47,6 +48,7 @@ export const COMMANDS = [
   // Research
   regimes,
   backtest,
+  compare,
   replicate,
   audit,
   exportModel,

@@ -45,6 +45,16 @@ const movedDecisionSchema = z.object({
 });
 export type MovedDecision = z.infer<typeof movedDecisionSchema>;
 
+const outcomeScoresSchema = z.object({
+  basis: z.string().describe('Two backtests can be paired when this is the same'),
+  metric: z.enum(['mean', 'sharpe']).describe('For `sharpe`, the values are daily returns above cash'),
+  overlap: z.number().describe('How many consecutive values share one outcome'),
+  periodsPerYear: z.number().optional(),
+  dates: z.array(dateSchema),
+  values: z.array(z.number()).describe('Higher is better, so a loss is negated'),
+});
+export type OutcomeScores = z.infer<typeof outcomeScoresSchema>;
+
 export const backtestSchema = scorecardSchema.extend({
   strategy: z.string(),
   simulated: z.boolean(),
@@ -70,6 +80,7 @@ export const backtestSchema = scorecardSchema.extend({
     .describe(
       'Decisions that were published on time under this definition, and that differ here, each with its causes',
     ),
+  outcomeScores: outcomeScoresSchema.optional().describe("The edge metric's value for each outcome"),
   warnings: z.array(z.string()),
   exhibits: z.record(z.string(), exhibitSchema),
 });

@@ -55,7 +55,7 @@ export class Transport {
   async send(method: string, path: string, { query = {}, body, signal }: HttpRequest): Promise<Response> {
     const url = new URL(this.options.url.replace(/\/$/, '') + path);
     for (const [name, value] of Object.entries(query))
-      if (value !== undefined) url.searchParams.set(name, String(value));
+      for (const item of [value ?? []].flat()) url.searchParams.append(name, String(item));
     const isFile = body instanceof Uint8Array;
     const response = await fetch(url, {
       method,

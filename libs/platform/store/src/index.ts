@@ -16,4 +16,4 @@ export { HEARTBEAT_MILLISECONDS } from './workers.repository';
 export type { Manifest } from './workspaces.repository';
 export type { Claim } from './tasks.repository';
 export type { Restoration } from './backup/restore';
-export type { EndedLiveRun } from './run-history.repository';
+export type { EndedLiveRun, StoredTrial } from './run-history.repository';

@@ -4,10 +4,12 @@ import {
   type BacktestSummary,
   type EdgeReason,
   type LastRun,
+  type OutcomeScores,
   type Page,
   type PageQuery,
   type Scope,
 } from '@leadline/domain';
+import type { Strategy } from '@leadline/strategy';
 import type { Database } from './database';
 import { Prisma } from './generated/client';
 
@@ -16,10 +18,25 @@ export const IS_FULL_BACKTEST = Prisma.sql`
 export const IS_ENDED_LIVE = Prisma.sql`kind = 'live' and status in ('done', 'waiting', 'failed')`;
 
 type LastRunRow = Omit<LastRun, 'createdAt'> & { strategy: string; createdAt: Date };
-type BacktestRow = Omit<BacktestSummary, 'finishedAt' | 'edgeReason'> & {
+type SummaryRow<Summary> = Omit<Summary, 'finishedAt' | 'edgeReason'> & {
   finishedAt: Date;
   edgeReason: EdgeReason | null;
 };
+
+/** A finished backtest without its decisions and exhibits. */
+export interface StoredTrial extends BacktestSummary {
+  definition: Strategy;
+  outcomeScores: OutcomeScores | null;
+}
+
+const SUMMARY_COLUMNS = Prisma.sql`
+  page.id::text as run, strategy, page.finished_at as "finishedAt", request->>'from' as "from", request->>'to' as "to", card.*`;
+const SCORECARD_FIELDS = Prisma.sql`
+  simulated boolean, scores json, baselines json, edge text, "edgeReason" text, "edgeTest" json`;
+
+function toSummary<Summary extends BacktestSummary>(row: SummaryRow<Summary>): Summary {
+  return { ...row, edgeReason: row.edgeReason ?? undefined, finishedAt: row.finishedAt.toISOString() } as Summary;
+}
 
 export interface EndedLiveRun {
   status: 'done' | 'waiting' | 'failed';
@@ -82,9 +99,8 @@ export class RunHistoryRepository {
     { limit = DEFAULT_PAGE, cursor }: PageQuery,
     scope: Scope,
   ): Promise<Page<'backtests', BacktestSummary>> {
-    const found = await this.database.$queryRaw<BacktestRow[]>`
-      select page.id::text as run, strategy, page.finished_at as "finishedAt",
-        request->>'from' as "from", request->>'to' as "to", card.*
+    const found = await this.database.$queryRaw<SummaryRow<BacktestSummary>[]>`
+      select ${SUMMARY_COLUMNS}
       from (
         select * from run
         where kind = 'backtest' and status = 'done'
@@ -94,16 +110,24 @@ export class RunHistoryRepository {
         order by created_at desc, id desc limit ${limit + 1}
       ) page
       join task on task.run_id = page.id and task.output is not null,
-      json_to_record(output) as card (simulated boolean, scores json, baselines json, edge text, "edgeReason" text, "edgeTest" json)
+      json_to_record(output) as card (${SCORECARD_FIELDS})
       order by page.created_at desc, page.id desc`;
     const { rows, next } = cutPage(found, limit, ({ run }) => run);
-    return {
-      backtests: rows.map((row) => ({
-        ...row,
-        edgeReason: row.edgeReason ?? undefined,
-        finishedAt: row.finishedAt.toISOString(),
-      })),
-      next,
-    };
+    return { backtests: rows.map(toSummary), next };
+  }
+
+  /** The last `limit` finished backtests of these strategies, oldest first, and how many there are in all. */
+  async trials(strategies: string[], limit: number): Promise<{ trials: StoredTrial[]; total: number }> {
+    const rows = await this.database.$queryRaw<SummaryRow<StoredTrial>[]>`
+      select ${SUMMARY_COLUMNS}, definition
+      from (
+        select * from run where kind = 'backtest' and status = 'done' and strategy = any(${strategies}::text[])
+        order by created_at desc, id desc limit ${limit}
+      ) page
+      join task on task.run_id = page.id and task.output is not null,
+      json_to_record(output) as card (${SCORECARD_FIELDS}, "outcomeScores" json)
+      order by page.created_at, page.id`;
+    const where = { kind: 'backtest', status: 'done', strategy: { in: strategies } };
+    return { trials: rows.map(toSummary), total: await this.database.run.count({ where }) };
   }
 }

@@ -8,6 +8,7 @@ import { tradingExhibits } from '../trading/exhibits';
 import { isUnfit } from '../unfit';
 import { scoreLiveRecord } from './live-record';
 import { modelExhibits } from './model-exhibits';
+import { listOutcomeScores } from './outcome-scores';
 import { checkPointInTime } from './provenance';
 import { findTopic } from './topic';
 import { reachVerdict, scoreDecisions } from './verdict';
@@ -53,6 +54,7 @@ export async function runBacktest(
     trueVintageShare: mean(inputs.map((history) => trueVintageShare(history, daysOf(decisions)))) || 0,
     seedSpread: scoring ? seedSpread(decided, isWanted, scoring.contest.score) : [],
     live: await scoreLiveRecord(decided, live, variants),
+    outcomeScores: scoring && listOutcomeScores(setup, scoring),
     warnings: [...warnings, ...warningsOf(walk)],
     exhibits: {
       ...scoring?.exhibits(),

@@ -42,6 +42,7 @@ export function naiveProbabilities(data: PointInTimeData, name: string, dates: D
 
 /** Scores the probabilities whose outcome is not NaN. The first baseline stands in wherever another has no value. */
 export function scoreProbabilities(
+  dates: Day[],
   probabilities: number[],
   outcomes: number[],
   naive: Record<string, number[]>,
@@ -65,7 +66,15 @@ export function scoreProbabilities(
   return {
     scores: scoresOf(ours),
     baselines: mapValues(theirs, scoresOf),
-    contest: { score: 'brier', metric: 'mean', strategy: gains(ours), baselines: mapValues(theirs, gains), overlap },
+    contest: {
+      score: 'brier',
+      metric: 'mean',
+      dates: known(dates),
+      actual,
+      strategy: gains(ours),
+      baselines: mapValues(theirs, gains),
+      overlap,
+    },
     exhibits: () => ({ calibration: calibration(ours, actual).map((bin) => ({ ...bin })) }),
   };
 }

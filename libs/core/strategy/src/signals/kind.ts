@@ -1,4 +1,4 @@
-import type { Decision, DecisionOf, Exhibit, Scores } from '@leadline/domain';
+import type { Day, Decision, DecisionOf, Exhibit, Scores } from '@leadline/domain';
 import type { EdgeTest, Simulation } from '@leadline/evaluation';
 import type { PointInTimeData } from '../point-in-time-data';
 import type { Prediction } from '../predictions';
@@ -18,12 +18,21 @@ export interface TradingResult {
   simulation?: Simulation;
 }
 
+/** The score on which the edge is judged, with its value for each outcome. */
+interface Contest extends Omit<EdgeTest, 'variants'> {
+  /** Its key in `scores`. */
+  score: string;
+  /** The date of each value: its decision's, or for daily returns the close's. */
+  dates: ArrayLike<Day>;
+  /** What each decision was scored against, where that is one number. */
+  actual?: ArrayLike<number>;
+}
+
 /** How decisions turned out. */
 export interface Scoring {
   scores: Scores;
   baselines: Record<string, Scores>;
-  /** The key in `scores` on which the edge is judged, and its value for each outcome. */
-  contest: Omit<EdgeTest, 'variants'> & { score: string };
+  contest: Contest;
   /** Present when the signal trades. It must then make a profit to be proven. */
   trading?: TradingResult;
   exhibits(): Record<string, Exhibit>;

@@ -5,6 +5,11 @@ export const nameSchema = z.string().max(200);
 /** A query writes it as text, and a program as a boolean. */
 export const flagSchema = z.union([z.boolean(), z.stringbool()]);
 
+/** A query gives a list by repeating its parameter, so a list of one arrives as the item alone. */
+export function listSchema<Item>(item: z.ZodType<Item>): z.ZodType<Item[]> {
+  return z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(item).max(100));
+}
+
 export const pageQuerySchema = z.strictObject({
   limit: z.coerce.number().int().min(1).max(1000).optional(),
   cursor: z.string().max(500).optional().describe('The `next` of the page before'),

@@ -41,5 +41,5 @@ export type RouteRequest<Name extends Route> = RequestIn<Operations, Name>;
 export type RouteReply<Name extends Route> = ReplyIn<Operations, Name>;
 
 export type { Audit } from './backtests';
-export type { Calendar } from './research';
+export type { Calendar, Comparison, PairedTest, Trial } from './research';
 export type { StrategyBoard, StrategyView } from './strategies';

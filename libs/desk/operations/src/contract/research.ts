@@ -1,6 +1,8 @@
-import { dateSchema, FREQUENCIES } from '@leadline/domain';
+import { backtestSummarySchema, dateSchema, FREQUENCIES } from '@leadline/domain';
 import { z } from 'zod';
+import { listSchema, nameSchema } from './fields';
 import { operation } from './operation';
+import { definitionSchema } from './strategies';
 
 const calendarSchema = z
   .object({
@@ -32,7 +34,50 @@ const calendarSchema = z
   .meta({ id: 'Calendar' });
 export type Calendar = z.infer<typeof calendarSchema>;
 
+const pairedTestSchema = z.object({
+  standing: z.enum(['too short', 'worse', 'no better', 'better']),
+  advantage: z.number().describe('In the edge metric. Above zero when this one did better'),
+  interval: z.tuple([z.number(), z.number()]).nullable().describe('At 95%, widened for the comparisons'),
+  pValue: z.number(),
+  from: dateSchema,
+  to: dateSchema,
+  outcomes: z.int(),
+  independentOutcomes: z.number(),
+  comparisons: z.int().describe('How many of the pairs in this reply differ in their definitions'),
+  lead: z
+    .array(z.object({ date: dateSchema, value: z.number() }))
+    .describe('The running total of the lead, thinned for a chart'),
+});
+export type PairedTest = z.infer<typeof pairedTestSchema>;
+
+const trialSchema = backtestSummarySchema.extend({
+  definition: definitionSchema.describe('As it was when the backtest ran'),
+  against: z.string().nullable().describe('The run that it is set beside'),
+  difference: z.string().nullable().describe("From that run's definition, as YAML lines marked `-` and `+`"),
+  paired: pairedTestSchema.nullable().describe('The test against that run, on the dates that both have scored'),
+  unpaired: z.string().nullable().describe('Why there is no such test'),
+});
+export type Trial = z.infer<typeof trialSchema>;
+
+const comparisonSchema = z
+  .object({
+    trials: z.array<z.ZodType<Trial>>(trialSchema).describe('Oldest first'),
+    omitted: z.int().describe('Older backtests that are left out'),
+    untried: z.array(z.string()).describe('The strategies that have none among them'),
+  })
+  .meta({ id: 'Comparison' });
+export type Comparison = z.infer<typeof comparisonSchema>;
+
 export const RESEARCH_OPERATIONS = {
+  'GET /v1/comparison': operation({
+    summary: 'The stored backtests of some strategies, each tested against the one before it',
+    access: 'reader',
+    request: z.strictObject({
+      strategies: listSchema(nameSchema).describe('Repeat it for each strategy'),
+      against: z.uuid().optional().describe('The backtest to test every other against'),
+    }),
+    reply: comparisonSchema,
+  }),
   'GET /v1/calendar': operation({
     summary: 'The releases that are due or overdue, and the coming decisions',
     access: 'reader',

@@ -12,7 +12,7 @@ import { z } from 'zod';
 import { next, pageQuerySchema } from './fields';
 import { operation } from './operation';
 
-const definitionSchema: z.ZodType<Strategy> = strategySchema.extend({ name: z.string() });
+export const definitionSchema: z.ZodType<Strategy> = strategySchema.extend({ name: z.string() });
 
 const strategyViewSchema = z
   .object({

@@ -66,6 +66,7 @@ export function scoreAllocations(
     contest: {
       score: 'sharpe',
       metric: 'sharpe',
+      dates: ours.days,
       strategy: ours.excessReturns,
       baselines: mapValues(theirs, ({ excessReturns }) => excessReturns),
       overlap: 1,

@@ -76,6 +76,8 @@ export function scoreEstimates(
     contest: {
       score: 'mse',
       metric: 'mean',
+      dates: rows.map((at) => dates[at]),
+      actual: rows.map((at) => outcomes[at]),
       strategy: gains(decisions),
       baselines: mapValues(baselines, gains),
       overlap,

@@ -35,6 +35,7 @@ export function scoreForecasts(data: PointInTimeData, published: Forecast[]): Sc
     );
 
   const scoring = scoreProbabilities(
+    dates,
     decisions.map(({ probability }) => probability),
     outcomes,
     baselines,

@@ -63,6 +63,7 @@ export function scoreHoldings(settings: Settings, data: PointInTimeData, decisio
     contest: {
       score: 'sharpe',
       metric: 'sharpe',
+      dates: ours.days,
       strategy: ours.excessReturns,
       baselines: mapValues(theirs, ({ excessReturns }) => excessReturns),
       overlap: 1,

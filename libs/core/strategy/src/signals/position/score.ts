@@ -55,6 +55,8 @@ export function scorePositions(
     contest: {
       score: 'profit',
       metric: 'mean',
+      dates: daysOf(settled.map(({ at }) => decisions[at])),
+      actual: realised,
       strategy: listProfits(settled, ours),
       baselines: mapValues(theirs, (lots) => listProfits(settled, lots)),
       overlap,

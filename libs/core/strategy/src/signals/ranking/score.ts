@@ -61,6 +61,7 @@ export function scoreRankings(
     contest: {
       score: 'rankIc',
       metric: 'mean',
+      dates: daysOf(cases.map(({ decision }) => decision)),
       strategy: strategy.correlations,
       baselines: mapValues(baselines, ({ correlations }) => correlations),
       overlap,

@@ -35,6 +35,7 @@ export function scoreRegimes(
     ...Object.fromEntries(data.declaredBaselines(dates)),
   }));
   const scoring = scoreProbabilities(
+    dates,
     scored.map(({ probabilities }) => probabilities[rule.state]),
     cells.map((cell, at) =>
       cell < 0 || cameBeforePublication(scored[at], reference.known[cell]) ? NaN : reference.values[cell],
