@@ -1,5 +1,5 @@
 import { lastDayOf, periodIndex, type Day } from '@leadline/domain';
-import { countUpTo, type Column } from './column';
+import { countUpTo, cropTo, type Column } from './column';
 import type { History, Rows } from './history';
 
 const boundsByPeriods = new WeakMap<Int32Array, number[]>();
@@ -33,6 +33,8 @@ interface Layout {
   indices: Int32Array;
   /** The days, ascending, of the releases that did more than add an ended period to the end of the series. */
   disturbances: Int32Array;
+  /** Each period has one value, and they were released in order, so a day's column is the start of the rows. */
+  isAppendOnly: boolean;
 }
 const layouts = new WeakMap<History, Layout>();
 
@@ -43,9 +45,12 @@ function layoutOf(history: History): Layout {
   const indices = new Int32Array(periods.length);
   const disturbances = new Set<Day>();
   let earliestOfLaterPeriods = Infinity;
+  let isAppendOnly = true;
   for (let row = periods.length - 1; row >= 0; row--) {
     indices[row] = periods[row] === periods[row + 1] ? indices[row + 1] : periodIndex(periods[row], frequency);
     const release = releases[row];
+    if (periods[row] === periods[row - 1] || release > earliestOfLaterPeriods || Number.isNaN(values[row]))
+      isAppendOnly = false;
     if (periods[row] === periods[row - 1]) {
       if (values[row] !== values[row - 1]) disturbances.add(release);
     } else {
@@ -53,15 +58,19 @@ function layoutOf(history: History): Layout {
       earliestOfLaterPeriods = Math.min(earliestOfLaterPeriods, release);
     }
   }
-  const layout = { indices, disturbances: Int32Array.from(disturbances).sort() };
+  const layout = { indices, disturbances: Int32Array.from(disturbances).sort(), isAppendOnly };
   layouts.set(history, layout);
   return layout;
 }
 
 /** The series as it was known on the day. Every feature, target and score reads observations through this. */
 export function asOf(history: History, day: Day): Column {
-  const { indices, disturbances } = layoutOf(history);
+  const { indices, disturbances, isAppendOnly } = layoutOf(history);
   const { releases, frequency, lag, staleAfter } = history;
+  const stableFrom = disturbances[countUpTo(disturbances, day) - 1] ?? -Infinity;
+  const traits = { frequency, lag, shelfLife: lag + staleAfter, stableFrom };
+  if (isAppendOnly) return cropTo({ ...traits, periods: indices, values: history.values, known: releases }, day);
+
   const capacity = Math.min(indices.length, (indices.at(-1) ?? 0) - (indices.at(0) ?? 0) + 1);
   const [periods, values, known] = [new Int32Array(capacity), new Float64Array(capacity), new Int32Array(capacity)];
   let count = 0;
@@ -74,10 +83,7 @@ export function asOf(history: History, day: Day): Column {
   for (let cell = count - 2; cell >= 0; cell--) known[cell] = Math.min(known[cell], known[cell + 1]);
 
   return {
-    frequency,
-    lag,
-    shelfLife: lag + staleAfter,
-    stableFrom: disturbances[countUpTo(disturbances, day) - 1] ?? -Infinity,
+    ...traits,
     periods: periods.subarray(0, count),
     values: values.subarray(0, count),
     known: known.subarray(0, count),

@@ -78,9 +78,21 @@ export function cellOf(column: Pick<Column, 'periods'>, period: number): number 
   return column.periods[cell] === period ? cell : -1;
 }
 
-/** Makes a column of the finite values. */
+/** Makes a column of the finite values. It may share the arrays, so the caller must leave them as they are. */
 export function columnOf(traits: ColumnTraits, periods: Int32Array, values: Float64Array, known: Int32Array): Column {
   const { frequency, lag, shelfLife, stableFrom } = traits;
+  // Most often only a window's first cells are missing, and then nothing needs to be copied.
+  let start = values.length;
+  while (start > 0 && Number.isFinite(values[start - 1])) start--;
+  if (!values.subarray(0, start).some(Number.isFinite)) {
+    const end = values.length;
+    const shared = {
+      periods: periods.subarray(start, end),
+      values: values.subarray(start),
+      known: known.subarray(start, end),
+    };
+    return { frequency, lag, shelfLife, stableFrom, ...shared };
+  }
   const cells = {
     periods: new Int32Array(periods.length),
     values: new Float64Array(periods.length),

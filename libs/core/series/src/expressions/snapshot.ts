@@ -99,15 +99,25 @@ function across(operands: Column[], apply: CrossFunction): Column[] {
   return results.map((values) => columnOf(table, table.periods, values, table.known));
 }
 
+/** One column among numbers needs no aligning. */
+function mapCells(column: Column, cells: number[], slot: number, apply: (cells: number[]) => number): Column {
+  const values = new Float64Array(column.values.length);
+  for (let cell = 0; cell < values.length; cell++) {
+    cells[slot] = column.values[cell];
+    values[cell] = apply(cells);
+  }
+  return columnOf(column, column.periods, values, column.known);
+}
+
 function combine(operands: Value[], rows: 'complete' | 'any', apply: (cells: number[]) => number): Value {
   const cells = operands.map((operand) => (typeof operand === 'number' ? operand : NaN));
   const slots = [...operands.keys()].filter((slot) => typeof operands[slot] !== 'number');
   if (slots.length === 0) return apply(cells);
 
-  const table = align(
-    operands.filter((operand) => typeof operand !== 'number'),
-    rows,
-  );
+  const columns = operands.filter((operand) => typeof operand !== 'number');
+  if (columns.length === 1) return mapCells(columns[0], cells, slots[0], apply);
+
+  const table = align(columns, rows);
   const values = new Float64Array(table.periods.length);
   for (let row = 0; row < values.length; row++) {
     let complete = true;

@@ -63,7 +63,10 @@ export function lag(column: Column, count: number): Column {
 
 export function change(compare: (now: number, before: number) => number) {
   return (column: Column, count: number): Column =>
-    withValues(column, (now, cell) => compare(now, column.values[cellBefore(column, cell, count)] ?? NaN));
+    withValues(column, (now, cell) => {
+      const before = cellBefore(column, cell, count);
+      return before < 0 ? NaN : compare(now, column.values[before]);
+    });
 }
 
 export function rolling(statistic: Statistic) {
