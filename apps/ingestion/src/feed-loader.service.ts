@@ -12,10 +12,11 @@ import { Logger, nowOf, Settings, todayOf } from '@leadline/runtime';
 import { isOutage, Store } from '@leadline/store';
 import { WorkspaceSource, type Workspace } from '@leadline/workspace';
 import { Injectable } from '@nestjs/common';
-import { FeedLoad, hasNewSettings, misspeltSettings, type Source } from './feed-load';
-import { emptyOutcome, FeedRules, type LoadContext, type Outcome } from './load-context';
+import { storeSources } from './feed-load';
+import { hasNewSettings, misspeltSettings } from './feed-settings';
+import { emptyOutcome, FeedRules, type LoadContext, type Outcome, type Source } from './load-context';
 import { hasNewChecks, releaseEntries } from './release';
-import { setWithdrawn } from './withdrawal';
+import { setWithdrawn, undoReleases } from './withdrawal';
 
 type IngestRequest = Omit<Extract<RunRequest, { kind: 'ingest' }>, 'kind' | 'feed'>;
 
@@ -23,7 +24,7 @@ const MAX_NOTES = 5;
 
 const emptyReport = (feed: string): FeedReport => ({ feed, sources: 0, unchanged: 0, stale: [], ...emptyOutcome() });
 
-function inWords({ error, sources, loads, quarantined }: FeedReport): string {
+function describeOutcome({ error, sources, loads, quarantined }: FeedReport): string {
   const rows = loads.reduce((count, load) => count + load.rows, 0);
   const news = [
     ...(loads.length > 0
@@ -62,8 +63,8 @@ export class FeedLoaderService {
     if (publish && !failed) await store.feeds.requestRuns(name);
     // Nobody sent anything to a push feed that was only loaded with the rest.
     const isAttempt = !amend && (failed || upload !== undefined || !(await this.isPushFeed(name)));
-    if (isAttempt) await store.feeds.recordOutcome(name, inWords(report), failed);
-    if (failed || report.quarantined.length > 0) logger.warn({ feed: name }, inWords(report));
+    if (isAttempt) await store.feeds.recordOutcome(name, describeOutcome(report), failed);
+    if (failed || report.quarantined.length > 0) logger.warn({ feed: name }, describeOutcome(report));
     return report;
   }
 
@@ -88,6 +89,8 @@ export class FeedLoaderService {
     if ('batch' in amendment) {
       const change = { feed, id: amendment.batch, isWithdrawn: amendment.action === 'withdraw' };
       await series.write((ledger) => setWithdrawn({ ledger, outcome }, change));
+    } else if (amendment.action === 'undo') {
+      await series.write((ledger) => undoReleases({ ledger, outcome }, feed, amendment.entries));
     } else if (amendment.action === 'release') {
       await this.write(await this.rulesOf(feed), outcome, (context) => releaseEntries(context, amendment.entries));
     } else {
@@ -124,6 +127,7 @@ export class FeedLoaderService {
         [...states].flatMap(([source, { cursor }]) => (cursor === null ? [] : [[source, cursor]])),
       ),
       frequencies: restate ? {} : Object.fromEntries(stored.map((series) => [series.name, series.frequency])),
+      wasLoaded: stored.length > 0,
       trusted: workspace.trusted,
       connectors: settings.connectors,
       signal,
@@ -134,13 +138,15 @@ export class FeedLoaderService {
     // Everything is read before the ledger is locked, so that a slow source holds up no other feed.
     const sources: Source[] = [];
     for (const delivery of deliveries) {
-      const { source, hash, cursor = null } = delivery;
+      const { source, hash, modifiedAt, cursor = null } = delivery;
       const batch = withdrawn.get(hash);
       if (batch !== undefined) report.warnings.push(`${source} was left out: it is batch ${batch}, which is withdrawn`);
       else if (states.get(source)?.hash === hash) report.unchanged++;
       else {
         const { series, leftOutCount, notes } = await delivery.read();
-        sources.push({ source, hash, cursor, series });
+        const isWhole =
+          rules.feed.source === 'file' || rules.feed.source === 'http' || rules.feed.source === 'postgres';
+        sources.push({ source, hash, cursor, modifiedAt, series, isWhole });
         const rows =
           leftOutCount > 0
             ? [
@@ -155,8 +161,9 @@ export class FeedLoaderService {
     const held = await store.feeds.quarantine.list({ feed: name, status: 'held' });
     const isEdited =
       stored.some((each) => hasNewSettings(rules, each)) || held.some((each) => hasNewChecks(rules, each));
+    const present = new Set(deliveries.map(({ source }) => source));
     if (sources.length > 0 || restate || isEdited)
-      await this.write(rules, report, (context) => new FeedLoad(context, restate).store(sources));
+      await this.write(rules, report, (context) => storeSources(context, { sources, present, restate }));
 
     const summaries = await store.series.summaries(todayOf(settings), name);
     report.warnings.push(...misspeltSettings(rules, new Set(summaries.map((series) => series.name))));

@@ -54,9 +54,10 @@ for (const engine of ['PGlite', 'PostgreSQL']) {
 
     it('stores values exactly, and nothing the second time', async () => {
       feed('twice', { a: csv('TWICE', 0.1 + 0.2, '1e-300', -5) });
+      const [rows, batches, series] = await desk.counts();
       await Promise.all([desk.load('twice'), desk.load('twice')]);
       const counts = await desk.counts();
-      expect(counts).toEqual([3, 1, 1]);
+      expect(counts).toEqual([rows + 3, batches + 1, series + 1]);
       expect(await desk.load('twice')).toMatchObject({ unchanged: 1, loads: [] });
       feed('twice', { a: csv('TWICE', 0.1 + 0.2, '1e-300', '-5.0') });
       expect(await desk.load('twice')).toMatchObject({ unchanged: 0, loads: [] });

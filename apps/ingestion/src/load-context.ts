@@ -1,18 +1,24 @@
 import { daysIn, DEFAULT_LAG, DEFAULT_STALE_AFTER, Refusal } from '@leadline/domain';
 import type { Checks, Day, Feed, FeedReport, Frequency, SeriesSettings } from '@leadline/domain';
-import type { Receipt } from '@leadline/series';
-import type { Addition, LedgerWriter, NewBatch, SeriesSettingsRow, StoredSeries } from '@leadline/store';
+import type { Instalment, Receipt } from '@leadline/series';
+import type { LedgerWriter, SeriesSettingsRow, SourceState, StoredSeries } from '@leadline/store';
 
 export type Outcome = Pick<FeedReport, 'loads' | 'warnings' | 'quarantined'>;
 
 export const emptyOutcome = (): Outcome => ({ loads: [], warnings: [], quarantined: [] });
+
+/** A source that has changed since the feed's last load. */
+export interface Source extends Instalment, SourceState {
+  /** It holds all that its source has, unlike a push or an answer to a cursor. */
+  isWhole: boolean;
+}
 
 /** A feed's YAML, as it bears on each of its series. */
 export class FeedRules {
   constructor(
     readonly name: string,
     readonly feed: Feed,
-    /** Of the whole workspace. */
+    /** The names of all the workspace's feeds. */
     private readonly feedNames: string[],
   ) {}
 
@@ -52,32 +58,4 @@ export interface LoadContext {
   today: Day;
   receipt: Receipt;
   outcome: Outcome;
-}
-
-const changes = ({ plan }: Addition): boolean => plan.rows.periods.length > 0 || plan.startsHistory;
-
-/** A batch that comes to exist only once something changes. */
-export class BatchWriter {
-  private id?: number;
-  private readonly waiting: Addition[] = [];
-
-  constructor(
-    private readonly context: Pick<LoadContext, 'ledger' | 'outcome'>,
-    readonly batch: NewBatch,
-  ) {}
-
-  async add(additions: Addition[]): Promise<void> {
-    const { ledger, outcome } = this.context;
-    // One that changes nothing need not keep its history in memory.
-    for (const each of additions) this.waiting.push(changes(each) ? each : { ...each, stored: undefined });
-    const changed = additions.filter(changes);
-    if (this.id === undefined && changed.length === 0) return;
-    this.id ??= await ledger.openBatch(this.batch);
-    await ledger.append(this.id, this.waiting.splice(0));
-    const { source } = this.batch;
-    for (const { settings, plan } of changed) {
-      const { change, rows } = plan;
-      outcome.loads.push({ batch: this.id, series: settings.name, source, rows: rows.periods.length, change });
-    }
-  }
 }

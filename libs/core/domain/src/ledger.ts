@@ -9,7 +9,7 @@ export const ledgerIdSchema = z
 
 /** A change to what is stored that brings no data of its own. */
 export const amendmentSchema = z.discriminatedUnion('action', [
-  z.strictObject({ action: z.enum(['release', 'drop']), entries: z.array(ledgerIdSchema).min(1).max(100_000) }),
+  z.strictObject({ action: z.enum(['release', 'undo', 'drop']), entries: z.array(ledgerIdSchema).min(1).max(100_000) }),
   z.strictObject({ action: z.enum(['withdraw', 'restore']), batch: ledgerIdSchema }),
 ]);
 export type Amendment = z.infer<typeof amendmentSchema>;
@@ -39,6 +39,20 @@ export const quarantineEntrySchema = z.object({
   createdAt: z.iso.datetime(),
 });
 export type QuarantineEntry = z.infer<typeof quarantineEntrySchema>;
+
+export const heldValuesSchema = quarantineEntrySchema.extend({
+  changes: z.int().describe('How many periods a release would change'),
+  values: z
+    .array(
+      z.object({
+        period: z.iso.date(),
+        stored: z.number().nullable().describe('The value in force, or null'),
+        held: z.number().nullable().describe('The value that a release would leave, or null'),
+      }),
+    )
+    .describe('The periods that differ, each with the ones beside it, oldest first'),
+});
+export type HeldValues = z.infer<typeof heldValuesSchema>;
 
 export const feedStatusSchema = z.object({
   feed: z.string(),

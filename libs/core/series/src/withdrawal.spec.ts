@@ -5,7 +5,7 @@ import { asOf } from './as-of';
 import { cellsOf, load, source, type Row } from './histories.fixture';
 import type { History } from './history';
 import { infoOf } from './summary';
-import { coverageOf, historyWithoutWithdrawn, type StoredLoad } from './withdrawal';
+import { describeCoverage, historyWithoutWithdrawn, type StoredLoad } from './withdrawal';
 
 const dayOf = (at: number) => formatDay(parseDay('2021-01-01') + at * 10);
 const cells = fc.uniqueArray(fc.tuple(fc.integer({ min: 1, max: 6 }), fc.integer({ min: 1, max: 3 })), {
@@ -39,7 +39,7 @@ it.each([
           ...plan,
           day: parseDay(today),
           status,
-          delivered: { ...delivered, ...coverageOf(incoming, history) },
+          delivered: { ...delivered, ...describeCoverage([incoming], history)[0] },
         });
       });
       const got = historyWithoutWithdrawn(infoOf(actual!), loads);

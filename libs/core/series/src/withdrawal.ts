@@ -1,7 +1,9 @@
 import { dayAt, type Day, type Frequency, type SeriesInfo, type SourceSeries } from '@leadline/domain';
+import { countUpTo } from './column';
 import { allocateRows, filterRows, mergeRows, SOURCE, knownValue, withLoad } from './history';
 import type { History, Rows } from './history';
 import { planLoad, planNewLag, type LoadOptions, type LoadPlan } from './load-plan';
+import { findRepeats, withoutPlaces } from './mending';
 import { valuesInForce } from './vintages';
 
 /** Runs of stored days, each from its first to its last. */
@@ -14,7 +16,7 @@ type Spans = [Day, Day][];
 export interface Delivered extends Pick<LoadOptions, 'restate' | 'late' | 'receipt'> {
   frequency: Frequency;
   simulated: boolean;
-  /** With vintages, those of the first. */
+  /** Where the source has vintages, these are the periods of its first one. */
   periods: Spans;
   releases?: Spans;
 }
@@ -25,11 +27,12 @@ export interface StoredLoad extends Pick<LoadPlan, 'rows' | 'startsHistory' | 'c
   delivered: Delivered | null;
 }
 
-/** Both lists are sorted. */
-function spansOf(stored: Iterable<Day>, mentioned: Int32Array): Spans {
+/** The runs of stored days that are also mentioned. Both lists are sorted. */
+function findSpans(stored: Int32Array, mentioned: Int32Array): Spans {
   const spans: Spans = [];
   let [next, isOpen] = [0, false];
-  for (const day of stored) {
+  for (let at = countUpTo(stored, mentioned[0] - 1); stored[at] <= mentioned[mentioned.length - 1]; at++) {
+    const day = stored[at];
     while (mentioned[next] < day) next++;
     if (mentioned[next] === day && isOpen) spans[spans.length - 1][1] = day;
     else if (mentioned[next] === day) spans.push([day, day]);
@@ -48,33 +51,40 @@ function isWithin(spans: Spans, day: Day): boolean {
   return low < spans.length && spans[low][0] <= day;
 }
 
-const vintagesOf = (rows: Rows): Rows => filterRows(rows, (row) => rows.bases[row] === SOURCE);
+const datedRows = (rows: Rows): Rows => filterRows(rows, (row) => rows.bases[row] === SOURCE);
 const distinct = (days: Int32Array): Int32Array => Int32Array.from(new Set(days)).sort();
 
-/** `loaded` is the series' history once the delivery is in it. */
-export function coverageOf({ periods, releases }: SourceSeries, loaded: Rows): Pick<Delivered, 'periods' | 'releases'> {
-  if (!releases) return { periods: spansOf(valuesInForce(loaded).periods, periods) };
-  const dates = spansOf(distinct(vintagesOf(loaded).releases), distinct(releases));
-  const first = dates.at(0)?.[0] ?? -Infinity;
-  const inFirst = periods.filter((_, row) => releases[row] <= first);
-  return { periods: spansOf(valuesInForce(loaded, first).periods, inFirst), releases: dates };
+/** What each of these deliveries held. `loaded` is the series' history once they are all in it. */
+export function describeCoverage(deliveries: SourceSeries[], loaded: Rows): Pick<Delivered, 'periods' | 'releases'>[] {
+  let inForce: Int32Array | undefined;
+  return deliveries.map(({ periods, releases }) => {
+    if (!releases) return { periods: findSpans((inForce ??= valuesInForce(loaded).periods), periods) };
+    const dates = findSpans(distinct(datedRows(loaded).releases), distinct(releases));
+    const first = dates.at(0)?.[0] ?? -Infinity;
+    const inFirst = periods.filter((_, row) => releases[row] <= first);
+    return { periods: findSpans(valuesInForce(loaded, first).periods, inFirst), releases: dates };
+  });
 }
 
-function deliveryOf(name: string, loaded: Rows, { frequency, periods, releases }: Delivered): SourceSeries {
+function rebuildDelivery(name: string, loaded: Rows, { frequency, periods, releases }: Delivered): SourceSeries {
   const day = releases ? (releases.at(0)?.[0] ?? -Infinity) : Infinity;
   const inForce = valuesInForce(loaded, day);
   const mentioned = filterRows(inForce, (row) => isWithin(periods, inForce.periods[row]));
   if (!releases) return { name, frequency, periods: mentioned.periods, values: mentioned.values };
-  const vintages = vintagesOf(loaded);
+  const vintages = datedRows(loaded);
   const dated = filterRows(vintages, (row) => isWithin(releases, vintages.releases[row]));
   return { name, frequency, ...mergeRows({ ...mentioned, releases: mentioned.releases.fill(day) }, dated) };
 }
 
-function loadAgain(history: History, load: StoredLoad, loaded: Rows): History {
+function loadAgain(history: History, load: StoredLoad, loaded: Rows, undoneReleases: Rows[]): History {
   const { delivered, day } = load;
   if (load.change === 'new lag') return { ...history, ...withLoad(history, planNewLag(history, history.lag, day)) };
-  const incoming = delivered && deliveryOf(history.name, loaded, delivered);
-  if (!delivered || !incoming?.periods.length) return history;
+  if (!delivered) return history;
+  let incoming = rebuildDelivery(history.name, loaded, delivered);
+  // Without the release, the checks would have held its values each time that the source repeated them.
+  for (const rows of delivered.late ? [] : undoneReleases)
+    incoming = withoutPlaces(incoming, findRepeats(incoming, rows, history).places);
+  if (incoming.periods.length === 0) return history;
   const { frequency, simulated, restate, late, receipt } = delivered;
   const stored = history.periods.length > 0 && history.simulated === simulated ? history : undefined;
   const today = receipt ? dayAt(new Date(receipt.at)) : day;
@@ -87,18 +97,20 @@ export function historyWithoutWithdrawn(info: SeriesInfo, loads: StoredLoad[]): 
   let loaded = allocateRows(0);
   let history: History = { ...info, ...loaded };
   let hasDiverged = false;
+  const undoneReleases: Rows[] = [];
   for (const load of loads) {
     loaded = withLoad(loaded, load);
     hasDiverged ||= load.status !== 'in force';
     const { frequency, simulated } = load.delivered ?? history;
     if (!hasDiverged) history = { ...info, frequency, simulated, ...loaded };
-    else if (load.status !== 'withdrawn') history = loadAgain(history, load, loaded);
+    else if (load.status !== 'withdrawn') history = loadAgain(history, load, loaded, undoneReleases);
+    else if (load.delivered?.late) undoneReleases.push(load.rows);
   }
   return history;
 }
 
 /** How many values that the load brought are in the history all the same. */
-export function survivorsOf(load: Rows, earlier: Rows, history: Rows): number {
+export function countSurvivors(load: Rows, earlier: Rows, history: Rows): number {
   const { periods, values } = valuesInForce(load);
   const isIn = (rows: Rows, cell: number): boolean => knownValue(rows, periods[cell], Infinity) === values[cell];
   return periods.filter((_, cell) => isIn(history, cell) && !isIn(earlier, cell)).length;

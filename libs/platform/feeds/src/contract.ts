@@ -4,7 +4,7 @@ import { fetchFeed } from './fetch-feed';
 import type { Reading } from './read-series';
 
 export interface ContractResult {
-  readings: (Reading & { source: string })[];
+  readings: (Reading & { source: string; modifiedAt?: number })[];
   /** Empty when the feed keeps the contract. */
   problems: string[];
 }
@@ -19,12 +19,12 @@ export async function checkContract(feed: Feed, context: FeedContext): Promise<C
   if (deliveries.length === 0 && feed.source !== 'push') problems.push('The source delivered nothing');
   const hashes = new Map<string, string>();
   for (const delivery of deliveries) {
-    const { source, hash } = delivery;
+    const { source, hash, modifiedAt } = delivery;
     if (hashes.has(source)) problems.push(`${source}: two downloads have this source`);
     if (feed.source === 'custom' && source.includes('***')) problems.push(`${source}: the source holds a secret`);
     hashes.set(source, hash);
     try {
-      readings.push({ source, ...(await delivery.read()) });
+      readings.push({ source, modifiedAt, ...(await delivery.read()) });
     } catch (error) {
       if (!isRefusal(error)) throw error;
       problems.push(error.message);

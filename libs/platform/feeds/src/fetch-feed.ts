@@ -14,6 +14,8 @@ export interface Delivery {
   hash: string;
   /** To store with the batch, and give back in `FeedContext.cursors`. */
   cursor?: string;
+  /** When a file was last saved, in milliseconds since 1970. */
+  modifiedAt?: number;
   read(): Promise<Reading>;
 }
 
@@ -118,6 +120,7 @@ async function deliver(feed: Feed, context: FeedContext, secrets: Secrets, item:
     source,
     hash: hash.digest('hex'),
     cursor: item.cursor === undefined ? undefined : `${settingsHash} ${item.cursor}`,
+    modifiedAt: item.modifiedAt,
     read: () => secrets.guard(() => within(source, () => readDownload(feed, context, item, input))),
   };
 }

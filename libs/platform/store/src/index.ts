@@ -4,7 +4,7 @@ export { RECHECK_MILLISECONDS, type Topic } from './changes';
 export type { DeliveryOutcome, DueDelivery } from './deliveries.repository';
 export { hashOfKey } from './keys.repository';
 export { Agenda, type FeedTiming } from './agenda';
-export type { Addition, LedgerWriter, NewBatch, SeriesSettingsRow, StoredSeries } from './ledger';
+export type { Addition, LedgerWriter, NewBatch, SeriesSettingsRow, SourceState, StoredSeries } from './ledger';
 export type { HeldContent, HeldEntry } from './quarantine.repository';
 export type { NewTask, OpenTask, Pin, Run, TaskRef, TaskResult } from './runs.repository';
 export type { Published } from './signals.repository';

@@ -1,15 +1,17 @@
 import { dayAt, formatDay, type BatchView, type Frequency, type SeriesInfo } from '@leadline/domain';
-import { infoOf, summarise, withLoad } from '@leadline/series';
-import type { Delivered, History, LoadPlan, StoredLoad } from '@leadline/series';
+import { infoOf } from '@leadline/series';
+import type { Delivered, History, HistorySummary, LoadPlan, StoredLoad } from '@leadline/series';
 import { ArrivalsRepository } from './arrivals.repository';
 import type { Connection } from './database';
 import type { Series } from './generated/client';
 import { copyRows, insertRows, readRows, type Stretch } from './observations';
+import { OriginsRepository } from './origins.repository';
 import { QuarantineRepository } from './quarantine.repository';
 
 const NEWEST = 2 ** 31 - 1;
-/** Of what is read and planned at once: enough to make round trips cheap, and little enough to hold. */
+/** How much is read at once: enough to make round trips cheap, and little enough to hold in memory. */
 const GROUP = { series: 200, rows: 200_000 };
+const LOADS_AT_ONCE = 5000;
 
 export type SeriesSettingsRow = SeriesInfo & { description: string | null };
 export type StoredSeries = History & SeriesSettingsRow & { retired: boolean };
@@ -18,17 +20,24 @@ export type NewBatch = Pick<BatchView, 'feed' | 'kind' | 'source' | 'hash' | 're
 /** One series' part in a batch. A plan without rows records that the source agreed with what was stored. */
 export interface Addition {
   settings: SeriesSettingsRow;
-  stored: History | undefined;
   plan: Pick<LoadPlan, 'rows' | 'startsHistory' | 'change'>;
+  /** Of the series' history once the plan is in it. Of a series' additions, only the last that has one counts. */
+  summary?: HistorySummary;
   delivered?: Delivered;
 }
 
-export function seriesInfoOf(series: Series): SeriesInfo {
+export interface SourceState {
+  source: string;
+  hash: string;
+  cursor: string | null;
+}
+
+export function toSeriesInfo(series: Series): SeriesInfo {
   return infoOf({ ...series, frequency: series.frequency as Frequency });
 }
 
-export function settingsRowOf(series: Series): SeriesSettingsRow {
-  return { ...seriesInfoOf(series), description: series.description };
+export function toSettingsRow(series: Series): SeriesSettingsRow {
+  return { ...toSeriesInfo(series), description: series.description };
 }
 
 /** For each series, the batches that make up its history at a position of the ledger. */
@@ -49,8 +58,7 @@ export async function ledgerPosition(connection: Connection): Promise<number> {
   return (await connection.batch.aggregate({ _max: { id: true } }))._max.id ?? 0;
 }
 
-function seriesRowOf({ settings, stored, plan }: Addition): object {
-  const { first, last, lastRelease, ...counts } = summarise(withLoad(stored, plan));
+function toSeriesRow(settings: SeriesSettingsRow, { first, last, lastRelease, ...counts }: HistorySummary): object {
   const isEmpty = counts.periods === 0;
   const [firstDate, lastDate, release] = [first, last, lastRelease].map((day) => formatDay(isEmpty ? 0 : day));
   return { ...settings, ...counts, retired: isEmpty, firstDate, lastDate, release };
@@ -60,12 +68,14 @@ function seriesRowOf({ settings, stored, plan }: Addition): object {
 export class LedgerWriter {
   readonly quarantine: QuarantineRepository;
   readonly arrivals: ArrivalsRepository;
+  readonly origins: OriginsRepository;
 
   constructor(
     private readonly transaction: Connection,
     private readonly canCopy: boolean,
   ) {
     this.quarantine = new QuarantineRepository(transaction);
+    this.origins = new OriginsRepository(transaction);
     this.arrivals = new ArrivalsRepository(transaction);
   }
 
@@ -74,7 +84,7 @@ export class LedgerWriter {
   }
 
   async seriesOf(feed: string): Promise<SeriesSettingsRow[]> {
-    return (await this.transaction.series.findMany({ where: { feed, retired: false } })).map(settingsRowOf);
+    return (await this.transaction.series.findMany({ where: { feed, retired: false } })).map(toSettingsRow);
   }
 
   /** The items in order and in groups, each beside the stored series of its name. */
@@ -102,39 +112,22 @@ export class LedgerWriter {
     return (await this.read(await this.transaction.series.findMany({ where: { name } }), position)).get(name);
   }
 
-  async openBatch(batch: NewBatch): Promise<number> {
-    return (await this.transaction.batch.create({ data: batch, select: { id: true } })).id;
-  }
-
-  async append(batchId: number, additions: Addition[]): Promise<void> {
-    if (additions.length === 0) return;
-    const changes = additions.filter(({ plan }) => plan.rows.periods.length > 0 || plan.startsHistory);
-    await this.upsertSeries(changes);
-    const loads = additions.map(({ settings: { name }, plan: { startsHistory, change, rows }, delivered }) => ({
-      name,
-      startsHistory,
-      change,
-      rows: rows.periods.length,
-      delivered,
-    }));
-    const ids = await this.transaction.$queryRaw<{ name: string; id: number }[]>`
-      with added as (
-        insert into load (series_id, batch_id, starts_history, change, rows, delivered)
-        select series.id, ${batchId}::int, "startsHistory", change, rows, delivered
-        from json_to_recordset(${JSON.stringify(loads)}::text::json)
-          as item (name text, "startsHistory" boolean, change text, rows int, delivered json)
-        join series using (name) returning series_id
-      )
-      select name, id from series join added on id = series_id`;
-    const idOf = new Map(ids.map(({ name, id }) => [name, id]));
-    const rows = changes.map(({ settings, plan }) => ({ seriesId: idOf.get(settings.name) ?? NaN, rows: plan.rows }));
-    await (this.canCopy ? copyRows : insertRows)(this.transaction, batchId, rows);
+  /** Stores the batches in this order, and gives their ids. Any number of them take the same few statements. */
+  async append(batches: { batch: NewBatch; additions: Addition[] }[]): Promise<number[]> {
+    const data = batches.map(({ batch }) => batch);
+    const created = await this.transaction.batch.createManyAndReturn({ data, select: { id: true } });
+    const batchIds = created.map(({ id }) => id).sort((a, b) => a - b);
+    const additions = batches.flatMap((each, at) => each.additions.map((one) => ({ ...one, batchId: batchIds[at] })));
+    await this.upsertSeries(additions);
+    for (let start = 0; start < additions.length; start += LOADS_AT_ONCE)
+      await this.insertLoads(additions.slice(start, start + LOADS_AT_ONCE));
+    return batchIds;
   }
 
   /** The series that a batch changed. */
   async seriesIn(batchId: number): Promise<(SeriesSettingsRow & { retired: boolean })[]> {
     const series = await this.transaction.series.findMany({ where: { loads: { some: { batchId, rows: { gt: 0 } } } } });
-    return series.map((row) => ({ ...settingsRowOf(row), retired: row.retired && row.periods > 0 }));
+    return series.map((row) => ({ ...toSettingsRow(row), retired: row.retired && row.periods > 0 }));
   }
 
   /** Every load of the series, oldest first. */
@@ -156,7 +149,7 @@ export class LedgerWriter {
     }));
   }
 
-  /** False if the batch was so already. No run reads the mark: they read the batch that follows from it. */
+  /** Gives false if the batch already had that status. No run reads the mark: they read the batch that follows from it. */
   async markWithdrawn(id: number, isWithdrawn: boolean): Promise<boolean> {
     const where = { id, status: isWithdrawn ? { not: 'withdrawn' } : 'withdrawn' };
     const data = { status: isWithdrawn ? 'withdrawn' : 'restored' };
@@ -172,12 +165,13 @@ export class LedgerWriter {
     await this.transaction.$executeRaw`update series set retired = true where name = any(${names}::text[])`;
   }
 
-  async rememberSource(state: { feed: string; source: string; hash: string; cursor: string | null }): Promise<void> {
-    await this.transaction.sourceState.upsert({
-      where: { feed_source: { feed: state.feed, source: state.source } },
-      create: state,
-      update: state,
-    });
+  async rememberSources(feed: string, states: SourceState[]): Promise<void> {
+    const items = JSON.stringify(states.map(({ source, hash, cursor }) => ({ source, hash, cursor })));
+    await this.transaction.$executeRaw`
+      insert into source_state (feed, source, hash, cursor)
+      select distinct on (source) ${feed}::text, * from json_to_recordset(${items}::text::json)
+        as item (source text, hash text, cursor text)
+      on conflict (feed, source) do update set hash = excluded.hash, cursor = excluded.cursor`;
   }
 
   async forgetSource(feed: string, source: string): Promise<void> {
@@ -196,17 +190,43 @@ export class LedgerWriter {
     return new Map(
       series.flatMap((row) => {
         const own = rowsOf.get(row.name);
-        return own?.periods.length ? [[row.name, { ...settingsRowOf(row), retired: row.retired, ...own }]] : [];
+        return own?.periods.length ? [[row.name, { ...toSettingsRow(row), retired: row.retired, ...own }]] : [];
       }),
     );
   }
 
-  private async upsertSeries(changes: Addition[]): Promise<void> {
-    if (changes.length === 0) return;
+  private async insertLoads(additions: (Addition & { batchId: number })[]): Promise<void> {
+    const loads = additions.map(({ settings: { name }, plan: { startsHistory, change, rows }, batchId, delivered }) => {
+      return { name, batchId, startsHistory, change, rows: rows.periods.length, delivered };
+    });
+    const found = await this.transaction.$queryRaw<{ name: string; id: number }[]>`
+      with added as (
+        insert into load (series_id, batch_id, starts_history, change, rows, delivered)
+        select series.id, "batchId", "startsHistory", change, rows, delivered
+        from json_to_recordset(${JSON.stringify(loads)}::text::json)
+          as item (name text, "batchId" int, "startsHistory" boolean, change text, rows int, delivered json)
+        join series using (name) returning series_id
+      )
+      select name, id from series where id in (select series_id from added)`;
+    const seriesIds = new Map(found.map(({ name, id }) => [name, id]));
+    const rows = additions
+      .filter(({ plan }) => plan.rows.periods.length > 0)
+      .map(({ settings, plan, batchId }) => ({
+        seriesId: seriesIds.get(settings.name) ?? NaN,
+        batchId,
+        rows: plan.rows,
+      }));
+    await (this.canCopy ? copyRows : insertRows)(this.transaction, rows);
+  }
+
+  private async upsertSeries(additions: Addition[]): Promise<void> {
+    const rows = new Map<string, object>();
+    for (const { settings, summary } of additions) if (summary) rows.set(settings.name, toSeriesRow(settings, summary));
+    if (rows.size === 0) return;
     // An upsert would draw an id for every series of every load, and run out of them.
     await this.transaction.$executeRaw`
       with item as (
-        select * from json_to_recordset(${JSON.stringify(changes.map(seriesRowOf))}::text::json) as item (
+        select * from json_to_recordset(${JSON.stringify([...rows.values()])}::text::json) as item (
           name text, feed text, frequency text, lag int, "staleAfter" int, simulated boolean, description text,
           retired boolean, periods int, "firstDate" date, "lastDate" date, release date, revisions int,
           "trueVintages" boolean)

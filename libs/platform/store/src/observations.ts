@@ -17,6 +17,7 @@ export interface Stretch {
 
 export interface NewRows {
   seriesId: number;
+  batchId: number;
   rows: Rows;
 }
 
@@ -90,17 +91,17 @@ export async function readRows(connection: Connection, stretches: Stretch[]): Pr
   return found.map(unpack);
 }
 
-/** Array literals of series, period, release, value and basis. Short series share a chunk. */
+/** Array literals of series, batch, period, release, value and basis. Short series share a chunk. */
 function* chunksOf(all: NewRows[]): Generator<string[]> {
   let parts: string[][] = [];
   let room = INSERT_CHUNK;
   const literals = (): string[] => parts[0].map((_, column) => `{${parts.map((part) => part[column]).join()}}`);
-  for (const { seriesId, rows } of all) {
+  for (const { seriesId, batchId, rows } of all) {
     for (let start = 0; start < rows.periods.length;) {
       const count = Math.min(room, rows.periods.length - start);
       const columns = [rows.periods, rows.releases, rows.values, rows.bases];
       parts.push([
-        `${seriesId},`.repeat(count).slice(0, -1),
+        ...[seriesId, batchId].map((id) => `${id},`.repeat(count).slice(0, -1)),
         ...columns.map((column) => column.subarray(start, start + count).join()),
       ]);
       start += count;
@@ -114,41 +115,41 @@ function* chunksOf(all: NewRows[]): Generator<string[]> {
 }
 
 /** Inserts the rows that have an arrival, which are few, and returns the rest. */
-async function insertArrivals(connection: Connection, batchId: number, all: NewRows[]): Promise<NewRows[]> {
+async function insertArrivals(connection: Connection, all: NewRows[]): Promise<NewRows[]> {
   const instant = (at: number | undefined): string => (at === undefined ? 'null' : new Date(at).toISOString());
-  const arrived = all.flatMap(({ seriesId, rows }) =>
+  const arrived = all.flatMap(({ seriesId, batchId, rows }) =>
     (rows.arrivals ?? []).flatMap((arrival, row) => {
       if (!arrival) return [];
       const { at, ledger, hiddenUntil, rehearsed, isNews, isRebase } = arrival;
       const marks =
         Number(rehearsed) * MARKS.rehearsed + Number(isNews) * MARKS.isNews + Number(isRebase) * MARKS.isRebase;
       const cells = [rows.periods[row], rows.releases[row], rows.values[row], rows.bases[row]];
-      return [[seriesId, ...cells, instant(at), ledger, instant(hiddenUntil), marks]];
+      return [[seriesId, batchId, ...cells, instant(at), ledger, instant(hiddenUntil), marks]];
     }),
   );
   for (let start = 0; start < arrived.length; start += INSERT_CHUNK) {
     const chunk = arrived.slice(start, start + INSERT_CHUNK);
-    const [ids, periods, releases, values, bases, instants, ledgers, hidden, marks] = chunk[0].map(
+    const [ids, batches, periods, releases, values, bases, instants, ledgers, hidden, marks] = chunk[0].map(
       (_, column) => `{${chunk.map((cells) => cells[column]).join()}}`,
     );
     await connection.$executeRaw`
       insert into observation
         (series_id, batch_id, period, released_on, value, basis, arrived_at, arrived_after, hidden_until, marks)
-      select unnest(${ids}::text::int[]), ${batchId}::int,
+      select unnest(${ids}::text::int[]), unnest(${batches}::text::int[]),
         date '1970-01-01' + unnest(${periods}::text::int[]), date '1970-01-01' + unnest(${releases}::text::int[]),
         nullif(unnest(${values}::text::float8[]), 'NaN'), unnest(${bases}::text::smallint[]),
         unnest(${instants}::text::timestamptz[]), unnest(${ledgers}::text::int[]),
         unnest(${hidden}::text::timestamptz[]), unnest(${marks}::text::smallint[])`;
   }
-  return all.map(({ seriesId, rows }) => ({ seriesId, rows: filterRows(rows, (row) => !rows.arrivals?.[row]) }));
+  return all.map(({ rows, ...ids }) => ({ ...ids, rows: filterRows(rows, (row) => !rows.arrivals?.[row]) }));
 }
 
-export async function insertRows(connection: Connection, batchId: number, all: NewRows[]): Promise<void> {
-  const bulk = await insertArrivals(connection, batchId, all);
-  for (const [ids, periods, releases, values, bases] of chunksOf(bulk)) {
+export async function insertRows(connection: Connection, all: NewRows[]): Promise<void> {
+  const bulk = await insertArrivals(connection, all);
+  for (const [ids, batches, periods, releases, values, bases] of chunksOf(bulk)) {
     await connection.$executeRaw`
       insert into observation (series_id, batch_id, period, released_on, value, basis)
-      select unnest(${ids}::text::int[]), ${batchId}::int,
+      select unnest(${ids}::text::int[]), unnest(${batches}::text::int[]),
         date '1970-01-01' + unnest(${periods}::text::int[]), date '1970-01-01' + unnest(${releases}::text::int[]),
         nullif(unnest(${values}::text::float8[]), 'NaN'), unnest(${bases}::text::smallint[])`;
   }
@@ -162,7 +163,7 @@ const COPY_ROW_BYTES = 52;
 const POSTGRES_EPOCH = 10_957;
 
 /** PostgreSQL's binary COPY format: each row is its count of fields, then each field's length and bytes. */
-function* binaryChunksOf(batchId: number, all: NewRows[]): Generator<Uint8Array> {
+function* binaryChunksOf(all: NewRows[]): Generator<Uint8Array> {
   yield COPY_HEADER;
   let view = new DataView(new ArrayBuffer(COPY_CHUNK_BYTES));
   let at = 0;
@@ -171,7 +172,7 @@ function* binaryChunksOf(batchId: number, all: NewRows[]): Generator<Uint8Array>
     view.setInt32(at + 4, value);
     at += 8;
   };
-  for (const { seriesId, rows } of all) {
+  for (const { seriesId, batchId, rows } of all) {
     for (let row = 0; row < rows.periods.length; row++) {
       if (at + COPY_ROW_BYTES > COPY_CHUNK_BYTES) {
         yield new Uint8Array(view.buffer, 0, at);
@@ -196,8 +197,8 @@ function* binaryChunksOf(batchId: number, all: NewRows[]): Generator<Uint8Array>
 }
 
 /** Twice as fast as `insertRows`, but not for PGlite. */
-export async function copyRows(connection: Connection, batchId: number, all: NewRows[]): Promise<void> {
+export async function copyRows(connection: Connection, all: NewRows[]): Promise<void> {
   const { copyIn } = await import('./copy');
   const statement = 'copy observation (series_id, batch_id, period, released_on, basis, value) from stdin binary';
-  await copyIn(connection, statement, binaryChunksOf(batchId, await insertArrivals(connection, batchId, all)));
+  await copyIn(connection, statement, binaryChunksOf(await insertArrivals(connection, all)));
 }

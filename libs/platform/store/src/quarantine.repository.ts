@@ -15,18 +15,21 @@ export interface HeldContent {
   vintage?: Day;
   restate: boolean;
   simulated: boolean;
+  /** Set where the check that held it looks at the source, and so cannot be made again on these values alone. */
+  heldBy?: 'olderCopy' | 'renamed';
 }
 
-export type HeldEntry = QuarantineEntry & Pick<Quarantine, 'hash' | 'first' | 'last' | 'checks' | 'position'>;
-type NewEntry = Omit<HeldEntry, 'id' | 'status' | 'createdAt' | 'series' | 'vintage'> & { vintage: Day };
+export type HeldEntry = QuarantineEntry &
+  Pick<Quarantine, 'hash' | 'first' | 'last' | 'checks' | 'position' | 'batchId'>;
+type NewEntry = Omit<HeldEntry, 'id' | 'status' | 'createdAt' | 'series' | 'vintage' | 'batchId'> & { vintage: Day };
 
 const omit = { content: true, fingerprint: true } as const;
 
-function entryOf({ vintage, status, createdAt, ...rest }: Omit<Quarantine, keyof typeof omit>): HeldEntry {
+function toEntry({ vintage, status, createdAt, ...rest }: Omit<Quarantine, keyof typeof omit>): HeldEntry {
   return { ...rest, vintage: formatDay(dayAt(vintage)), status: status as Status, createdAt: createdAt.toISOString() };
 }
 
-function fingerprintOf({ series: { periods, values, releases }, vintage, restate }: HeldContent): string {
+function fingerprint({ series: { periods, values, releases }, vintage, restate }: HeldContent): string {
   const hash = createHash('sha256').update(JSON.stringify([vintage, restate]));
   for (const column of [periods, values, releases]) if (column) hash.update(column);
   return hash.digest('hex');
@@ -38,7 +41,7 @@ export class QuarantineRepository {
   async list({ feed, status, limit, cursor }: QuarantineQuery): Promise<HeldEntry[]> {
     const where = { feed, status, id: before(cursor) };
     return (await this.connection.quarantine.findMany({ where, omit, orderBy: { id: 'desc' }, take: limit })).map(
-      entryOf,
+      toEntry,
     );
   }
 
@@ -49,11 +52,11 @@ export class QuarantineRepository {
     return held.map(({ series }) => series);
   }
 
-  /** In the order in which they would have been loaded. */
+  /** Gives the entries in the order in which they would have been loaded. */
   async find(ids: number[]): Promise<HeldEntry[]> {
     const orderBy = [{ vintage: 'asc' }, { id: 'asc' }] as const;
     return (await this.connection.quarantine.findMany({ where: { id: { in: ids } }, omit, orderBy: [...orderBy] })).map(
-      entryOf,
+      toEntry,
     );
   }
 
@@ -67,15 +70,23 @@ export class QuarantineRepository {
 
   /** Values that were dropped once stay dropped. */
   async hold(entry: NewEntry, content: HeldContent): Promise<HeldEntry> {
-    const key = { feed: entry.feed, series: content.series.name, fingerprint: fingerprintOf(content) };
+    const key = { feed: entry.feed, series: content.series.name, fingerprint: fingerprint(content) };
     const where = { feed_series_fingerprint: key };
     const known = await this.connection.quarantine.findUnique({ where, omit });
-    if (known?.status === 'dropped' || known?.status === 'held') return entryOf(known);
+    if (known?.status === 'dropped' || known?.status === 'held') return toEntry(known);
     const data = { ...entry, ...key, status: 'held', vintage: instantOf(entry.vintage), content: serialize(content) };
-    return entryOf(await this.connection.quarantine.upsert({ where, create: data, update: data, omit }));
+    return toEntry(await this.connection.quarantine.upsert({ where, create: data, update: data, omit }));
   }
 
-  async update(ids: number[], data: { status: Status } | { checks: string; reason: string }): Promise<void> {
+  async update(
+    ids: number[],
+    data: Partial<Pick<HeldEntry, 'status' | 'checks' | 'reason' | 'position' | 'batchId'>>,
+  ): Promise<void> {
     if (ids.length > 0) await this.connection.quarantine.updateMany({ where: { id: { in: ids } }, data });
+  }
+
+  /** The entries whose release made this batch. */
+  async releasedIn(batchId: number): Promise<HeldEntry[]> {
+    return (await this.connection.quarantine.findMany({ where: { batchId }, omit })).map(toEntry);
   }
 }

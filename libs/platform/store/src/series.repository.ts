@@ -5,8 +5,8 @@ import { exclusively, type Database } from './database';
 import {
   ledgerPosition,
   LedgerWriter,
-  seriesInfoOf,
-  settingsRowOf,
+  toSeriesInfo,
+  toSettingsRow,
   visibleStretches,
   type SeriesSettingsRow,
 } from './ledger';
@@ -52,18 +52,18 @@ export class SeriesRepository {
         where: { name: { in: names }, periods: { gt: 0 } },
         orderBy: { id: 'asc' },
       })
-    ).map(seriesInfoOf);
+    ).map(toSeriesInfo);
   }
 
   /** Sorted here, because databases collate names differently. */
   async ofFeed(feed: string): Promise<SeriesInfo[]> {
     const series = await this.database.series.findMany({ where: { feed, retired: false } });
-    return series.map(seriesInfoOf).sort((a, b) => (a.name < b.name ? -1 : 1));
+    return series.map(toSeriesInfo).sort((a, b) => (a.name < b.name ? -1 : 1));
   }
 
   /** Every series that is in use. */
   async all(): Promise<SeriesInfo[]> {
-    return (await this.database.series.findMany({ where: { retired: false, periods: { gt: 0 } } })).map(seriesInfoOf);
+    return (await this.database.series.findMany({ where: { retired: false, periods: { gt: 0 } } })).map(toSeriesInfo);
   }
 
   /** The last batch that changed each of these series, and when it was stored. */
@@ -76,7 +76,7 @@ export class SeriesRepository {
   }
 
   async settingsOfFeed(feed: string): Promise<SeriesSettingsRow[]> {
-    return (await this.database.series.findMany({ where: { feed, retired: false } })).map(settingsRowOf);
+    return (await this.database.series.findMany({ where: { feed, retired: false } })).map(toSettingsRow);
   }
 
   async names(): Promise<string[]> {
@@ -91,7 +91,7 @@ export class SeriesRepository {
       orderBy: [{ feed: 'asc' }, { name: 'asc' }],
     });
     return all.map((series) => ({
-      ...seriesInfoOf(series),
+      ...toSeriesInfo(series),
       description: series.description,
       periods: series.periods,
       first: formatDay(dayAt(series.first)),
@@ -99,8 +99,8 @@ export class SeriesRepository {
       lastRelease: formatDay(dayAt(series.lastRelease)),
       revisions: series.revisions,
       trueVintages: series.trueVintages,
-      freshUntil: formatDay(freshUntil(seriesInfoOf(series), dayAt(series.last))),
-      stale: today > freshUntil(seriesInfoOf(series), dayAt(series.last)),
+      freshUntil: formatDay(freshUntil(toSeriesInfo(series), dayAt(series.last))),
+      stale: today > freshUntil(toSeriesInfo(series), dayAt(series.last)),
     }));
   }
 

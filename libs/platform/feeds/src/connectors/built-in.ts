@@ -11,6 +11,8 @@ export interface FeedContext {
   cursors: Record<string, string>;
   /** Of the series already stored, for a file too short to show its own. */
   frequencies?: Record<string, Frequency>;
+  /** The feed has stored series, so a file or folder that is not there has gone missing. */
+  wasLoaded?: boolean;
   /** False for a feed sent through the API. */
   trusted: boolean;
   /** The folder of installed connectors, which even such a feed may name. */
@@ -26,6 +28,8 @@ export interface OwnDownload extends Omit<Download, 'content'> {
   read?: ReadSettings;
   /** Set where sibling files seem to be about different things, so that "Close" in each is not one series. */
   namedApart?: boolean;
+  /** When a file was last saved, in milliseconds since 1970. */
+  modifiedAt?: number;
   /** The only series to take from it. */
   only?: string[];
 }

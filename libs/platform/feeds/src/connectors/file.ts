@@ -3,7 +3,7 @@ import { open, realpath, stat } from 'node:fs/promises';
 import { basename, join, relative, resolve, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { FeedOf } from '@leadline/domain';
-import { glob } from 'tinyglobby';
+import { glob, isDynamicPattern } from 'tinyglobby';
 import { fileInput, type Input } from '../formats/input';
 import { stemOf, within } from '../read-series';
 import { SourceFault, type FeedContext, type OwnConnector } from './built-in';
@@ -47,15 +47,15 @@ async function stopsMidLine(path: string, size: number): Promise<boolean> {
   return !buffer.includes('\n');
 }
 
-/** The file's version once it has been left alone for a moment; undefined while something is still writing it. */
-async function settledVersion(path: string, signal: AbortSignal | undefined): Promise<string | undefined> {
+/** The file's size and time once it has been left alone for a moment; undefined while something is still writing it. */
+async function statWhenSettled(path: string, signal: AbortSignal | undefined): Promise<Stats | undefined> {
   const stats = await statOf(path);
   if (!stats) return undefined;
   const age = Math.abs(Date.now() - stats.mtimeMs);
-  if (age > LONG_QUIET_MILLISECONDS || !stats.isFile()) return versionOf(stats);
+  if (age > LONG_QUIET_MILLISECONDS || !stats.isFile()) return stats;
   const quiet = (await stopsMidLine(path, stats.size)) ? LONG_QUIET_MILLISECONDS : QUIET_MILLISECONDS;
   await sleep(Math.max(0, quiet - age), undefined, { signal });
-  return versionOf(await statOf(path)) === versionOf(stats) ? versionOf(stats) : undefined;
+  return versionOf(await statOf(path)) === versionOf(stats) ? stats : undefined;
 }
 
 /** The file is hashed first and read later. It must be the same file both times. */
@@ -73,19 +73,34 @@ function unchanging(input: Input, path: string, version: string): Input {
   };
 }
 
-export const fetchFiles: OwnConnector<Pick<FeedOf<'file'>, 'path' | 'read'>> = async (feed, { context }) => {
+/** An empty drop folder is normal. One that is not there may be a share that is no longer mounted. */
+async function refuseMissing(pattern: string, workspace: string): Promise<void> {
+  const parts = pattern.split('/');
+  const firstDynamic = parts.findIndex((part) => part !== '' && isDynamicPattern(part));
+  const fixed = firstDynamic < 0 ? pattern : parts.slice(0, firstDynamic).join('/');
+  if (!(await statOf(resolve(workspace, fixed))))
+    throw new SourceFault(`${fixed} is gone. Put it back, or change the feed's \`path\``);
+}
+
+type FileSource = Pick<FeedOf<'file'>, 'path' | 'read'> & Partial<Pick<FeedOf<'file'>, 'source'>>;
+
+export const fetchFiles: OwnConnector<FileSource> = async (feed, { context }) => {
   const paths = context.trusted
     ? await matches(feed.path, context.workspace)
     : await confinedMatches(feed.path, context);
+  if (paths.length === 0 && context.wasLoaded && feed.source === 'file')
+    await refuseMissing(feed.path, context.workspace);
   // Files named by date alone are instalments of the same series; files with names of their own may not be.
   const namedApart = new Set(paths.map((path) => stemOf(path).replace(/[^\p{L}]+/gu, ''))).size > 1;
   const downloads = [];
   for (const path of paths) {
     const source = relative(context.workspace, path).replaceAll(sep, '/');
-    const version = await settledVersion(path, context.signal);
-    if (version === undefined) continue;
-    const content = unchanging(await within(source, () => fileInput(path)), path, version);
-    downloads.push({ source, fileName: basename(path), content, namedApart });
+    const stats = await statWhenSettled(path, context.signal);
+    if (!stats) continue;
+    const content = unchanging(await within(source, () => fileInput(path)), path, versionOf(stats));
+    // A workspace that was sent to a cluster has been unpacked there, so its files' times say nothing.
+    const modifiedAt = context.trusted ? stats.mtimeMs : undefined;
+    downloads.push({ source, fileName: basename(path), content, namedApart, modifiedAt });
   }
   return downloads;
 };

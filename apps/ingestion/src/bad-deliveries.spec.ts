@@ -1,0 +1,268 @@
+import 'reflect-metadata';
+import { rmSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { formatDay, parseDay } from '@leadline/domain';
+import { createLogger } from '@leadline/runtime';
+import { viewOf } from '@leadline/series';
+import { Store } from '@leadline/store';
+import { TestWorkspace } from '@leadline/testing';
+import { Workspace } from '@leadline/workspace';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { FeedLoaderService } from './feed-loader.service';
+
+const folder = new TestWorkspace();
+let store: Store;
+beforeAll(async () => void (store = await Store.local()));
+afterAll(() => Promise.all([store.close(), folder.remove()]));
+
+/** Day 0 is 1 October 2022, so day 31 is 1 November. */
+const dateOf = (day: number) => formatDay(parseDay('2022-10-01') + day);
+const priceOn = (day: number) => 7000 + ((day * day * 7) % 90);
+
+let desks = 0;
+/** One feed, with series names of its own, and a clock that each load moves on. */
+function newDesk(yaml = '', frequency = 'daily') {
+  const feed = `f${desks++}`;
+  const clock = { clock: undefined as unknown as Date };
+  const loader = new FeedLoaderService(store, new Workspace(folder.folder), clock, createLogger('silent'));
+  const ask = (day: number, request) => {
+    clock.clock = new Date(`${dateOf(day)}T22:00Z`);
+    return loader.load(feed, request, new AbortController().signal);
+  };
+  const configure = (text: string) =>
+    folder.write({
+      [`feeds/${feed}.yaml`]: `source: file\npath: data/${feed}/*.csv\nread: { frequency: ${frequency} }\n${text.replaceAll('@', feed)}`,
+    });
+  configure(yaml);
+  const write = (file: string, text: string, savedOn = 0) => {
+    folder.write({ [`data/${feed}/${file}.csv`]: text.replaceAll('@', feed) });
+    utimesSync(join(folder.folder, `data/${feed}/${file}.csv`), new Date(), new Date(dateOf(savedOn)));
+  };
+  const observations = async (name: string, day: number) => {
+    const { series } = store;
+    const found = await series.histories(await series.find([feed + name]), await series.ledgerPosition());
+    return found.size > 0 ? viewOf(found.get(feed + name)!, parseDay(dateOf(day))).observations : [];
+  };
+  return {
+    feed,
+    configure,
+    write,
+    observations,
+    /** Prices from one day to another, but for the edits, which are by column and day. */
+    prices(file: string, [from, to]: number[], edits = {}, { columns = ['A'], savedOn = 0 } = {}) {
+      const days = Array.from({ length: to - from + 1 }, (_, at) => from + at);
+      const row = (day) => [dateOf(day), ...columns.map((name, at) => edits[name + day] ?? priceOn(day) * (at + 1))];
+      write(file, [['date', ...columns.map((name) => `@${name}`)], ...days.map(row)].join('\n') + '\n', savedOn);
+    },
+    load: (day: number, restate = false) => ask(day, { restate }),
+    amend: (day: number, amend) => ask(day, { amend }),
+    held: () => store.feeds.quarantine.list({ feed, status: 'held' }),
+    price: async (day: number, name = 'A') =>
+      (await observations(name, 400)).find(({ period }) => period === dateOf(day))?.value,
+  };
+}
+
+describe('a slip', () => {
+  it('in a date is held until the file is corrected', async () => {
+    const desk = newDesk();
+    desk.write('px', 'date,@A\n2022-10-28,7380\n2022-10-31,7384\n');
+    await desk.load(30);
+    desk.write('px', 'date,@A\n2022-10-28,7380\n2022-10-31,7384\n2032-11-01,7390\n');
+    expect((await desk.load(31)).quarantined).toMatchObject([
+      { reason: expect.stringMatching(/^future: .*2032-11-01/) },
+    ]);
+    desk.write('px', 'date,@A\n2022-10-28,7380\n2022-10-31,7384\n2022-11-01,7390\n');
+    await desk.load(32);
+    expect([await desk.price(31), await desk.held()]).toEqual([7390, []]);
+  });
+
+  it('in one of several new files holds that file alone', async () => {
+    const desk = newDesk();
+    desk.prices('history', [0, 29]);
+    await desk.load(29);
+    for (const day of [30, 31, 32, 33]) desk.prices(`day${day}`, [day, day], { A32: 74_000 });
+    expect((await desk.load(33)).loads).toHaveLength(3);
+    expect(await desk.held()).toMatchObject([{ source: expect.stringContaining('day32') }]);
+  });
+
+  it('in a folder of first instalments holds them all, until that one file is corrected', async () => {
+    const desk = newDesk();
+    for (let day = 0; day < 20; day++) desk.prices(`day${day}`, [day, day], { A2: 0 });
+    expect(await desk.load(20)).toMatchObject({ loads: [], quarantined: [{ reason: expect.stringMatching(/zero/) }] });
+    desk.prices('day2', [2, 2]);
+    const { loads } = await desk.load(21);
+    expect(loads.map(({ source }) => source.split('/').at(-1))).toEqual(
+      [...Array(20).keys()].map((day) => `day${day}.csv`),
+    );
+    expect([(await desk.observations('A', 9)).length, await desk.held()]).toEqual([10, []]);
+    await desk.amend(22, { action: 'withdraw', batch: loads[0].batch });
+    expect([await desk.price(0), (await desk.observations('A', 9)).length]).toEqual([undefined, 9]);
+  });
+
+  it.each([
+    ['that the store has seen', true],
+    ['that it has not', false],
+  ])('of an older copy %s is held', async (_, wasSeen) => {
+    const desk = newDesk();
+    desk.prices('px', [0, 25], { A20: 7100 });
+    if (wasSeen) await desk.load(25);
+    desk.prices('px', [0, 30]);
+    await desk.load(30);
+    desk.prices('px', [0, 25], { A20: 7100 });
+    expect((await desk.load(31)).quarantined).toMatchObject([{ reason: expect.stringMatching(/^olderCopy/) }]);
+    desk.configure('checks: { range: { min: 0 } }');
+    await desk.load(31);
+    expect([await desk.price(20), await desk.price(30)]).toEqual([priceOn(20), priceOn(30)]);
+    desk.prices('px', [0, 32]);
+    await desk.load(32);
+    expect(await desk.held()).toEqual([]);
+  });
+});
+
+describe('a withdrawn value', () => {
+  async function withdrawn() {
+    const desk = newDesk();
+    const both = { columns: ['A', 'B'] };
+    desk.prices('px', [0, 30], {}, both);
+    await desk.load(30);
+    desk.prices('px', [0, 31], { A31: 7900 }, both);
+    const [{ batch }] = (await desk.load(31)).loads;
+    await desk.amend(31, { action: 'withdraw', batch });
+    return { desk, both, batch };
+  }
+
+  it('stays out as its file grows, and its whole row loads once it is corrected', async () => {
+    const { desk, both, batch } = await withdrawn();
+    desk.prices('px', [0, 32], { A31: 7900 }, both);
+    expect((await desk.load(32)).warnings).toEqual([expect.stringContaining(`2 values of batch ${batch}`)]);
+    expect([await desk.price(31), await desk.price(32)]).toEqual([undefined, priceOn(32)]);
+    desk.prices('px', [0, 32], {}, both);
+    await desk.load(32);
+    expect([await desk.price(31), await desk.price(31, 'B')]).toEqual([priceOn(31), priceOn(31) * 2]);
+  });
+
+  it('does not return with a routine revision of the value beside it', async () => {
+    const { desk, both } = await withdrawn();
+    for (const day of [32, 33]) {
+      desk.prices('px', [0, day], { A31: 7900, B31: 14_001 }, both);
+      await desk.load(day);
+    }
+    desk.prices('px', [0, 33], { A31: 7900, B31: 14_001, B5: 14_002 }, both);
+    await desk.load(33);
+    expect([await desk.price(31), await desk.price(31, 'B')]).toEqual([undefined, 14_001]);
+  });
+});
+
+it('undoes a release, though later files have repeated its value, and can release it again', async () => {
+  const desk = newDesk('checks: { range: { max: 7500 } }');
+  desk.prices('px', [0, 30]);
+  await desk.load(30);
+  desk.prices('px', [0, 31], { A31: 7900 });
+  const entries = (await desk.load(31)).quarantined.map(({ id }) => id);
+  await desk.amend(31, { action: 'release', entries });
+  desk.prices('px', [0, 32], { A31: 7900 });
+  await desk.load(32);
+  await desk.amend(32, { action: 'undo', entries });
+  desk.prices('px', [0, 33], { A31: 7900 });
+  await desk.load(33);
+  expect(await Promise.all([31, 32, 33].map((day) => desk.price(day)))).toEqual([undefined, priceOn(32), priceOn(33)]);
+  expect(await desk.held()).toMatchObject([{ id: entries[0] }]);
+  await desk.amend(33, { action: 'release', entries });
+  expect(await desk.price(31)).toBe(7900);
+});
+
+it.each([
+  ['corrected', '@A,2022-08-01,2022-10-02,2\n', 2],
+  ['removed', '', undefined],
+])('mends a released vintage when the held one before it is %s in the file', async (_, mended, value) => {
+  const desk = newDesk('checks: { range: { max: 10 } }', 'monthly');
+  const vintages = (second: string) =>
+    desk.write(
+      'v',
+      `series,date,realtime_start,value\n@A,2022-06-01,2022-09-02,1\n@A,2022-07-01,2022-09-02,1\n${second}@A,2022-09-01,2022-11-02,3\n`,
+    );
+  vintages('@A,2022-08-01,2022-10-02,20\n');
+  const [, later] = (await desk.load(33)).quarantined;
+  await desk.amend(33, { action: 'release', entries: [later.id] });
+  vintages(mended);
+  expect((await desk.load(34)).error).toBeUndefined();
+  expect([await desk.price(-61), await desk.price(-30), await desk.held()]).toEqual([value, 3, []]);
+});
+
+describe('files that disagree', () => {
+  it('go by their newest period when they were copied together, and not by name', async () => {
+    const desk = newDesk();
+    desk.prices('px-Oct', [0, 30], { A30: 7100 });
+    desk.prices('px-Nov', [30, 35]);
+    for (const restate of [false, true]) {
+      await desk.load(35, restate);
+      expect(await desk.price(30)).toBe(priceOn(30));
+    }
+  });
+
+  it('go by when they were saved, and a file that only repeats itself undoes no correction', async () => {
+    const desk = newDesk();
+    desk.prices('px', [0, 30], { A29: 7100 }, { savedOn: 30 });
+    desk.prices('correction', [29, 29], {}, { savedOn: 31 });
+    await desk.load(31);
+    desk.prices('px', [0, 32], { A29: 7100 }, { savedOn: 32 });
+    await desk.load(32);
+    expect([await desk.price(29), await desk.price(32)]).toEqual([priceOn(29), priceOn(32)]);
+    desk.prices('px', [0, 32], { A29: 7101 }, { savedOn: 33 });
+    await desk.load(33);
+    expect(await desk.price(29)).toBe(7101);
+  });
+
+  it.each([
+    ['nothing tells them apart', 30, 0],
+    ['their times and their periods conflict', 29, 5],
+  ])('fail the load if %s', async (_, last, savedOn) => {
+    const desk = newDesk();
+    desk.prices('one', [0, 30]);
+    desk.prices('other', [0, last], { A20: 7100 }, { savedOn });
+    expect((await desk.load(31)).error).toMatch(/one\.csv.*2022-10-21.*other\.csv.*cannot tell/);
+  });
+});
+
+describe('something missing', () => {
+  it.each([
+    ['the same file', 'px', 0],
+    ['the next instalment', 'next', 31],
+  ])('a column that is renamed in %s is held, until the feed maps its name', async (_, file, from) => {
+    const desk = newDesk();
+    desk.prices('px', [0, 30], {}, { columns: ['A', 'B'] });
+    await desk.load(30);
+    desk.prices(file, [from, 31], {}, { columns: ['A', 'Bee', 'C'] });
+    const { quarantined, loads } = await desk.load(31);
+    expect(quarantined).toMatchObject([
+      { series: `${desk.feed}Bee`, reason: expect.stringMatching(/^renamed: .*B, /) },
+    ]);
+    expect(loads.map(({ series }) => series.at(-1))).toEqual(['A', 'C']);
+    desk.configure('series: { @B: { from: @Bee } }');
+    await desk.load(31);
+    expect([await desk.price(31, 'B'), await desk.price(31, 'Bee'), await desk.held()]).toEqual([
+      priceOn(31) * 2,
+      undefined,
+      [],
+    ]);
+  });
+
+  it('a column that is dropped is named', async () => {
+    const desk = newDesk();
+    desk.prices('px', [0, 30], {}, { columns: ['A', 'B'] });
+    await desk.load(30);
+    desk.prices('px', [0, 31]);
+    expect((await desk.load(31)).warnings).toEqual([`no longer delivered: ${desk.feed}B`]);
+  });
+
+  it('a folder that is gone fails the load, and an empty one does not', async () => {
+    const desk = newDesk();
+    desk.prices('px', [0, 30]);
+    await desk.load(30);
+    rmSync(join(folder.folder, `data/${desk.feed}/px.csv`));
+    expect((await desk.load(31)).error).toBeUndefined();
+    rmSync(join(folder.folder, `data/${desk.feed}`), { recursive: true });
+    for (const restate of [false, true]) expect((await desk.load(32, restate)).error).toMatch(/^data\/f\d+ is gone/);
+    expect(await store.series.ofFeed(desk.feed)).toHaveLength(1);
+  });
+});
