@@ -1,6 +1,6 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import type { OperationsClient } from '@leadline/client';
-import { Refusal, type Backtest } from '@leadline/domain';
+import { RECESSIONS_SERIES, Refusal, type Backtest } from '@leadline/domain';
 import { packagePath } from '@leadline/runtime';
 import { say } from './output';
 
@@ -11,9 +11,18 @@ async function dataUrl(file: string, type: string): Promise<string> {
 /** The dashboard's script, its styles and one backtest, as a page whose policy lets it request nothing. */
 export async function writeReport(path: string, backtest: Backtest, client: OperationsClient): Promise<void> {
   const definition = (await client.strategies()).find(({ name }) => name === backtest.strategy)?.definition;
-  const series = (await client.listSeries()).filter(({ name }) => name === definition?.evaluate.reference);
+  const series = await client.listSeries();
+  const hasRecessions = !backtest.simulated && series.some(({ name }) => name === RECESSIONS_SERIES);
+  const contents = {
+    backtest,
+    definition,
+    series: series.filter(({ name }) => name === definition?.evaluate.reference),
+    recessions: hasRecessions ? (await client.series(RECESSIONS_SERIES)).observations : undefined,
+    ...(await client.request('GET /v1/strategies/{name}/search', { name: backtest.strategy })),
+    writtenAt: new Date(),
+  };
   // With no "<", a user's text cannot end the element.
-  const json = JSON.stringify({ backtest, definition, series, writtenAt: new Date() }).replaceAll('<', '\\u003c');
+  const json = JSON.stringify(contents).replaceAll('<', '\\u003c');
   const page = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

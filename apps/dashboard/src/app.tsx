@@ -30,7 +30,8 @@ function Session({ secret }: { secret: string }): ReactNode {
       },
     });
   });
-  if (isRefused) return <SignIn refusal="This key is not valid. It may have been revoked, or the server restarted." />;
+  if (isRefused)
+    return <SignIn refusal="This key is not valid. It may have been revoked, or belong to another server." />;
   return (
     <ClientContext value={client}>
       <QueryClientProvider client={cache}>

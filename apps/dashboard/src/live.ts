@@ -1,7 +1,8 @@
 import { describeNews } from '@leadline/domain';
 import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import { useClient } from './session';
+import { reloadAll } from './queries';
+import { hasStatus, useClient } from './session';
 
 interface Live {
   connection: 'connecting' | 'live' | 'offline';
@@ -17,25 +18,27 @@ export function useLive(): Live {
 
   useEffect(() => {
     const stop = new AbortController();
-    const reload = (): void => {
-      for (const name of ['board', 'signals', 'runs']) void cache.invalidateQueries({ queryKey: [name] });
-    };
+    const reload = (): void => reloadAll(cache);
     const onOpen = (): void => {
       setConnection('live');
       reload();
     };
     const onDrop = (): void => setConnection('offline');
     const follow = async (): Promise<void> => {
-      for await (const event of client.stream({ signal: stop.signal, onOpen, onDrop })) {
-        setNews(describeNews(event));
-        reload();
+      try {
+        for await (const event of client.stream({ signal: stop.signal, onOpen, onDrop })) {
+          setNews(describeNews(event));
+          reload();
+        }
+      } catch (error) {
+        onDrop();
+        // A restored store has no event at the position where the page left off, so the page starts again from now.
+        if (hasStatus(error, 400)) await follow();
+        // The key was refused, and reloading shows that.
+        else reload();
       }
     };
-    // The stream gives up only when it is refused. Reloading then shows why.
-    follow().catch(() => {
-      onDrop();
-      reload();
-    });
+    void follow();
     return () => stop.abort();
   }, [client, cache]);
 

@@ -1,13 +1,18 @@
-import type { KeyView, SeriesSummary } from '@leadline/domain';
-import type { StrategyBoard } from '@leadline/client';
-import { skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { shadingOf, type Shading } from './charts/shading';
+import type { Calendar, StrategyBoard } from '@leadline/client';
+import { RECESSIONS_SERIES, type KeyView, type SeriesSummary } from '@leadline/domain';
+import { skipToken, useQuery, type QueryClient, type UseQueryResult } from '@tanstack/react-query';
+import { shadeRecessions, type Shading } from './charts/shading';
 import { useClient } from './session';
 
 /** For what changes with no event on the stream, such as the date or a strategy's wait for data. */
 export const REFRESH_MILLISECONDS = 30_000;
 export const PROGRESS_MILLISECONDS = 1000;
-const RECESSIONS = 'USREC';
+/** What no run or event can change. */
+const LASTING = ['key', 'explanation', 'what if', 'recent runs'];
+
+export function reloadAll(cache: QueryClient): void {
+  void cache.invalidateQueries({ predicate: ({ queryKey }) => !LASTING.includes(queryKey[0] as string) });
+}
 
 export function useBoard(): UseQueryResult<StrategyBoard> {
   const client = useClient();
@@ -19,6 +24,18 @@ export function useKey(): KeyView | undefined {
   return useQuery({ queryKey: ['key'], queryFn: () => client.me(), staleTime: Infinity }).data;
 }
 
+/** Whether the key may work on feeds and queues, which belong to no one strategy. */
+export function useIsAdmin(): boolean {
+  const key = useKey();
+  return key?.role === 'operator' && key.strategies === null;
+}
+
+export function useCalendar(): UseQueryResult<Calendar> {
+  const client = useClient();
+  const queryFn = (): Promise<Calendar> => client.request('GET /v1/calendar');
+  return useQuery({ queryKey: ['calendar'], queryFn, refetchInterval: REFRESH_MILLISECONDS });
+}
+
 export function useSeriesList(): UseQueryResult<SeriesSummary[]> {
   const client = useClient();
   return useQuery({ queryKey: ['series'], queryFn: () => client.listSeries(), refetchInterval: REFRESH_MILLISECONDS });
@@ -27,11 +44,8 @@ export function useSeriesList(): UseQueryResult<SeriesSummary[]> {
 /** US recessions, where the workspace holds them. They say nothing about simulated data. */
 export function useRecessions(simulated: boolean): Shading | undefined {
   const client = useClient();
-  const isHeld = useSeriesList().data?.some(({ name }) => name === RECESSIONS);
-  const read = async (): Promise<Shading> => {
-    const { observations } = await client.series(RECESSIONS);
-    return shadingOf(`US recessions (${RECESSIONS})`, observations);
-  };
+  const isHeld = useSeriesList().data?.some(({ name }) => name === RECESSIONS_SERIES);
+  const read = async (): Promise<Shading> => shadeRecessions((await client.series(RECESSIONS_SERIES)).observations);
   const { data } = useQuery({ queryKey: ['recessions'], queryFn: isHeld && !simulated ? read : skipToken });
   return simulated ? undefined : data;
 }

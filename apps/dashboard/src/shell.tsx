@@ -1,26 +1,29 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import { useLive } from './live';
+import { CalendarPage } from './pages/calendar';
 import { Feeds } from './pages/feeds';
 import { Queues } from './pages/queues';
 import { Runs } from './pages/runs';
 import { SeriesPage } from './pages/series';
 import { StrategyPage } from './pages/strategy';
 import { Today } from './pages/today';
-import { useBoard, useKey } from './queries';
+import { useBoard, useIsAdmin, useKey } from './queries';
+import { useReloadAfterRuns } from './recent-runs';
 import { linkTo, useRoute, type Route } from './route';
 import { store } from './stored';
 import { useTheme } from './theme';
 import { Notice } from './ui/notice';
 import { Page } from './ui/page';
 
-const TABS = { today: 'Today', series: 'Series', feeds: 'Feeds', runs: 'Runs' } as const;
+const TABS = { today: 'Today', calendar: 'Calendar', series: 'Series', feeds: 'Feeds', runs: 'Runs' } as const;
 const OPERATOR_TABS = { ...TABS, queues: 'Queues' } as const;
 const CONNECTIONS = { connecting: 'Connecting', live: 'Live', offline: 'Offline' };
 
-function pageAt({ page, name }: Route): ReactNode {
+function pageAt({ page, name, asOf }: Route): ReactNode {
   if (page === 'today') return <Today />;
   if (page === 'strategy' && name !== null) return <StrategyPage key={name} name={name} />;
-  if (page === 'series') return <SeriesPage name={name} />;
+  if (page === 'series') return <SeriesPage name={name} asOf={asOf} />;
+  if (page === 'calendar') return <CalendarPage />;
   if (page === 'feeds') return <Feeds />;
   if (page === 'runs') return <Runs />;
   if (page === 'queues') return <Queues />;
@@ -36,6 +39,8 @@ function pageAt({ page, name }: Route): ReactNode {
 export function Shell(): ReactNode {
   const [route, board, key] = [useRoute(), useBoard().data, useKey()];
   const { connection, news } = useLive();
+  useReloadAfterRuns();
+  const tabs = useIsAdmin() ? OPERATOR_TABS : TABS;
   const otherTheme = useTheme() === 'dark' ? 'light' : 'dark';
   const main = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -55,7 +60,7 @@ export function Shell(): ReactNode {
         </button>
         <span className="brand">Leadline</span>
         <nav aria-label="Pages">
-          {Object.entries(key?.role === 'operator' && !key.strategies ? OPERATOR_TABS : TABS).map(([page, title]) => (
+          {Object.entries(tabs).map(([page, title]) => (
             <a
               key={page}
               href={linkTo(page as keyof typeof OPERATOR_TABS)}

@@ -7,7 +7,11 @@ function subscribe(listener: () => void): () => void {
 
 /** A value that this browser keeps, and that its tabs share. */
 export function useStored(name: string): string | null {
-  return useSyncExternalStore(subscribe, () => localStorage.getItem(`leadline.${name}`));
+  return useSyncExternalStore(subscribe, () => readStored(name));
+}
+
+export function readStored(name: string): string | null {
+  return localStorage.getItem(`leadline.${name}`);
 }
 
 export function store(name: string, value: string | null): void {

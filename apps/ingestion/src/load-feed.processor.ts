@@ -7,7 +7,9 @@ import { FeedLoaderService } from './feed-loader.service';
 export class LoadFeedProcessor implements Processor<'load-feed'> {
   constructor(private readonly loader: FeedLoaderService) {}
 
-  async process({ payload, signal }: Task<'load-feed'>): Promise<JobResult<'load-feed'>> {
+  async process(task: Task<'load-feed'>): Promise<JobResult<'load-feed'>> {
+    const { payload, signal } = task;
+    task.report(0, `loading the feed ${payload.feed}`);
     return { output: await this.loader.load(payload.feed, payload, signal) };
   }
 }

@@ -3,8 +3,6 @@ import { NOTHING } from '../format';
 import { numbers, Table } from '../ui/table';
 import { formatOn, labelOf, type PlotSpec, type Point } from './plot-option';
 
-const MOST_ROWS = 500;
-
 /** A chart's values as a table, for keyboards and screen readers. It is drawn only when opened. */
 export function Numbers(spec: PlotSpec): ReactNode {
   const [isOpen, setOpen] = useState(false);
@@ -16,8 +14,10 @@ export function Numbers(spec: PlotSpec): ReactNode {
   );
 }
 
-function Values({ traces, x = { type: 'time' }, y = {} }: PlotSpec): ReactNode {
-  const rows = [...new Set(traces.flatMap(({ points }) => points.map(([at]) => at)))];
+function Values({ traces, x = { type: 'time' }, y = {}, until }: PlotSpec): ReactNode {
+  const rows = [...new Set(traces.flatMap(({ points }) => points.map(([at]) => at)))].filter(
+    (at) => until === undefined || at <= until,
+  );
   if (x.type === 'time') rows.sort().reverse();
   const columns = traces.map((trace) => {
     const points = new Map(trace.points.map((point) => [point[0], point]));
@@ -27,10 +27,5 @@ function Values({ traces, x = { type: 'time' }, y = {} }: PlotSpec): ReactNode {
     });
   });
   const head = x.name ?? (x.type === 'time' ? 'Date' : 'Name');
-  return (
-    <>
-      <Table rows={rows.slice(0, MOST_ROWS)} columns={[{ head, cell: (at) => formatOn(x, at) }, ...columns]} />
-      {rows.length > MOST_ROWS && <p className="quiet">The first {MOST_ROWS} rows.</p>}
-    </>
-  );
+  return <Table rows={rows} columns={[{ head, cell: (at) => formatOn(x, at) }, ...columns]} />;
 }

@@ -33,6 +33,10 @@ export interface PlotSpec {
   x?: Axis;
   y?: Axis;
   shading?: Shading;
+  /** A filled band between two traces, which must share their x values. */
+  fan?: [low: Trace, high: Trace];
+  /** The date at which the shorter ranges and the table of values end, where that is not the last. */
+  until?: string;
 }
 
 export type ColouredTrace = Trace & { colour: string };
@@ -71,7 +75,7 @@ export function axisOf({ type = 'value', name, format, labelsAll, min, max }: Ax
 
 function seriesOf({ points, style = 'line', colour }: ColouredTrace, palette: Palette): object {
   const common = { data: points, color: colour, emphasis: { disabled: true } };
-  if (style === 'bar') return { ...common, type: 'bar', barGap: '10%', barMaxWidth: 22 };
+  if (style === 'bar') return { ...common, type: 'bar', barGap: '10%', barMaxWidth: 22, barMinWidth: 1, large: true };
   if (style === 'dots') {
     const formatter = ({ data }: { data: Point }): string => data[2] ?? '';
     const label = { show: true, position: 'top', color: palette.text, fontSize: 10, formatter };
@@ -95,8 +99,15 @@ function bandsOf({ spans }: Shading, palette: Palette): object {
   return { type: 'line', data: [], markArea: { silent: true, itemStyle: { color: palette.band }, data } };
 }
 
+/** One outline, out along the high edge and back along the low one, whose area is the band between them. */
+function fanSeries([low, high]: [Trace, Trace], palette: Palette): object {
+  const data = [...high.points, ...low.points.toReversed()].filter(([, y]) => y !== null);
+  const style = { symbol: 'none', lineStyle: { width: 0 }, areaStyle: { color: palette.lines[0], opacity: 0.2 } };
+  return { type: 'line', data, silent: true, tooltip: { show: false }, ...style };
+}
+
 export function plotOption(
-  { x = { type: 'time' }, y = {}, shading }: PlotSpec,
+  { x = { type: 'time' }, y = {}, shading, fan }: PlotSpec,
   shown: ColouredTrace[],
   palette: Palette,
 ): EChartsCoreOption {
@@ -120,6 +131,10 @@ export function plotOption(
     tooltip: { ...TOOLTIP, trigger: isScatter ? 'item' : 'axis', formatter },
     xAxis: axisOf(x, palette),
     yAxis: { ...axisOf(y, palette), scale: !needsZero },
-    series: [...shown.map((trace) => seriesOf(trace, palette)), ...(shading ? [bandsOf(shading, palette)] : [])],
+    series: [
+      ...shown.map((trace) => seriesOf(trace, palette)),
+      ...(shading ? [bandsOf(shading, palette)] : []),
+      ...(fan ? [fanSeries(fan, palette)] : []),
+    ],
   };
 }

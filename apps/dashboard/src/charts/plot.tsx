@@ -15,21 +15,32 @@ function extentOf(traces: Trace[]): [number, number] {
 }
 
 function cropTo(spec: PlotSpec, min: number, max: number): PlotSpec {
-  const from = new Date(min).toISOString().slice(0, 10);
-  const traces = spec.traces.map((trace) => ({ ...trace, points: trace.points.filter(([date]) => date >= from) }));
-  return { ...spec, traces, x: { type: 'time', min, max } };
+  const [from, to] = [min, max].map((instant) => new Date(instant).toISOString().slice(0, 10));
+  const crop = (trace: Trace): Trace => ({
+    ...trace,
+    points: trace.points.filter(([date]) => date >= from && date <= to),
+  });
+  const fan: PlotSpec['fan'] = spec.fan && [crop(spec.fan[0]), crop(spec.fan[1])];
+  return { ...spec, traces: spec.traces.map(crop), fan, x: { type: 'time', min, max } };
 }
 
 /** Lines, bars or dots, with a legend that hides them and, over time, a choice of range. */
-export function Plot({ height = 240, ...whole }: PlotSpec & { height?: number }): ReactNode {
+export function Plot({
+  height = 240,
+  firstRange = Infinity,
+  ...whole
+}: PlotSpec & { height?: number; firstRange?: number }): ReactNode {
   const palette = usePalette();
   const [hidden, setHidden] = useState<string[]>([]);
-  const [years, setYears] = useState(Infinity);
+  const [chosenYears, setYears] = useState(firstRange);
   if (whole.traces.every(({ points }) => points.length === 0)) return <p className="empty">Nothing to draw yet.</p>;
 
   const [first, last] = whole.x ? [0, 0] : extentOf(whole.traces);
-  const ranges = RANGES.filter((range) => range === Infinity || range * YEAR_MILLISECONDS < last - first);
-  const spec = first < last ? cropTo(whole, Math.max(first, last - years * YEAR_MILLISECONDS), last) : whole;
+  const until = whole.until === undefined ? last : Date.parse(whole.until);
+  const ranges = RANGES.filter((range) => range === Infinity || range * YEAR_MILLISECONDS < until - first);
+  const years = ranges.includes(chosenYears) ? chosenYears : Infinity;
+  const end = years === Infinity ? last : until;
+  const spec = first < last ? cropTo(whole, Math.max(first, end - years * YEAR_MILLISECONDS), end) : whole;
   const coloured = [...new Set(spec.traces.filter(({ neutral }) => !neutral).map(({ name }) => name))];
   const traces = spec.traces.map((trace) => ({
     ...trace,

@@ -1,3 +1,5 @@
+import { RECESSIONS_SERIES, type SeriesView } from '@leadline/domain';
+
 export interface Shading {
   name: string;
   spans: [from: string, to: string][];
@@ -15,4 +17,8 @@ export function shadingOf(name: string, rows: { period: string; value: unknown }
     else spans.push([period, end]);
   });
   return { name, spans, knownTo: rows.findLast(({ value }) => value !== null)?.period };
+}
+
+export function shadeRecessions(observations: SeriesView['observations']): Shading {
+  return shadingOf(`US recessions (${RECESSIONS_SERIES})`, observations);
 }

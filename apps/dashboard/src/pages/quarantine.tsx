@@ -1,7 +1,6 @@
-import type { FeedStatus, QuarantineEntry } from '@leadline/domain';
-import { useInfiniteQuery, useQuery } from '@tanstack/react-query';
+import type { QuarantineEntry } from '@leadline/domain';
+import { useInfiniteQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { figure, instant, NOTHING } from '../format';
 import { REFRESH_MILLISECONDS } from '../queries';
 import { linkTo } from '../route';
 import { useClient } from '../session';
@@ -33,35 +32,6 @@ const ENTRY_COLUMNS: Column<QuarantineEntry>[] = [
     )),
   ),
 ];
-
-const when = (iso: string | null): string => (iso === null ? NOTHING : instant(iso));
-
-const STATUS_COLUMNS: Column<FeedStatus>[] = [
-  { head: 'Feed', cell: ({ feed }) => feed },
-  { head: 'Last tried', cell: ({ lastAttemptAt }) => when(lastAttemptAt) },
-  {
-    head: 'Outcome',
-    kind: 'prose',
-    cell: ({ outcome, failed }) => <span className={failed ? 'trouble' : undefined}>{figure(outcome)}</span>,
-  },
-  { head: 'Last loaded', cell: ({ lastSuccessAt }) => when(lastSuccessAt) },
-  { head: 'Next', cell: ({ nextFetchAt }) => when(nextFetchAt) },
-  numbers('Held', ({ held }) => figure(held)),
-];
-
-export function Fetches(): ReactNode {
-  const client = useClient();
-  const query = useQuery({
-    queryKey: ['fetches'],
-    queryFn: () => client.ledger.feedStatuses(),
-    refetchInterval: REFRESH_MILLISECONDS,
-  });
-  return (
-    <Panel title="Fetches">
-      <Loaded query={query}>{(rows) => <Table rows={rows} columns={STATUS_COLUMNS} />}</Loaded>
-    </Panel>
-  );
-}
 
 export function Quarantine(): ReactNode {
   const client = useClient();

@@ -1,10 +1,11 @@
 import type { QueueView, TaskView } from '@leadline/domain';
-import { useQuery } from '@tanstack/react-query';
+import { skipToken, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { NOTHING, percent } from '../format';
-import { PROGRESS_MILLISECONDS } from '../queries';
+import { PROGRESS_MILLISECONDS, useIsAdmin, useKey } from '../queries';
 import { linkTo } from '../route';
 import { useClient } from '../session';
+import { OperatorsOnly } from '../ui/action';
 import { Bar } from '../ui/bar';
 import { Loaded } from '../ui/loaded';
 import { Page } from '../ui/page';
@@ -34,7 +35,7 @@ const QUEUE_COLUMNS: Column<QueueView>[] = [
 ];
 
 const TASK_COLUMNS: Column<TaskView>[] = [
-  { head: 'Run', cell: ({ run }) => run },
+  { head: 'Run', cell: ({ run }) => run, kind: 'prose' },
   { head: 'Kind', cell: ({ kind }) => kind },
   {
     head: 'Strategy',
@@ -47,12 +48,18 @@ const TASK_COLUMNS: Column<TaskView>[] = [
 ];
 
 export function Queues(): ReactNode {
-  const client = useClient();
+  const [client, key, isAdmin] = [useClient(), useKey(), useIsAdmin()];
   const query = useQuery({
     queryKey: ['queues'],
-    queryFn: () => client.health.queues(),
+    queryFn: isAdmin ? () => client.health.queues() : skipToken,
     refetchInterval: ({ state }) => state.data !== undefined && 2 * PROGRESS_MILLISECONDS,
   });
+  if (key && !isAdmin)
+    return (
+      <Page title="Queues" about={<OperatorsOnly to="see the queues" command={['queues']} />}>
+        {null}
+      </Page>
+    );
   return (
     <Page title="Queues" about="Cancel or retry a run on the Runs page.">
       <Loaded query={query}>

@@ -1,7 +1,10 @@
-import type { Backtest, SeriesSummary } from '@leadline/domain';
+import type { Search } from '@leadline/client';
+import type { Backtest, SeriesSummary, SeriesView } from '@leadline/domain';
 import type { Strategy } from '@leadline/strategy';
 import type { ReactNode } from 'react';
+import { shadeRecessions } from '../charts/shading';
 import { instant } from '../format';
+import { SearchTrials } from '../record/last-search';
 import { BacktestPanels } from '../record/record';
 import { Page } from '../ui/page';
 
@@ -9,11 +12,13 @@ interface Contents {
   backtest: Backtest;
   definition?: Strategy;
   series: SeriesSummary[];
+  recessions?: SeriesView['observations'];
+  search: Search | null;
   writtenAt: string;
 }
 
 export function Report({ json }: { json: string }): ReactNode {
-  const { backtest, definition, series, writtenAt } = JSON.parse(json) as Contents;
+  const { backtest, definition, series, recessions, search, writtenAt } = JSON.parse(json) as Contents;
   return (
     <main>
       <Page title={backtest.strategy} about={definition?.description}>
@@ -22,6 +27,8 @@ export function Report({ json }: { json: string }): ReactNode {
             backtest={backtest}
             definition={definition}
             series={series}
+            recessions={recessions && shadeRecessions(recessions)}
+            search={search && <SearchTrials search={search} definition={definition} />}
             source={`Leadline's walk-forward backtest, ${instant(writtenAt)}`}
           />
         </div>

@@ -1,10 +1,11 @@
-import type { RunView } from '@leadline/domain';
+import type { RunRequest, RunView } from '@leadline/domain';
 import { useInfiniteQuery, useMutation, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { instant, NOTHING, percent } from '../format';
 import { PROGRESS_MILLISECONDS, useKey } from '../queries';
 import { linkTo } from '../route';
 import { useClient } from '../session';
+import { Action, OperatorsOnly } from '../ui/action';
 import { Badge } from '../ui/badge';
 import { Bar } from '../ui/bar';
 import { Loaded } from '../ui/loaded';
@@ -14,9 +15,9 @@ import { Panel } from '../ui/panel';
 import { numbers, Table, type Column } from '../ui/table';
 
 const PAGE = 30;
-const IDLE_MILLISECONDS = 5000;
+const IDLE_MILLISECONDS = 3000;
 
-function Action({ run: { id, status } }: { run: RunView }): ReactNode {
+function CancelOrRetry({ run: { id, status } }: { run: RunView }): ReactNode {
   const [client, cache] = [useClient(), useQueryClient()];
   const { mutate, isPending, error } = useMutation({
     mutationFn: () => (status === 'running' ? client.cancelRun(id) : client.retryRun(id)),
@@ -25,9 +26,9 @@ function Action({ run: { id, status } }: { run: RunView }): ReactNode {
   if (status === 'done') return null;
   return (
     <>
-      <button disabled={isPending} onClick={() => mutate()}>
+      <Action disabled={isPending} onAct={mutate}>
         {status === 'running' ? 'Cancel' : 'Retry'}
-      </button>
+      </Action>
       {error && (
         <p className="trouble" role="alert">
           {error.message}
@@ -37,23 +38,34 @@ function Action({ run: { id, status } }: { run: RunView }): ReactNode {
   );
 }
 
-function Detail({ run: { status, stage, progress, note, error, request } }: { run: RunView }): ReactNode {
+function Detail({ run: { status, stage, progress, note, error } }: { run: RunView }): ReactNode {
   if (status === 'running')
     return (
       <>
         {stage} <Bar share={progress} /> {percent(progress, 0)} {note}
       </>
     );
-  if (error !== null)
-    return <span className={status === 'failed' ? 'trouble' : undefined}>{`${stage}: ${error}`}</span>;
-  const options = Object.entries(request).filter(([name]) => name !== 'kind' && name !== 'strategy');
-  return (
-    <span className="quiet">
-      {options
-        .map(([name, value]) => `${name} ${typeof value === 'string' ? value : JSON.stringify(value)}`)
-        .join(', ')}
-    </span>
-  );
+  if (error !== null) return <span className={status === 'failed' ? 'trouble' : undefined}>{error}</span>;
+  return null;
+}
+
+function describeIngest({ feed, amend, upload, restate }: Extract<RunRequest, { kind: 'ingest' }>): string {
+  if (amend && 'batch' in amend) return `${amend.action} batch ${amend.batch}`;
+  if (amend)
+    return `${amend.action} ${amend.entries.length === 1 ? `quarantine entry ${amend.entries[0]}` : `${amend.entries.length} quarantine entries`}`;
+  return `${restate ? 'restate' : 'load'} ${feed ?? 'every feed'}${upload ? ' from a pushed file' : ''}`;
+}
+
+function describeRequest(request: RunRequest): string {
+  if (request.kind === 'ingest') return describeIngest(request);
+  const details = [
+    'signal' in request && `of signal ${request.signal}`,
+    'asOf' in request && request.asOf && `as of ${request.asOf}`,
+    'from' in request && request.from && `from ${request.from}`,
+    'to' in request && request.to && `to ${request.to}`,
+    'search' in request && request.search && 'with a search',
+  ];
+  return [request.kind === 'scrambled' ? 'audit' : request.kind, ...details].filter(Boolean).join(' ');
 }
 
 function durationOf({ createdAt, finishedAt }: RunView): string {
@@ -63,7 +75,7 @@ function durationOf({ createdAt, finishedAt }: RunView): string {
 const COLUMNS: Column<RunView>[] = [
   { head: 'Started', cell: ({ id, createdAt }) => <span title={`Run ${id}`}>{instant(createdAt)}</span> },
   { head: 'Status', cell: ({ status }) => <Badge label={status} /> },
-  { head: 'Kind', cell: ({ request }) => request.kind },
+  { head: 'Work', cell: ({ request }) => describeRequest(request), kind: 'prose' },
   {
     head: 'Strategy',
     cell: ({ strategy }) => (strategy === null ? NOTHING : <a href={linkTo('strategy', strategy)}>{strategy}</a>),
@@ -71,7 +83,7 @@ const COLUMNS: Column<RunView>[] = [
   { head: 'Detail', cell: (run) => <Detail run={run} />, kind: 'prose' },
   numbers('Took', durationOf),
 ];
-const ACTIONS = numbers<RunView>('Action', (run) => <Action run={run} />);
+const ACTIONS = numbers<RunView>('Action', (run) => <CancelOrRetry run={run} />);
 
 export function Runs(): ReactNode {
   const [client, key] = [useClient(), useKey()];
@@ -85,7 +97,7 @@ export function Runs(): ReactNode {
   });
   const columns = key?.role === 'operator' ? [...COLUMNS, ACTIONS] : COLUMNS;
   return (
-    <Page title="Runs" about={key?.role === 'reader' && 'Retrying or cancelling needs an operator key.'}>
+    <Page title="Runs" about={key?.role === 'reader' && <OperatorsOnly to="retry or cancel a run" />}>
       <div className="panels tall">
         <Panel title="Newest first">
           <Loaded query={query}>

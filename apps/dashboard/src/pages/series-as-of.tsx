@@ -5,13 +5,14 @@ import { Plot } from '../charts/plot';
 import type { Point, Trace } from '../charts/plot-option';
 import { count, exact, signed } from '../format';
 import { useRecessions } from '../queries';
+import { linkTo } from '../route';
 import { useClient } from '../session';
+import { Badge } from '../ui/badge';
 import { Loaded } from '../ui/loaded';
 import { Panel, SourceContext } from '../ui/panel';
 import { numbers, Table } from '../ui/table';
 
 const SETTLE_MILLISECONDS = 80;
-const MOST_REVISIONS = 200;
 
 interface Revision {
   period: string;
@@ -21,6 +22,8 @@ interface Revision {
 
 interface Props {
   series: SeriesSummary;
+  /** From the page's address, so that a reload or a shared link shows the same. */
+  linkedDate: string | null;
   today: string;
 }
 
@@ -52,7 +55,7 @@ function Revisions({ then, now }: { then: SeriesView; now: SeriesView }): ReactN
         Periods revised since {then.asOf}: {revised.length}
       </p>
       <Table
-        rows={revised.slice(-MOST_REVISIONS).reverse()}
+        rows={revised.toReversed()}
         columns={[
           { head: 'Period', cell: ({ period }) => period },
           numbers<Revision>('Then', ({ value }) => exact(value)),
@@ -64,6 +67,27 @@ function Revisions({ then, now }: { then: SeriesView; now: SeriesView }): ReactN
   );
 }
 
+function Releases({ view: { observations, asOf } }: { view: SeriesView }): ReactNode {
+  if (observations.length === 0) return <p className="empty">Nothing had been released by {asOf}.</p>;
+  return (
+    <Table
+      rows={observations.toReversed()}
+      columns={[
+        { head: 'Period', cell: ({ period }) => period },
+        numbers<SeriesView['observations'][number]>('Value', ({ value }) => exact(value)),
+        {
+          head: 'Known from',
+          cell: ({ releasedOn, estimated }) => (
+            <>
+              {releasedOn} {estimated && <Badge label="estimated" />}
+            </>
+          ),
+        },
+      ]}
+    />
+  );
+}
+
 function tracesOf(then: SeriesView, now: SeriesView): Trace[] {
   const pointsOf = ({ observations }: SeriesView): Point[] => observations.map(({ period, value }) => [period, value]);
   const known = { name: `as known on ${then.asOf}`, points: pointsOf(then) };
@@ -71,11 +95,17 @@ function tracesOf(then: SeriesView, now: SeriesView): Trace[] {
 }
 
 /** One series as it was known on a date, over the same series today. */
-export function SeriesAsOf({ series, today }: Props): ReactNode {
+export function SeriesAsOf({ series, linkedDate, today }: Props): ReactNode {
   const { name, description, frequency, feed, simulated, first, trueVintages, lag } = series;
-  const [chosen, choose] = useState<string>();
+  const [chosen, choose] = useState(
+    linkedDate !== null && !Number.isNaN(parseDay(linkedDate)) ? linkedDate : undefined,
+  );
   const date = chosen ?? today;
   const [then, now] = [useView(series, date), useView(series, today)];
+  const shownDate = chosen && then.data?.asOf;
+  useEffect(() => {
+    if (shownDate !== undefined) history.replaceState(null, '', linkTo('series', name, shownDate));
+  }, [name, shownDate]);
   const recessions = useRecessions(simulated);
   return (
     <SourceContext value={{ source: `the ${feed} feed`, simulated }}>
@@ -108,7 +138,13 @@ export function SeriesAsOf({ series, today }: Props): ReactNode {
         </div>
         <Loaded query={then}>
           {(view) => (
-            <Plot height={280} traces={tracesOf(view, now.data ?? view)} y={{ format: 'exact' }} shading={recessions} />
+            <Plot
+              height={280}
+              traces={tracesOf(view, now.data ?? view)}
+              y={{ format: 'exact' }}
+              shading={recessions}
+              until={view.observations.at(-1)?.period}
+            />
           )}
         </Loaded>
       </Panel>
@@ -118,6 +154,9 @@ export function SeriesAsOf({ series, today }: Props): ReactNode {
         ) : (
           <Loaded query={now}>{(view) => <Revisions then={then.data ?? view} now={view} />}</Loaded>
         )}
+      </Panel>
+      <Panel title="Releases" units={`as known on ${then.data?.asOf ?? date}, newest first`}>
+        {then.data && <Releases view={then.data} />}
       </Panel>
     </SourceContext>
   );

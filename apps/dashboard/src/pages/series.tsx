@@ -2,7 +2,7 @@ import type { SeriesSummary } from '@leadline/domain';
 import { useState, type ReactNode } from 'react';
 import { figure, relativeDay } from '../format';
 import { useBoard, useSeriesList } from '../queries';
-import { linkTo } from '../route';
+import { linkTo, type Route } from '../route';
 import { Badge } from '../ui/badge';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
@@ -12,7 +12,7 @@ import { StartRun } from '../ui/start-run';
 import { numbers, Table, type Column } from '../ui/table';
 import { SeriesAsOf } from './series-as-of';
 
-const MOST_ROWS = 300;
+type Chosen = Pick<Route, 'name' | 'asOf'>;
 
 function columnsOn(today: string): Column<SeriesSummary>[] {
   return [
@@ -42,7 +42,7 @@ function mostTelling(all: SeriesSummary[]): SeriesSummary {
   return all.toSorted((a, b) => b.revisions - a.revisions || Number(a.simulated) - Number(b.simulated))[0];
 }
 
-function Catalogue({ all, name, today }: { all: SeriesSummary[]; name: string | null; today: string }): ReactNode {
+function Catalogue({ all, name, asOf, today }: Chosen & { all: SeriesSummary[]; today: string }): ReactNode {
   const [filter, setFilter] = useState('');
   if (all.length === 0)
     return (
@@ -58,29 +58,31 @@ function Catalogue({ all, name, today }: { all: SeriesSummary[]; name: string | 
   return (
     <div className="panels">
       {chosen ? (
-        <SeriesAsOf key={chosen.name} series={chosen} today={today} />
+        <SeriesAsOf key={chosen.name} series={chosen} linkedDate={asOf} today={today} />
       ) : (
         <Notice>There is no series {name}.</Notice>
       )}
-      <Panel title="All series" note={`Showing ${Math.min(MOST_ROWS, rows.length)} of ${all.length}.`}>
+      <Panel title="All series" note={`${rows.length} of ${all.length} match.`}>
         <label className="controls">
           Filter <input type="search" value={filter} onChange={({ target }) => setFilter(target.value)} />
         </label>
         <div className="tall">
-          <Table rows={rows.slice(0, MOST_ROWS)} columns={columnsOn(today)} isMarked={(row) => row === chosen} />
+          <Table rows={rows} columns={columnsOn(today)} isMarked={(row) => row === chosen} />
         </div>
       </Panel>
     </div>
   );
 }
 
-export function SeriesPage({ name }: { name: string | null }): ReactNode {
+export function SeriesPage({ name, asOf }: Chosen): ReactNode {
   const [query, board] = [useSeriesList(), useBoard()];
   const stale = query.data?.filter((each) => each.stale).length;
   return (
     <Page title="Series" about={query.data && `${query.data.length} stored · ${figure(stale)} stale`}>
       <Loaded query={board}>
-        {({ today }) => <Loaded query={query}>{(all) => <Catalogue all={all} name={name} today={today} />}</Loaded>}
+        {({ today }) => (
+          <Loaded query={query}>{(all) => <Catalogue all={all} name={name} asOf={asOf} today={today} />}</Loaded>
+        )}
       </Loaded>
     </Page>
   );

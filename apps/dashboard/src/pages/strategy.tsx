@@ -1,9 +1,9 @@
-import type { SeriesSummary, StoredBacktest } from '@leadline/domain';
+import type { StoredBacktest } from '@leadline/domain';
 import type { StrategyView } from '@leadline/client';
-import type { Strategy } from '@leadline/strategy';
-import { useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { REFRESH_MILLISECONDS, useBoard, useRecessions, useSeriesList } from '../queries';
+import { instant } from '../format';
+import { useBoard, useRecessions, useSeriesList } from '../queries';
 import { LastSearch } from '../record/last-search';
 import { BacktestPanels } from '../record/record';
 import { linkTo } from '../route';
@@ -15,45 +15,40 @@ import { Notice } from '../ui/notice';
 import { Page } from '../ui/page';
 import { StartRun } from '../ui/start-run';
 
-/** The stored series that a strategy's features name, and its assets' feed. */
-function sourceOf(definition: Strategy | undefined, series: SeriesSummary[] = []): string {
-  const { features = {}, assets = [] } = definition ?? {};
-  const words = new Set(Object.values(features).flatMap((expression) => expression.split(/[^\p{L}\p{N}_.]+/u)));
-  const names = [
-    ...series.map(({ name }) => name).filter((name) => words.has(name)),
-    ...(Array.isArray(assets) ? assets : [`the ${assets.feed} feed`]),
-  ];
-  return `walk-forward backtest${names.length > 0 ? ` on ${names.join(', ')}` : ''}`;
+const NAMES_SHOWN = 6;
+
+function listSome(names: string[]): string {
+  const more = names.length - NAMES_SHOWN;
+  return `${names.slice(0, NAMES_SHOWN).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
 }
 
-function shortfallOf(backtest: StoredBacktest | null, { signal }: StrategyView): string | undefined {
+/** Why the page's charts and scores cannot be taken as current, if they cannot. */
+function findShortfall(backtest: StoredBacktest | null, { signal }: StrategyView): string | undefined {
   if (!backtest) return 'There is no backtest yet, and the charts and scores come from one.';
-  if (backtest.outdated) return "The strategy's file has changed since this backtest.";
+  if (backtest.definitionChanged) return "The strategy's file has changed since this backtest.";
+  if (backtest.outdated) return `The data has changed since this backtest: ${listSome(backtest.changedSeries)}.`;
   const last = backtest.decisions[backtest.decisions.length - 1].asOf;
-  const isBehind =
-    signal && backtest.finishedAt < signal.publishedAt && (last < signal.asOf || signal.corrects !== null);
+  const isBehind = signal && backtest.finishedAt < signal.publishedAt && last < signal.asOf;
   return isBehind ? `This backtest is older than the signal. It ends on ${last}.` : undefined;
 }
 
 function Backtested({ strategy, backtest }: { strategy: StrategyView; backtest: StoredBacktest | null }): ReactNode {
-  const { name, definition } = strategy;
+  const { name, definition, inputs } = strategy;
   const series = useSeriesList().data;
-  const source = sourceOf(definition, series);
+  const source = `walk-forward backtest on ${listSome(inputs)}`;
   const recessions = useRecessions(backtest?.simulated ?? true);
-  const shortfall = shortfallOf(backtest, strategy);
+  const shortfall = findShortfall(backtest, strategy);
   const canSearch = definition && definition.search.regime.length + definition.search.network.length > 0;
   return (
     <>
-      {shortfall !== undefined && (
-        <Notice tone="warn">
-          <span>{shortfall}</span>
-          <StartRun
-            label="Run the backtest"
-            request={{ kind: 'backtest', strategy: name }}
-            command={['backtest', name]}
-          />
-        </Notice>
-      )}
+      <Notice tone={shortfall === undefined ? undefined : 'warn'}>
+        <span>{shortfall ?? `This backtest is up to date. It finished ${instant(backtest?.finishedAt ?? '')}.`}</span>
+        <StartRun
+          label="Run the backtest"
+          request={{ kind: 'backtest', strategy: name }}
+          command={['backtest', name]}
+        />
+      </Notice>
       {backtest && (
         <BacktestPanels
           {...{ backtest, definition, source, recessions, series }}
@@ -68,7 +63,9 @@ function Details({ strategy, today }: { strategy: StrategyView; today: string })
   const client = useClient();
   const { name, signal, definition } = strategy;
   const query = useQuery({
-    queryKey: ['backtest', name],
+    // An edit to the file starts no run and sends no event, so the definition is part of the key.
+    queryKey: ['backtest', name, definition],
+    placeholderData: keepPreviousData,
     queryFn: async () => {
       // Asking for one that is absent would put an error in the browser's console.
       if ((await client.backtests({ strategy: name, limit: 1 })).backtests.length === 0) return null;
@@ -77,8 +74,6 @@ function Details({ strategy, today }: { strategy: StrategyView; today: string })
         throw error;
       });
     },
-    refetchInterval: ({ state }) =>
-      shortfallOf(state.data ?? null, strategy) === undefined ? false : REFRESH_MILLISECONDS,
   });
   return (
     <div className="panels">

@@ -1,12 +1,23 @@
 import type { ReactNode } from 'react';
 import { Plot } from '../charts/plot';
+import type { Trace } from '../charts/plot-option';
 import { Panel } from '../ui/panel';
 import { exhibitOf, pointsOf, type RecordProps } from './exhibits';
+
+/** With more estimates than this, the interval is too thin to see over the whole history. */
+const MOST_AT_FIRST = 600;
 
 export function FanChart({ backtest }: RecordProps): ReactNode {
   const rows = exhibitOf(backtest, 'estimates');
   if (rows.length === 0) return null;
   const { subject = 'the target', unit = `the units of ${subject}` } = backtest.topic ?? {};
+  const [low, high] = ['low', 'high'].map((member): Trace => ({
+    name: '80% interval',
+    member,
+    points: pointsOf(rows, 'period', member),
+    style: 'thin',
+    neutral: true,
+  }));
   return (
     <Panel
       title={`Estimates of ${subject}`}
@@ -15,23 +26,13 @@ export function FanChart({ backtest }: RecordProps): ReactNode {
     >
       <Plot
         height={280}
+        firstRange={rows.length > MOST_AT_FIRST ? 1 : Infinity}
+        fan={[low, high]}
         traces={[
           { name: 'estimate', points: pointsOf(rows, 'period', 'value') },
-          {
-            name: '80% interval',
-            member: 'high',
-            points: pointsOf(rows, 'period', 'high'),
-            style: 'thin',
-            neutral: true,
-          },
-          {
-            name: '80% interval',
-            member: 'low',
-            points: pointsOf(rows, 'period', 'low'),
-            style: 'thin',
-            neutral: true,
-          },
           { name: 'outcome', points: pointsOf(rows, 'period', 'outcome'), style: 'thin' },
+          high,
+          low,
         ]}
       />
     </Panel>

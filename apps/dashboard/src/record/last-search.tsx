@@ -1,4 +1,4 @@
-import type { Backtest, RunView, Study } from '@leadline/domain';
+import type { Search } from '@leadline/client';
 import type { Strategy } from '@leadline/strategy';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
@@ -7,12 +7,7 @@ import { useClient } from '../session';
 import { Loaded } from '../ui/loaded';
 import { Panel, SourceContext } from '../ui/panel';
 import { StartRun } from '../ui/start-run';
-import { exhibitOf } from './exhibits';
 import { searchTitle, Trials } from './model';
-
-function searched({ status, request }: RunView): boolean {
-  return status === 'done' && (request.kind === 'study' || (request.kind === 'backtest' && request.search === true));
-}
 
 function HowToSearch({ definition }: { definition: Strategy }): ReactNode {
   const strategy = definition.name;
@@ -42,31 +37,28 @@ function HowToSearch({ definition }: { definition: Strategy }): ReactNode {
   );
 }
 
+export function SearchTrials({ search, definition }: { search: Search; definition?: Strategy }): ReactNode {
+  const origin = search.peeks ? "the study's protocol, which reads the future" : 'a backtest with --search';
+  return (
+    <SourceContext value={{ source: `${origin}, ${instant(search.createdAt)}`, simulated: search.simulated }}>
+      <Trials rows={search.trials} title={searchTitle({ definition })} />
+    </SourceContext>
+  );
+}
+
 /** The candidates of the last `backtest --search`, or else of the last study. */
 export function LastSearch({ definition }: { definition: Strategy }): ReactNode {
   const client = useClient();
+  const { name } = definition;
   const query = useQuery({
-    queryKey: ['search', definition.name],
-    queryFn: async () => {
-      const kinds = ['backtest', 'study'] as const;
-      const pages = await Promise.all(kinds.map((kind) => client.runPage({ strategy: definition.name, kind })));
-      const found = pages.flatMap(({ runs }) => runs).find(searched);
-      return found ? client.run(found.id) : null;
-    },
+    queryKey: ['search', name],
+    queryFn: () => client.request('GET /v1/strategies/{name}/search', { name }),
   });
   return (
     <Loaded query={query}>
-      {(run) => {
-        const result = run?.result as Backtest | Study | undefined;
-        const rows = result ? exhibitOf(result, 'search') : [];
-        if (!run || !result || rows.length === 0) return <HowToSearch definition={definition} />;
-        const origin = 'peeks' in result ? "the study's protocol, which reads the future" : 'a backtest with --search';
-        return (
-          <SourceContext value={{ source: `${origin}, ${instant(run.createdAt)}`, simulated: result.simulated }}>
-            <Trials rows={rows} title={searchTitle({ definition })} />
-          </SourceContext>
-        );
-      }}
+      {({ search }) =>
+        search ? <SearchTrials search={search} definition={definition} /> : <HowToSearch definition={definition} />
+      }
     </Loaded>
   );
 }

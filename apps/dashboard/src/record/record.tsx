@@ -10,16 +10,17 @@ import { CumulativeProfit, Profits } from './position';
 import { AccuracyByAsset, Ranks } from './ranking';
 import { Episodes, RegimeHistory, Watch } from './regime';
 import { Caveats, ScorePanels } from './scores';
+import { Correlations, DailyProfit, Positions, ProfitTables } from './trading';
 
 /** The first panel of each is its main picture. */
 const PANELS: Record<Decision['type'], ComponentType<RecordProps>[]> = {
   regime: [RegimeHistory, ScorePanels, Episodes, Calibration, Transitions, Watch, LossCurves],
   forecast: [Forecasts, Calibration, ScorePanels, Transitions, LossCurves],
   estimate: [FanChart, ScorePanels, Transitions, LossCurves],
-  allocation: [Equity, ScorePanels, Weights, Frontier, Forecasts, Calibration, Transitions, LossCurves],
+  allocation: [Equity, ScorePanels, Weights, Frontier, DailyProfit, Forecasts, Calibration, Transitions, LossCurves],
   position: [Profits, ScorePanels, CumulativeProfit, Transitions, LossCurves],
   ranking: [Ranks, ScorePanels, Equity, AccuracyByAsset, Transitions, LossCurves],
-  holdings: [Equity, ScorePanels, Transitions, LossCurves],
+  holdings: [Equity, ScorePanels, Positions, DailyProfit, ProfitTables, Correlations, Transitions, LossCurves],
 };
 
 interface Props extends RecordProps {

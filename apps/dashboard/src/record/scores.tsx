@@ -65,7 +65,7 @@ export function ScorePanels({ backtest }: { backtest: Backtest }): ReactNode {
       >
         <Card card={backtest} type={type} />
       </Panel>
-      {live?.edgeTest && (
+      {live && (
         <Panel title="Live record" units={`${count(live.signals, 'signal')} published on time`}>
           <Card card={live} type={type} />
         </Panel>

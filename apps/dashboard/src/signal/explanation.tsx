@@ -30,7 +30,7 @@ function Causes({ explanation }: { explanation: Explanation }): ReactNode {
       <Table
         rows={causes}
         columns={[
-          { head: 'Cause', cell: ({ cause }) => cause },
+          { head: 'Cause', cell: ({ cause }) => cause, kind: 'prose' },
           numbers<Cause>('Effect', ({ effect }) => (
             <>
               {signed(effect)} <Bar share={effect / largest} centred />

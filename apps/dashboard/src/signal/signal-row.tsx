@@ -6,6 +6,7 @@ import { linkTo } from '../route';
 import { Badge } from '../ui/badge';
 import { Bar } from '../ui/bar';
 import { Holdings } from './holdings';
+import { Sparkline } from './sparkline';
 
 interface Props {
   strategy: StrategyView;
@@ -38,7 +39,7 @@ function describeBriefly(signal: Signal): string {
   return probability === undefined || signal.type === 'forecast' ? headline : `${headline} (${percent(probability)})`;
 }
 
-function Facts({ strategy: { previous }, signal, today }: Props & { signal: Signal }): ReactNode {
+function Facts({ strategy: { previous, changedSincePrevious }, signal, today }: Props & { signal: Signal }): ReactNode {
   const { headline, detail, probability } = describeDecision(signal, signal.topic);
   const { record, edgeReason } = signal;
   const metric = record && describeMetric(record.metric, signal.type);
@@ -51,8 +52,11 @@ function Facts({ strategy: { previous }, signal, today }: Props & { signal: Sign
         </dd>
         <dd>{detail}</dd>
       </Fact>
+      <Fact name="Recent">
+        <Sparkline signal={signal} />
+      </Fact>
       <Fact name="Change">
-        <dd>{signal.changed ? <Badge label="changed" /> : 'Same call'}</dd>
+        <dd>{(changedSincePrevious ?? signal.changed) ? <Badge label="changed" /> : 'Same call'}</dd>
         <dd>
           {previous ? (
             <>

@@ -12,7 +12,8 @@ const TONES = {
   waiting: 'warn',
   paused: 'warn',
   stale: 'warn',
-
+  overdue: 'warn',
+  held: 'warn',
   expired: 'bad',
   retracted: 'bad',
   'not tradable': 'bad',

@@ -1,9 +1,11 @@
-import type { RunRequest, RunView } from '@leadline/domain';
-import { skipToken, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { differencesBetween, type RunRequest } from '@leadline/domain';
+import { useMutation, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { commandLine, percent } from '../format';
-import { PROGRESS_MILLISECONDS, useKey } from '../queries';
+import { percent } from '../format';
+import { useKey } from '../queries';
+import { useRecentRuns } from '../recent-runs';
 import { useClient } from '../session';
+import { Action, OperatorsOnly } from './action';
 
 interface Props {
   label: string;
@@ -12,41 +14,31 @@ interface Props {
   command: string[];
 }
 
-/** A button for operators, which follows its run and then reloads the page's data. Readers get the command. */
+/** A button for operators, and the command for readers. Both see the progress of such a run, whoever started it. */
 export function StartRun({ label, request, command }: Props): ReactNode {
   const [client, cache, key] = [useClient(), useQueryClient(), useKey()];
-  const start = useMutation({ mutationFn: () => client.startRun(request) });
-  const id = start.data?.id;
-  const follow = async (runId: string): Promise<RunView> => {
-    const run = await client.run(runId);
-    if (run.status !== 'running')
-      void cache.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'progress' });
-    return run;
-  };
-  const { data: run = start.data } = useQuery({
-    queryKey: ['progress', id],
-    queryFn: id === undefined ? skipToken : () => follow(id),
-    staleTime: Infinity,
-    refetchInterval: ({ state }) => (state.data?.status ?? 'running') === 'running' && PROGRESS_MILLISECONDS,
+  const start = useMutation({
+    mutationFn: () => client.startRun(request),
+    onSuccess: () => cache.invalidateQueries({ queryKey: ['recent runs'] }),
   });
-
+  const last = useRecentRuns()?.find((run) => differencesBetween(run.request, request).length === 0);
+  const isRunning = last?.status === 'running';
+  // How an earlier run ended is no news to someone who did not press the button.
+  const own = last?.id === start.data?.id ? last : undefined;
   if (!key) return null;
-  if (key.role !== 'operator')
-    return (
-      <span className="quiet">
-        An operator can run <code>{commandLine(...command)}</code>
-      </span>
-    );
-  const isRunning = start.isPending || run?.status === 'running';
   return (
     <span className="start-run">
-      <button disabled={isRunning} onClick={() => start.mutate()}>
-        {label}
-      </button>
+      {key.role === 'operator' ? (
+        <Action disabled={start.isPending || isRunning} onAct={start.mutate}>
+          {label}
+        </Action>
+      ) : (
+        <OperatorsOnly to={label.toLowerCase()} command={command} />
+      )}
       <span role="status">
-        {run?.status === 'running' && `${run.stage} ${percent(run.progress, 0)} ${run.note ?? ''}`}
-        {run?.status === 'done' && 'Done'}
-        <span className="trouble">{start.error?.message ?? run?.error}</span>
+        {isRunning && `Running: ${last.note ?? last.stage} ${percent(last.progress, 0)}`}
+        {own?.status === 'done' && 'Done'}
+        <span className="trouble">{start.error?.message ?? own?.error}</span>
       </span>
     </span>
   );

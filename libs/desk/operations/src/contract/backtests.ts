@@ -1,4 +1,11 @@
-import { backtestSummarySchema, dateSchema, runStatusSchema, storedBacktestSchema } from '@leadline/domain';
+import {
+  backtestSummarySchema,
+  dateSchema,
+  decisionSchema,
+  exhibitSchema,
+  runStatusSchema,
+  storedBacktestSchema,
+} from '@leadline/domain';
 import { z } from 'zod';
 import { next, runPageQuerySchema } from './fields';
 import { operation } from './operation';
@@ -26,12 +33,31 @@ const auditSchema = z
   .meta({ id: 'Audit' });
 export type Audit = z.infer<typeof auditSchema>;
 
+const searchSchema = z.object({
+  run: z.string(),
+  createdAt: z.iso.datetime(),
+  peeks: z.boolean().describe("True for a study's protocol, which reads the future"),
+  simulated: z.boolean(),
+  trials: exhibitSchema,
+});
+export type Search = z.infer<typeof searchSchema>;
+
 export const BACKTEST_OPERATIONS = {
   'GET /v1/strategies/{name}/backtest': operation({
     summary: "The strategy's last finished full backtest. In CSV, its decisions",
     access: 'reader',
     reply: storedBacktestSchema,
     csv: { columns: ['asOf'], rows: ({ decisions, simulated }) => decisions.map((row) => ({ ...row, simulated })) },
+  }),
+  'GET /v1/strategies/{name}/recent': operation({
+    summary: "The strategy's last 60 decisions, oldest first: as published, and otherwise from its last full backtest",
+    access: 'reader',
+    reply: z.object({ decisions: z.array(decisionSchema) }),
+  }),
+  'GET /v1/strategies/{name}/search': operation({
+    summary: 'The candidates that the last `backtest --search` compared, or else the last study',
+    access: 'reader',
+    reply: z.object({ search: searchSchema.nullable() }),
   }),
   'GET /v1/backtests': operation({
     summary: 'The scores of finished backtests, newest first',

@@ -40,6 +40,6 @@ export type Route = keyof Operations;
 export type RouteRequest<Name extends Route> = RequestIn<Operations, Name>;
 export type RouteReply<Name extends Route> = ReplyIn<Operations, Name>;
 
-export type { Audit } from './backtests';
+export type { Audit, Search } from './backtests';
 export type { Calendar, Comparison, PairedTest, Trial } from './research';
 export type { StrategyBoard, StrategyView } from './strategies';

@@ -3,7 +3,9 @@ import { narrowScope, requireScope, type Handlers } from '../context';
 import type { BACKTEST_OPERATIONS } from '../contract/backtests';
 import { readAudit, startAudit } from '../research/audit';
 import { findBacktest } from '../research/find-backtest';
+import { findLastSearch } from '../research/last-search';
 import { findChangesSince } from '../research/outdated';
+import { listRecentDecisions } from '../research/recent-decisions';
 
 export const backtestHandlers: Handlers<typeof BACKTEST_OPERATIONS> = {
   async 'GET /v1/strategies/{name}/backtest'({ name }, context) {
@@ -19,6 +21,16 @@ export const backtestHandlers: Handlers<typeof BACKTEST_OPERATIONS> = {
       finishedAt: backtest.finishedAt,
       ...(await findChangesSince(context, backtest)),
     };
+  },
+
+  async 'GET /v1/strategies/{name}/recent'({ name }, context) {
+    requireScope(context.caller, name);
+    return { decisions: await listRecentDecisions(context, name) };
+  },
+
+  async 'GET /v1/strategies/{name}/search'({ name }, context) {
+    requireScope(context.caller, name);
+    return { search: await findLastSearch(context, name) };
   },
 
   'GET /v1/backtests': ({ strategy, ...query }, { store, caller }) =>
