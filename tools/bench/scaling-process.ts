@@ -22,11 +22,11 @@ const setup = { strategy: strategyOf(yaml), assets };
 
 const start = cpuSeconds();
 const portfolios: Choices = new Map();
-const walk = { ...(await walkOf(setup, byNameOf(histories), LAST_DAY, setup.strategy.network ? 8 : 32)), portfolios };
+const walk = { ...(await walkOf(setup, byNameOf(histories), LAST_DAY)), portfolios };
 const backtest = await runBacktest(walk, {
   from: -Infinity,
   knownBy: LAST_DAY,
-  fits: walk.refits.at(-1) ?? {},
+  fits: walk.refits.at(-1)?.fits ?? new Map(),
   live: [],
 });
 if (backtest.gaps.length > 0) throw new Error(backtest.gaps[0].reason);

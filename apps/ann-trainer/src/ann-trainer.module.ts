@@ -2,20 +2,20 @@ import { stageProviders } from '@leadline/host';
 import { Module } from '@nestjs/common';
 import { CudaProcessor } from './cuda.processor';
 import { ExportProcessor } from './export.processor';
-import { FitNetworkProcessor } from './fit-network.processor';
+import { FitModelProcessor } from './fit-model.processor';
 import { SolvePortfoliosProcessor } from './solve-portfolios.processor';
 import { StudyProcessor } from './study.processor';
 
 @Module({
   providers: [
     ...stageProviders('ann-trainer', {
-      'fit-network': FitNetworkProcessor,
+      'fit-model': FitModelProcessor,
       'solve-portfolios': SolvePortfoliosProcessor,
       study: StudyProcessor,
       export: ExportProcessor,
     }),
-    ...stageProviders('ann-trainer-cuda', { 'fit-network-cuda': CudaProcessor }, (processors) =>
-      processors['fit-network-cuda'].start(),
+    ...stageProviders('ann-trainer-cuda', { 'fit-model-cuda': CudaProcessor }, (processors) =>
+      processors['fit-model-cuda'].start(),
     ),
   ],
 })

@@ -1,16 +1,16 @@
 import { ThreadPool, type JobResult, type Processor, type StageOptions, type Task } from '@leadline/pipeline';
 import { Logger, Settings } from '@leadline/runtime';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import { FitNetworkProcessor } from './fit-network.processor';
+import { FitModelProcessor } from './fit-model.processor';
 
 /** Trains networks on the CUDA engine, in a process that has LEADLINE_CUDA set. */
 @Injectable()
-export class CudaProcessor implements Processor<'fit-network-cuda'>, OnApplicationShutdown {
+export class CudaProcessor implements Processor<'fit-model-cuda'>, OnApplicationShutdown {
   /** TensorFlow owns the GPU from one thread. */
   private readonly thread = new ThreadPool(1);
 
   constructor(
-    private readonly networks: FitNetworkProcessor,
+    private readonly models: FitModelProcessor,
     private readonly settings: Settings,
     private readonly logger: Logger,
   ) {}
@@ -25,8 +25,8 @@ export class CudaProcessor implements Processor<'fit-network-cuda'>, OnApplicati
     return { concurrency: 1, device };
   }
 
-  process(task: Task<'fit-network-cuda'>): Promise<JobResult<'fit-network-cuda'>> {
-    return this.networks.process(task, this.thread);
+  process(task: Task<'fit-model-cuda'>): Promise<JobResult<'fit-model-cuda'>> {
+    return this.models.process(task, this.thread);
   }
 
   onApplicationShutdown(): Promise<void> {

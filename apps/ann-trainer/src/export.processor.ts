@@ -3,7 +3,7 @@ import { Cache, RunInputs, ThreadPool, type JobResult, type Processor, type Task
 import { isSimulated, isUnfit } from '@leadline/strategy';
 import { Injectable } from '@nestjs/common';
 
-/** Writes the last refit's network as TensorFlow.js files. */
+/** Writes the last refit's models as files. */
 @Injectable()
 export class ExportProcessor implements Processor<'export'> {
   constructor(
@@ -14,11 +14,13 @@ export class ExportProcessor implements Processor<'export'> {
 
   async process({ run }: Task<'export'>): Promise<JobResult<'export'>> {
     const { walk, segments } = await this.inputs.walkForward(run);
-    const [{ network, dates }] = await this.cache.fitsOf(segments.slice(-1));
-    if (!network) throw new Refusal('the strategy has no network to export');
-    if (isUnfit(network)) throw new Refusal(`there is no network for ${formatDay(dates[0])}: ${network.reason}`);
-    const exported = [...(await this.pool.run('exportNetwork', network))];
-    const files = Object.fromEntries(exported.map(([path, bytes]) => [path, Buffer.from(bytes).toString('base64')]));
-    return { output: { refitOn: formatDay(dates[0]), simulated: isSimulated(walk), files } };
+    const latest = segments[segments.length - 1];
+    const refitOn = formatDay(latest.dates[0]);
+    const exported = await this.pool.run('exportModels', walk.setup, await this.cache.loadFits(latest));
+    if (isUnfit(exported)) throw new Refusal(`there is no model for ${refitOn}: ${exported.reason}`);
+    const files = Object.fromEntries(
+      [...exported.files].map(([path, bytes]) => [path, Buffer.from(bytes).toString('base64')]),
+    );
+    return { output: { refitOn, simulated: isSimulated(walk), files } };
   }
 }

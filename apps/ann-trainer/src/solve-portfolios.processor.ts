@@ -1,7 +1,6 @@
 import {
   Cache,
   pinnedHistories,
-  portfoliosKey,
   requirePlan,
   ThreadPool,
   type JobResult,
@@ -27,7 +26,9 @@ export class SolvePortfoliosProcessor implements Processor<'solve-portfolios'> {
     const histories = await pinnedHistories(this.store, pin);
     const groups = segments.map(({ dates }) => dates);
     const choices = await this.pool.run('solvePortfolios', setup, histories, signal, groups);
-    await this.cache.portfolios.put(segments.map((segment, at) => [portfoliosKey(segment, signal), choices[at]]));
+    await this.cache.portfolios.put(
+      segments.flatMap(({ portfolios }, at) => (portfolios === undefined ? [] : [[portfolios, choices[at]]])),
+    );
     return {};
   }
 }

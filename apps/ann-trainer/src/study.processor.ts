@@ -28,9 +28,13 @@ export class StudyProcessor implements Processor<'study'> {
     const { setup, pin } = requirePlan(task.run);
     const material = { setup, histories: await pinnedHistories(store, pin), date: pin.to };
     const plan = await pool.runIn<typeof prepare>('study', 'prepare', [material]);
-    const strategy = { ...setup.strategy, search: { ...setup.strategy.search, enabled: true, network: plan.search } };
     const trainer = new PopulationTrainer(pool, 'cpu', cache.members, `${task.run.id}.`, task);
-    const fits = await fitNetworks(strategy, plan.drafts, pooledTrainer(pool, trainer));
+    const fits = await fitNetworks(
+      { name: 'network', seed: setup.strategy.seed },
+      plan.search,
+      plan.drafts,
+      pooledTrainer(pool, trainer),
+    );
     return { output: await pool.runIn<typeof conclude>('study', 'conclude', [material, plan, fits]) };
   }
 }

@@ -26,7 +26,7 @@ export class BacktestProcessor implements Processor<'backtest'> {
 
   async process({ run, payload: { from } }: Task<'backtest'>): Promise<JobResult<'backtest'>> {
     const { walk, segments } = await this.inputs.walkForward(run);
-    const [fits] = await this.cache.fitsOf(segments.slice(-1));
+    const fits = await this.cache.loadFits(segments[segments.length - 1]);
     const live = await this.store.signals.onTime(walk.setup.strategy.name);
     const backtest = await this.pool.run('runBacktest', await withVerdictTerms(walk, this.store, this.workspace), {
       from: from === undefined ? -Infinity : parseDay(from),

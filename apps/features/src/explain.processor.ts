@@ -9,7 +9,7 @@ import {
   type Task,
 } from '@leadline/pipeline';
 import { Store } from '@leadline/store';
-import { hashOf, type DecisionState, type ResolvedStrategy } from '@leadline/strategy';
+import { compileStrategy, hashOf, loadRefits, type DecisionState, type ResolvedStrategy } from '@leadline/strategy';
 import { Injectable } from '@nestjs/common';
 
 /** Splits the move from the decision before a signal into its causes. */
@@ -25,12 +25,12 @@ export class ExplainProcessor implements Processor<'explain'> {
   async process({ run, payload: { signal } }: Task<'explain'>): Promise<JobResult<'explain'>> {
     const { walk, segments } = await this.inputs.walkForward(run);
     const { setup, histories } = walk;
-    const refits = await this.cache.fitsOf(segments);
+    const refits = await loadRefits(this.cache, segments.slice(-2), [...walk.outputs.keys()]);
     const [now, lastScheduled] = refits
-      .flatMap(({ dates, regime, network }) => dates.map((date) => ({ date, histories, regime, network })))
+      .flatMap(({ dates, fits }) => dates.map((date) => ({ date, histories, fits })))
       .reverse();
     const before = (await this.previousSignal(setup, signal)) ?? lastScheduled;
-    return { output: { signal, ...(await this.pool.run('explain', setup, now, before)) } };
+    return { output: { signal, ...(await this.pool.run('explain', walk, now, before)) } };
   }
 
   /** What the signal before this one knew, unless the strategy or its assets have changed since. */
@@ -40,7 +40,9 @@ export class ExplainProcessor implements Processor<'explain'> {
     const run = previous && (await store.runs.find(previous.lineage.run));
     if (!run || hashOf(requirePlan(run).setup) !== hashOf(setup)) return undefined;
     const { pin } = requirePlan(run);
-    const [{ regime, network }] = await cache.fitsOf([{ modelKey: previous.lineage.model }]);
-    return { date: pin.to, histories: await pinnedHistories(store, pin), regime, network };
+    const models = compileStrategy(setup).models.map(({ name }) => name);
+    const fits = await cache.loadSignalFits(previous.lineage.model, models);
+    if (fits.size < models.length) return undefined;
+    return { date: pin.to, histories: await pinnedHistories(store, pin), fits };
   }
 }

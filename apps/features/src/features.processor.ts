@@ -21,10 +21,9 @@ export class FeaturesProcessor implements Processor<'features'> {
 
   async process({ run, payload }: Task<'features'>): Promise<JobResult<'features'>> {
     const { setup, pin } = requirePlan(run);
-    const dates = payload.segments.flatMap((segment) => segment.dates);
     const histories = await pinnedHistories(this.store, pin);
-    const { frames, blocked } = await this.pool.run('computeFeatures', setup, histories, dates);
-    await this.cache.features.put([[payload.features, { frames, blocked }]]);
+    const { frames } = await this.pool.run('computeFeatures', setup, histories, payload.dates);
+    await this.cache.features.put([[payload.features, { frames }]]);
     return {};
   }
 }

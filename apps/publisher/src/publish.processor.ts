@@ -1,4 +1,4 @@
-import { formatDay, parseDay, Refusal, summariseSignal, Waiting } from '@leadline/domain';
+import { formatDay, parseDay, summariseSignal, Waiting } from '@leadline/domain';
 import {
   Cache,
   requirePlan,
@@ -12,15 +12,16 @@ import {
 import { nowOf, Settings } from '@leadline/runtime';
 import { Store, type Run } from '@leadline/store';
 import {
+  compileStrategy,
   countVariants,
   dateOnOrBefore,
   hashOf,
   isUnfit,
   judgeInputs,
-  lacksHistory,
   lastPassedDay,
   localTime,
   NUMERICS_VERSION,
+  toRefusal,
   type Unfit,
 } from '@leadline/strategy';
 import { WorkspaceSource } from '@leadline/workspace';
@@ -43,8 +44,7 @@ export class PublishProcessor implements Processor<'publish'> {
     const { setup, pin } = requirePlan(run);
     const { name, decide } = setup.strategy;
     const ownRow = await this.prepare(run);
-    if (isUnfit(ownRow))
-      throw new (lacksHistory(ownRow) ? Waiting : Refusal)(`no signal for ${formatDay(pin.to)}: ${ownRow.reason}`);
+    if (isUnfit(ownRow)) throw toRefusal(ownRow, `no signal for ${formatDay(pin.to)}`);
 
     await this.refuseIfRenamedWhilePaused(name);
     const now = nowOf(this.settings);
@@ -80,9 +80,10 @@ export class PublishProcessor implements Processor<'publish'> {
     const call = await this.pool.run('latestSignal', judged, pin.to);
     if (isUnfit(call)) return call;
 
-    await this.cache.keepForSignal(segments);
+    const { engine, gpuModels } = compileStrategy(walk.setup);
+    const model = await this.cache.keepForSignal(segments, gpuModels);
     const { strategy } = walk.setup;
-    const { modelKey, dates } = segments[segments.length - 1];
+    const { dates } = segments[segments.length - 1];
     const facts = { ...call, ...judgeInputs(walk.setup, walk.histories, call.decision) };
     return {
       strategy: strategy.name,
@@ -94,9 +95,9 @@ export class PublishProcessor implements Processor<'publish'> {
         run: run.id,
         strategyHash: hashOf(strategy),
         ledger: pin.ledger,
-        model: modelKey,
+        model,
         refitOn: formatDay(dates[0]),
-        engine: strategy.network?.device ?? 'cpu',
+        engine,
         numerics: NUMERICS_VERSION,
         variants: countVariants(judged),
       },

@@ -14,6 +14,7 @@ export * from './mending';
 export * from './panel';
 export * from './provenance';
 export { estimateRelease } from './release-dates';
+export * from './newest-periods';
 export * from './share';
 export * from './summary';
 export * from './vintages';

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { economy } from './economy.fixture';
 import { latestSignal, type UnpublishedSignal } from './record/latest-signal';
 import { decisionsOf } from './record/walk-forward';
-import { planRefits } from './segments';
+import { planRefits } from './graph/segments';
 import { byNameOf, simulatedHistories, strategyOf, walkOf } from './walk.fixture';
 
 const REGIME = `
@@ -116,8 +116,7 @@ describe.each(Object.entries(STRATEGIES))('a %s strategy', (_, yaml) => {
       ? strategy.assets.filter((asset) => histories.some(({ name }) => name === asset))
       : [],
   });
-  const walk = (histories: History[], to: number, perJob?: number) =>
-    walkOf(setupFor(histories), byNameOf(histories), to, perJob);
+  const walk = (histories: History[], to: number) => walkOf(setupFor(histories), byNameOf(histories), to);
   const seedAndDay = [fc.noBias(fc.nat(1e6)), fc.noBias(fc.integer({ min: FROM, max: TO - 90 }))] as const;
 
   it('decides the same up to a date, whatever is released after it', async () => {
@@ -139,9 +138,9 @@ describe.each(Object.entries(STRATEGIES))('a %s strategy', (_, yaml) => {
   it("makes a live call that is the backtest's row, with a record that no later release can move", async () => {
     const property = fc.asyncProperty(...seedAndDay, async (seed, day) => {
       const histories = world(seed);
-      const row = (await decisionsOf(await walk(histories, TO, 100))).findLast(({ asOf }) => asOf <= formatDay(day))!;
+      const row = (await decisionsOf(await walk(histories, TO))).findLast(({ asOf }) => asOf <= formatDay(day))!;
       const date = parseDay(row.asOf);
-      const call = (await latestSignal(await walk(histories, date, 1), date)) as UnpublishedSignal;
+      const call = (await latestSignal(await walk(histories, date), date)) as UnpublishedSignal;
       expect(call.decision).toEqual(row);
       expect(
         await latestSignal(await walk(withAnotherFuture(histories, date, seededRandom(seed)), date), date),
@@ -160,7 +159,7 @@ it('keeps the cache keys of the past when new data arrives, and changes those th
   const [before, after] = [a, { ...a, ...mergeRows(a, correction.finish()) }].map((history) =>
     planRefits(setup, byNameOf([history, ...others]), { to: TO }),
   );
-  const firstChanged = (key: 'key' | 'modelKey') =>
-    formatDay(before.find((segment, at) => segment[key] !== after[at][key])!.dates[0]);
-  expect([firstChanged('key'), firstChanged('modelKey')]).toEqual(['2002-01-31', '2002-04-30']);
+  const firstChanged = (key: 'fit' | 'outputs') =>
+    formatDay(before.find((segment, at) => segment.keys.regime[key] !== after[at].keys.regime[key])!.dates[0]);
+  expect([firstChanged('outputs'), firstChanged('fit')]).toEqual(['2002-01-31', '2002-04-30']);
 });

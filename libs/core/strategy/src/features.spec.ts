@@ -1,9 +1,12 @@
 import { parseDay } from '@leadline/domain';
 import { describe, expect, it } from 'vitest';
-import { computeFeatures } from './features';
-import { viewsOn } from './models/regime/probabilities';
+import { FeatureView } from './feature-view';
+import { computeFeatures, mapFrames, type FeatureSet } from './features';
 import { datesBetween } from './schedule';
 import { byNameOf, historyOf, seriesOf, strategyOf } from './walk.fixture';
+
+const viewsOn = (features: FeatureSet, dates: number[]) =>
+  mapFrames(features, dates, (frame) => frame.dates.map((date) => new FeatureView(frame.columns, date)));
 
 describe('a feature that changes on every date', () => {
   const days = datesBetween('day', parseDay('1950-01-01'), parseDay('2024-12-31'));

@@ -1,27 +1,17 @@
-import { firstDayOf, formatDay, type Day } from '@leadline/domain';
-import {
-  cropTo,
-  isStale,
-  shareAcrossDates,
-  Snapshot,
-  stableFromOf,
-  type Column,
-  type Histories,
-} from '@leadline/series';
+import type { Day } from '@leadline/domain';
+import { countUpTo, shareAcrossDates, Snapshot, stableFromOf, type Column, type Histories } from '@leadline/series';
 import { compileStrategy, type CompiledStrategy, type ResolvedStrategy } from './compiled-strategy';
-import { columnKey } from './feature-view';
+import { columnKey, type Columns } from './feature-view';
 
 /** The columns that a strategy's models read, by `columnKey`, and the ascending dates that they serve. */
 export interface FeatureFrame {
-  columns: ReadonlyMap<string, Column>;
+  columns: Columns;
   dates: Day[];
 }
 
 export interface FeatureTables {
   /** Those of the latest dates, up to `KEPT_CELLS`. */
   frames: FeatureFrame[];
-  /** Dates on which a required input was absent or stale, with the reason. */
-  blocked: Map<Day, string>;
 }
 
 /** The tables, and what they were made from. */
@@ -35,47 +25,30 @@ const KEPT_CELLS = 500_000;
 
 export function computeFeatures(setup: ResolvedStrategy, histories: Histories, dates: Day[]): FeatureSet {
   const compiled = compileStrategy(setup);
-  const watched = compiled.inputSeries.filter((series) => !setup.strategy.optional.includes(series));
-  const blocked = new Map<Day, string>();
-  let cells = 0;
-
-  const frames = shareAcrossDates(
-    dates,
-    (date) => {
-      const snapshot = new Snapshot(histories, compiled, date);
-      const columns = cells < KEPT_CELLS ? modelColumns(compiled, snapshot) : undefined;
-      const inputs = watched.map((name) => snapshot.series(name));
-      return { columns, inputs, stableFrom: stableFromOf([...(columns?.values() ?? []), ...inputs]) };
-    },
-    ({ columns, inputs }, served) => {
-      for (const date of served) {
-        const reasons = watched.flatMap(
-          (name, at) => whyUnusable(name, cropTo(inputs[at], date), date, setup.assets) ?? [],
-        );
-        if (reasons.length > 0) blocked.set(date, reasons.join('; '));
-      }
-      for (const { periods } of columns?.values() ?? []) cells += periods.length;
-      return columns ? [{ columns, dates: served }] : [];
-    },
-  );
-  return { frames, blocked, setup, histories };
+  const frames: FeatureFrame[] = [];
+  for (let [end, cells] = [dates.length, 0]; end > 0 && cells < KEPT_CELLS;) {
+    const { columns, stableFrom } = computeFrame(compiled, histories, dates[end - 1]);
+    const start = Math.min(end - 1, countUpTo(dates, stableFrom - 1));
+    frames.unshift({ columns, dates: dates.slice(start, end) });
+    for (const { periods } of columns.values()) cells += periods.length;
+    end = start;
+  }
+  return { frames, setup, histories };
 }
 
-function modelColumns(compiled: CompiledStrategy, snapshot: Snapshot): Map<string, Column> {
+function computeFrame(
+  compiled: CompiledStrategy,
+  histories: Histories,
+  date: Day,
+): { columns: Columns; stableFrom: Day } {
+  const snapshot = new Snapshot(histories, compiled, date);
   const columns = new Map<string, Column>();
   for (const name of compiled.modelColumns) {
     for (const asset of compiled.isPerAsset(name) ? compiled.assets : [undefined]) {
       columns.set(columnKey(name, asset), snapshot.column({ kind: 'name', name }, asset));
     }
   }
-  return columns;
-}
-
-function whyUnusable(name: string, column: Column, date: Day, assets: string[]): string | undefined {
-  const last = column.periods.length - 1;
-  if (last < 0) return assets.includes(name) ? undefined : `${name} had no release yet`;
-  if (!isStale(column, last, date)) return undefined;
-  return `${name} is stale: its last period is ${formatDay(firstDayOf(column.periods[last], column.frequency))}`;
+  return { columns, stableFrom: stableFromOf([...columns.values()]) };
 }
 
 /** What `use` makes of the frames that serve these ascending dates, each with its share of them. */
@@ -87,10 +60,7 @@ export function mapFrames<Result>(
   const compiled = compileStrategy(setup);
   const madeAgain = shareAcrossDates(
     dates.filter((date) => date < frames[0].dates[0]),
-    (date) => {
-      const columns = modelColumns(compiled, new Snapshot(histories, compiled, date));
-      return { columns, stableFrom: stableFromOf([...columns.values()]) };
-    },
+    (date) => computeFrame(compiled, histories, date),
     ({ columns }, served) => use({ columns, dates: served }),
   );
   const kept = frames.flatMap(({ columns, dates: served }) => {

@@ -3,7 +3,21 @@ export { checkStrategy } from './check';
 export { computeFeatures, type FeatureSet, type FeatureTables } from './features';
 export { hashOf } from './hash';
 export type { NetworkFit } from './models/network/ensemble';
-export { exportNetwork } from './models/network/export';
+export { exportModels } from './graph/export';
+export { fitModel, predictModel } from './graph/refit';
+export { findBlockedDates } from './graph/staleness';
+export {
+  listOutputKeys,
+  loadOutputs,
+  loadRefits,
+  planTraining,
+  trainModel,
+  type CachedKeys,
+  type ModelWork,
+} from './graph/training';
+export { redoDate } from './graph/walk';
+export type { Trainer } from './models/kind';
+export { signalNeeds } from './signals/needs';
 export { fitNetworks } from './models/network/fit';
 export { chooseCandidate, finishNetwork, proposeCandidates } from './models/network/search-step';
 export type { Fits, Predictions } from './predictions';
@@ -14,7 +28,6 @@ export { gistOf, latestSignal } from './record/latest-signal';
 export { explain, type DecisionState } from './record/explain';
 export { identifyVariant, type Variant } from './record/variants';
 export { countVariants, decisionsOf, isSimulated, type VerdictTerms, type WalkForward } from './record/walk-forward';
-export { draftNetworks, fitRegimes, predictSegments } from './refit';
 export type { RegimeFit } from './models/regime/fit';
 export { solvePortfolios, type Choices } from './signals/allocation/tobin';
 export * from './timing';
@@ -23,26 +36,28 @@ export type { NetworkSearchStep, NetworkSettings } from './models/network/schema
 export { type RegimeSettings, stateNames } from './models/regime/schema';
 export { type Strategy, type StrategyEntry, strategySchema } from './schema';
 export type { SignalRule } from './signals/schema';
-export { NUMERICS_VERSION, planRefits, type Segment } from './segments';
-export { isUnfit, lacksHistory, type Unfit } from './unfit';
+export { NUMERICS_VERSION, planRefits, storedFitKey, type ModelKeys, type Segment } from './graph/segments';
+export { isUnfit, toRefusal, type Unfit } from './unfit';
 
 // The parts that the studies' protocols put together in their own ways.
 export type { FeatureView } from './feature-view';
-export { seedFor } from './hash';
+export { deriveSeed } from './hash';
 export { readableRows } from './models/network/design';
 export { predictRows } from './models/network/ensemble';
 export type { NetworkTrainer } from './models/network/fit';
 export type { SearchState } from './models/network/search-step';
-export { correlation, selectInputs } from './models/network/selection';
-export { gather, trainingSetOf, type TrainingSet } from './models/network/training-set';
+export { correlation, selectInputs } from './models/supervised/selection';
+export { gather, buildTrainingSet, type TrainingSet } from './models/supervised/training-set';
 export type { Prediction } from './predictions';
-export { isRegimeInput } from './compiled-strategy';
-export { lossCurves } from './record/model-exhibits';
-export { fitOptionsOf, OPTIONAL_INPUT_ROWS } from './models/regime/fit';
-export { stateColumns, stateInput, viewsOn } from './models/regime/probabilities';
+export { ModelViews } from './graph/model-views';
+export { ownerOf, stateOutput, type Model } from './models/model';
+export { modelKindName } from './models/registry';
+export { lossCurves } from './models/network/ensemble';
+export { fitOptionsOf, OPTIONAL_INPUT_ROWS, type RegimeModel } from './models/regime/fit';
+export { stateColumns } from './models/regime/probabilities';
 export { observationsOf, regimeTable, stepOf } from './models/regime/table';
 export { mapValues } from './signals/decisions';
-export { binOf, presentIn, quantileEdges } from './scaling';
+export { binOf, presentIn, quantileEdges } from './models/scaling';
 export { refitGroups } from './schedule';
 export { createTarget } from './targets/registry';
 export { orUnfit } from './unfit';

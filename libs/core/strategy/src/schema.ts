@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { networkSchema, networkSearchStepSchema } from './models/network/schema';
 import { regimeSchema, regimeSearchStepSchema } from './models/regime/schema';
+import { modelSchema } from './models/registry';
 import { decideSchema, everySchema, expressionSchema, identifierSchema } from './schema-parts';
 import { signalRuleSchema } from './signals/schema';
+import { targetSchema } from './targets/registry';
 import { instrumentSchema } from './trading/schema';
 
 export const strategySchema = z.strictObject({
@@ -16,11 +18,16 @@ export const strategySchema = z.strictObject({
     .union([z.strictObject({ feed: z.string() }), z.array(z.string()).min(1)])
     .optional()
     .describe('Daily prices: every series of a feed, or a list'),
-  features: z.record(identifierSchema, expressionSchema),
-  regime: regimeSchema.optional(),
-  network: networkSchema.optional(),
+  features: z.record(identifierSchema, expressionSchema).default({}),
+  targets: z
+    .record(identifierSchema, targetSchema)
+    .optional()
+    .describe('What models learn, and signals are scored against'),
+  models: z.record(identifierSchema, modelSchema).optional().describe('Each may read features and other models'),
+  regime: regimeSchema.optional().describe('The short way to write one regime model, named regime'),
+  network: networkSchema.optional().describe('The short way to write one network, named network'),
   search: z
-    .strictObject({
+    .looseObject({
       enabled: z.boolean().default(true).describe('`replicate` searches even when this is false'),
       regime: z
         .array(regimeSearchStepSchema)
@@ -30,7 +37,8 @@ export const strategySchema = z.strictObject({
       regimeTest: z.enum(['likelihood', 'sequential']).default('likelihood'),
       network: z.array(networkSearchStepSchema).max(10).default([]),
     })
-    .prefault({}),
+    .prefault({})
+    .describe("Any other key is a model's name, and holds the steps of its search"),
   signal: signalRuleSchema,
   evaluate: z
     .strictObject({

@@ -5,13 +5,14 @@ import { simulatedFiles, type PlantedSignals } from '@leadline/simulator';
 import { parse } from 'yaml';
 import { checkStrategy } from './check';
 import { computeFeatures } from './features';
-import { fitNetworks } from './models/network/fit';
+import { fitModel, predictModel } from './graph/refit';
+import { listOutputKeys, loadOutputs, loadRefits, planTraining, trainModel, type ModelWorkers } from './graph/training';
+import type { Predictions } from './predictions';
 import { strategySchema, type Strategy } from './schema';
 import * as steps from './models/network/search-step';
 import type { ResolvedStrategy } from './compiled-strategy';
 import { runBacktest } from './record/backtest';
-import { draftNetworks, fitRegimes, predictSegments, type Refit } from './refit';
-import { planRefits } from './segments';
+import { planRefits } from './graph/segments';
 
 const FAR_FUTURE = parseDay('2100-01-01');
 
@@ -65,40 +66,59 @@ export function simulatedHistories(seed: number, planted?: PlantedSignals): Hist
   });
 }
 
-/** The services' steps, one after another in this thread, `perJob` refits at a time. */
-export async function walkOf(setup: ResolvedStrategy, histories: Histories, to: number, perJob = 5) {
-  const { strategy } = setup;
-  const all: Refit[] = planRefits(setup, histories, { to });
-  const segments = [];
-  for (let start = 0; start < all.length; start += perJob) {
-    const refits = all.slice(start, start + perJob);
-    const features = computeFeatures(
+/** As in the store, the first value to be written stays. */
+class MemoryShelf<Value> {
+  readonly values = new Map<string, Value>();
+
+  async get(keys: string[]) {
+    return new Map(keys.filter((key) => this.values.has(key)).map((key) => [key, this.values.get(key)!]));
+  }
+
+  async require(keys: string[]) {
+    if (!keys.every((key) => this.values.has(key))) throw new Error('a task ran before one that it needs');
+    return keys.map((key) => this.values.get(key)!);
+  }
+
+  async put(entries: [string, Value][]) {
+    for (const [key, value] of entries) if (!this.values.has(key)) this.values.set(key, value);
+  }
+}
+
+export const memoryCache = () => ({ fits: new MemoryShelf<object>(), outputs: new MemoryShelf<Predictions>() });
+
+const IN_THIS_THREAD: ModelWorkers = {
+  fitModel: async (...args) => fitModel(...args),
+  predictModel: async (...args) => predictModel(...args),
+  networks: { ...steps, train: (members) => trainPopulation(cpuEngine(), members) },
+};
+
+/** The planner's tasks, done in this thread. The last that is free to start goes first, so a missing wait shows. */
+export async function walkOf(setup: ResolvedStrategy, histories: Histories, to: number, cache = memoryCache()) {
+  const segments = planRefits(setup, histories, { to });
+  const cached = { fits: new Set(cache.fits.values.keys()), outputs: new Set(cache.outputs.values.keys()) };
+  const { chunks, tasks } = planTraining(setup, segments, cached);
+  const features = chunks.map((chunk) =>
+    computeFeatures(
       setup,
       histories,
-      refits.flatMap(({ dates }) => dates),
-    );
-    if (strategy.regime)
-      fitRegimes(
-        setup,
-        strategy.regime,
-        features,
-        refits.map(({ dates }) => dates[0]),
-      ).forEach((fit, at) => (refits[at].regime = fit));
-    if (strategy.network) {
-      const drafts = draftNetworks(setup, strategy.network, features, refits);
-      const fits = await fitNetworks(strategy, drafts, {
-        ...steps,
-        train: (members) => trainPopulation(cpuEngine(), members),
-      });
-      fits.forEach((fit, at) => (refits[at].network = fit));
-    }
-    segments.push(...predictSegments(setup, features, refits));
+      chunk.flatMap(({ dates }) => dates),
+    ),
+  );
+  for (const done = new Set<number>(); done.size < tasks.length;) {
+    const next = tasks.findLastIndex(({ waitsFor }, at) => !done.has(at) && waitsFor.every((each) => done.has(each)));
+    await trainModel(tasks[next], features[tasks[next].chunk], cache, IN_THIS_THREAD);
+    done.add(next);
   }
-  return { setup, histories, segments, refits: all };
+  const refits = await loadRefits(cache, segments, Object.keys(segments[0].keys));
+  const outputs = await loadOutputs(cache, listOutputKeys(segments));
+  return { setup, histories, dates: segments.map(({ dates }) => dates), outputs, refits, tasks };
 }
 
 export async function backtest(yaml: string, histories: History[], to: string, assets: string[] = []) {
   const walk = await walkOf({ strategy: strategyOf(yaml), assets }, byNameOf(histories), parseDay(to));
   const terms = { variantsTried: 1, revised: Object.fromEntries(histories.map(({ name }) => [name, false])) };
-  return runBacktest({ ...walk, terms }, { from: -Infinity, knownBy: FAR_FUTURE, fits: walk.refits.at(-1)!, live: [] });
+  return runBacktest(
+    { ...walk, terms },
+    { from: -Infinity, knownBy: FAR_FUTURE, fits: walk.refits.at(-1)!.fits, live: [] },
+  );
 }

@@ -1,9 +1,9 @@
 import { firstDayOf, formatDay, seededRandom, type Day, type Scores } from '@leadline/domain';
 import { mean, mse } from '@leadline/evaluation';
 import { countUpTo, type Column } from '@leadline/series';
-import { correlation, gather, mapValues, seedFor, selectInputs } from '@leadline/strategy';
+import { correlation, deriveSeed, gather, mapValues, selectInputs } from '@leadline/strategy';
 import { misfit, type Protocol } from './protocol';
-import { isWithin, predictionsOf, unsplitRows, wholeSample, type Span } from './whole-sample';
+import { findModels, isWithin, predictionsOf, unsplitRows, wholeSample, type Span } from './whole-sample';
 
 const SAMPLE: Span = ['2005-01-04', '2009-03-13'];
 const FEWEST_DAYS = 250;
@@ -38,11 +38,12 @@ export const ffa: Protocol<Notes> = {
   },
 
   prepare(material) {
-    const { strategy } = material.setup;
-    const { network } = strategy;
-    if (network?.target.type !== 'settlement') throw misfit(material.setup, 'a network with a settlement target');
-    const { view } = wholeSample(material);
-    const { set: live, days } = unsplitRows(material, network, view);
+    const { network: model } = findModels(material);
+    if (model?.settings.target.type !== 'settlement')
+      throw misfit(material.setup, 'a network with a settlement target');
+    const network = model.settings;
+    const { view } = wholeSample(material, model.name);
+    const { set: live, days } = unsplitRows(model, view);
     const isStudied = isWithin(SAMPLE);
     const studied = live.training.filter((row) => isStudied(days[row]));
     const sample = studied.length >= FEWEST_DAYS ? studied : live.training;
@@ -51,10 +52,10 @@ export const ffa: Protocol<Notes> = {
 
     const inputs = new Map([...live.inputs.keys()].map((name) => [name, [interpolate(view.column(name), days)]]));
     const kept = selectInputs({ ...live, inputs, training: sample }, network.select);
-    const { test, ...parts } = splitAtRandom(sample, seedFor(strategy, 0, 'split'));
+    const { test, ...parts } = splitAtRandom(sample, deriveSeed(model, 0, 'split'));
     return {
       drafts: [{ set: { ...live, inputs, ...parts }, settings: { ...network, inputs: kept }, trials: [] }],
-      search: strategy.search.network,
+      search: model.search,
       notes: { days, sample, test, warnings },
     };
   },

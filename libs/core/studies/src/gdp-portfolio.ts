@@ -14,19 +14,19 @@ import { filter, fitHmm, sequentialTest, viterbi, type HmmFit, type HmmModel, ty
 import { countUpTo, Snapshot, type Column } from '@leadline/series';
 import {
   binOf,
-  gather,
-  isRegimeInput,
   CompiledStrategy,
+  deriveSeed,
+  gather,
+  ownerOf,
   quantileEdges,
-  seedFor,
-  stateInput,
   stateNames,
+  stateOutput,
   type NetworkSettings,
   type RegimeSettings,
   type TrainingSet,
 } from '@leadline/strategy';
 import { misfit, type Material, type Protocol } from './protocol';
-import { isWithin, predictionsOf, type Span } from './whole-sample';
+import { findModels, isWithin, predictionsOf, type Span } from './whole-sample';
 
 const SAMPLE: Span = ['1947-01-01', '2016-12-31'];
 const TEST_PERIODS: Span[] = [
@@ -81,11 +81,11 @@ export const gdpPortfolio: Protocol<Notes> = {
   },
 
   prepare(material) {
-    const { strategy } = material.setup;
-    const { regime, network } = strategy;
+    const models = findModels(material);
+    const [regime, network] = [models.regime, models.network?.settings];
     if (!regime || network?.target.type !== 'next')
       throw misfit(material.setup, 'a regime block and a network whose target has type: next');
-    const { predicts, centredDifferences, inputs, targets } = rowsOf(material, network, network.target.of);
+    const { predicts, centredDifferences, inputs, targets } = rowsOf(material, network, network.target.of, regime.name);
     const rows = Int32Array.from(predicts.keys());
     const isTested = (row: number): boolean => TEST_PERIODS.some((span) => isWithin(span)(predicts[row]));
     const [test, training] = [rows.filter(isTested), rows.filter((row) => !isTested(row))];
@@ -95,20 +95,24 @@ export const gdpPortfolio: Protocol<Notes> = {
         `data for its test periods (2000-2004, 2010-2012) and ${network.minimumRows} more rows`,
       );
 
-    const values = binned(centredDifferences, regime.bins);
+    const values = binned(centredDifferences, regime.settings.bins);
     const observations = { values, rows: rows.length, columns: 1 };
-    const sizes = strategy.search.network.find(({ hidden }) => hidden)?.hidden ?? [network.hidden];
+    const sizes = models.network?.search.find(({ hidden }) => hidden)?.hidden ?? [network.hidden];
     const choices = Array.from({ length: SEEDS }, (_, seed) =>
-      chooseHmm(observations, regime, seededRandom(seedFor(strategy, seed))),
+      chooseHmm(observations, regime.settings, seededRandom(deriveSeed(regime, seed))),
     );
     const drafts = choices.flatMap(({ fit }) => {
-      const states = indicators(viterbi(fit.model, observations), stateNames(regime).map(stateInput));
+      const states = indicators(
+        viterbi(fit.model, observations),
+        stateNames(regime.settings).map((state) => stateOutput(regime.name, state)),
+      );
       const columns = new Map([...states, ...inputs].map(([name, column]) => [name, [column]]));
       const set: TrainingSet = {
         refit: material.date,
         assets: [undefined],
         inputs: columns,
         optional: [],
+        outcome: 'binary',
         targets: [targets],
         firstRow: 0,
         training,
@@ -169,7 +173,7 @@ export const gdpPortfolio: Protocol<Notes> = {
 };
 
 /** Growth is what the target's comparison has on its left: `growth` in `growth <= expanding_mean(growth)`. */
-function rowsOf({ setup, histories, date }: Material, network: NetworkSettings, target: string): Rows {
+function rowsOf({ setup, histories, date }: Material, network: NetworkSettings, target: string, regime: string): Rows {
   const compiled = new CompiledStrategy(setup.strategy);
   const comparison = compiled.features.get(target);
   if (comparison?.kind !== 'call' || comparison.operands.length !== 2)
@@ -184,7 +188,7 @@ function rowsOf({ setup, histories, date }: Material, network: NetworkSettings, 
     Float64Array.from(cells, (cell) => Number(growth[cell + ahead] <= meanGrowth));
 
   const inputs = network.inputs.flatMap((name): Columns => {
-    if (isRegimeInput(name)) return [];
+    if (ownerOf(name) === regime) return [];
     if (name === target) return [[name, isSlow(0)]];
     const column = snapshot.column({ kind: 'name', name });
     const values = Float64Array.from(cells, (cell) => latestBy(column, lastDayOf(periods[cell], frequency)));

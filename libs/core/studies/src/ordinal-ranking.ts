@@ -9,7 +9,7 @@ import {
   type TrainingSet,
 } from '@leadline/strategy';
 import { misfit, type Protocol } from './protocol';
-import { isWithin, predictionsOf, unsplitRows, wholeSample, type Span } from './whole-sample';
+import { findModels, isWithin, predictionsOf, unsplitRows, wholeSample, type Span } from './whole-sample';
 
 type Split = 'training' | 'validation' | 'test';
 
@@ -60,10 +60,10 @@ export const ordinalRanking: Protocol<Notes> = {
   },
 
   prepare(material) {
-    const { network } = material.setup.strategy;
-    if (network?.target.type !== 'rank') throw misfit(material.setup, 'a network with a rank target');
-    const settings = { ...network, ...NETWORK };
-    const { set: fromFill, days } = unsplitRows(material, settings, wholeSample(material).view);
+    const { network } = findModels(material);
+    if (network?.settings.target.type !== 'rank') throw misfit(material.setup, 'a network with a rank target');
+    const settings = { ...network.settings, ...NETWORK };
+    const { set: fromFill, days } = unsplitRows({ ...network, settings }, wholeSample(material, network.name).view);
     // The study measures returns from a day's own close, which is where the day before would have been filled.
     const set = { ...fromFill, targets: fromFill.targets.map((levels) => levels.map((_, row) => levels[row - 1])) };
     const rows = readableRows(set, settings, set.training).filter((row) =>

@@ -32,7 +32,7 @@ export async function concludeStudy(material: Material, plan: Plan, fits: (Netwo
     strategy: material.setup.strategy.name,
     protocol,
     ...PROTOCOLS[protocol].about,
-    simulated: isSimulated({ ...material, segments: [] }),
+    simulated: isSimulated(material),
     ...(await PROTOCOLS[protocol].conclude(material, plan, fits.map(fitted))),
   };
 }

@@ -2,7 +2,8 @@ import { firstDayOf, lastDayOf, type Backtest, type Day, type Exhibit } from '@l
 import { filter, firstRows, fitHmm, type Observations } from '@leadline/hmm';
 import { cellOf, countUpTo, lastRelease, type Table } from '@leadline/series';
 import {
-  runBacktest,
+  compileStrategy,
+  deriveSeed,
   fitOptionsOf,
   isUnfit,
   observationsOf,
@@ -11,15 +12,15 @@ import {
   presentIn,
   refitGroups,
   regimeTable,
-  seedFor,
+  runBacktest,
   stateColumns,
   stepOf,
   type Prediction,
   type RegimeFit,
-  type RegimeSettings,
+  type RegimeModel,
 } from '@leadline/strategy';
 import { misfit, type Findings, type Material, type Protocol } from './protocol';
-import { wholeSample } from './whole-sample';
+import { findModels, wholeSample } from './whole-sample';
 
 const PEEKS = [
   {
@@ -66,12 +67,14 @@ type Reading = [row: number, probabilities: number[]];
 
 async function conclude(material: Material): Promise<Findings> {
   const { setup, histories } = material;
-  const { signal, regime: settings } = setup.strategy;
-  const { view, regime } = wholeSample(material);
-  if (signal.type !== 'regime' || !settings || !regime) throw misfit(setup, 'a regime block and a regime signal');
+  const { signal } = setup.strategy;
+  const { regime: model } = findModels(material);
+  const isRead = model && model.name === compileStrategy(setup).source.model?.name;
+  const { view, regime } = isRead ? wholeSample(material, model.name) : {};
+  if (signal.type !== 'regime' || !model || !view || !regime) throw misfit(setup, 'a regime block and a regime signal');
 
   const table = regimeTable(view, regime.encoding.inputs, regime.encoding.start);
-  const realTime = refittedReadings(material, settings, regime, table);
+  const realTime = refittedReadings(material, model, regime, table);
   if (realTime.length === 0) throw misfit(setup, 'data after decide.from');
   const columns = stateColumns(regime, view, 'smoothed');
   const smoothed = realTime.map(([row]): Reading => [
@@ -87,8 +90,11 @@ async function conclude(material: Material): Promise<Findings> {
       values,
       bySeed: [],
     }));
-    const walk = { setup, histories, segments: [{ made, missed: [], warnings: [] }] };
-    return runBacktest(walk, { from: -Infinity, knownBy: lastReleaseOf(material), fits: {}, live: [] });
+    const outputs = new Map([[model.name, [{ made, missed: [], warnings: [] }]]]);
+    // The study reads each month at its end, so no input counts as absent or stale.
+    const unchecked = { ...setup, strategy: { ...setup.strategy, optional: compileStrategy(setup).inputSeries } };
+    const walk = { setup: unchecked, histories, dates: [made.map(({ date }) => date)], outputs };
+    return runBacktest(walk, { from: -Infinity, knownBy: lastReleaseOf(material), fits: new Map(), live: [] });
   };
   const [live, hindsight] = [await score(realTime), await score(smoothed)];
   const both = (name: string): Exhibit =>
@@ -118,10 +124,11 @@ function lastReleaseOf({ histories }: Material): Day {
 /** The study's real time: refitted as the rows arrive, but on revised data that was scaled as a whole. */
 function refittedReadings(
   { setup: { strategy }, date }: Material,
-  settings: RegimeSettings,
+  model: RegimeModel,
   { encoding, states }: RegimeFit,
   table: Table,
 ): Reading[] {
+  const { settings } = model;
   const ends = table.periods.map((period) => lastDayOf(period, table.frequency));
   return refitGroups(strategy, date).flatMap((dates) => {
     const rows = [...new Set(dates.map((day) => countUpTo(ends, day) - 1))].filter(
@@ -130,7 +137,7 @@ function refittedReadings(
     if (rows.length === 0) return [];
     const observations = observationsBegunBy(table, encoding, rows[0]);
     const upTo = (row: number): Observations => firstRows(observations, stepOf(table, row) + 1);
-    const fit = orUnfit(() => ({ hmm: fitHmm(upTo(rows[0]), fitOptionsOf(settings, seedFor(strategy, dates[0]))) }));
+    const fit = orUnfit(() => ({ hmm: fitHmm(upTo(rows[0]), fitOptionsOf(settings, deriveSeed(model, dates[0]))) }));
     if (isUnfit(fit) || fit.hmm.status === 'degenerate') return [];
     const { probabilities } = filter(fit.hmm.model, upTo(rows[rows.length - 1]));
     return rows.map((row): Reading => [

@@ -2,64 +2,56 @@ import type { TrainedMember } from '@leadline/neural';
 import type { Artifacts, Store } from '@leadline/store';
 import {
   hashOf,
+  loadRefits,
+  storedFitKey,
+  type CachedKeys,
   type Choices,
   type FeatureTables,
   type Fits,
-  type NetworkFit,
+  type ModelKeys,
   type Predictions,
-  type RegimeFit,
   type Segment,
-  type SignalRule,
-  type Unfit,
 } from '@leadline/strategy';
 
-/** The work of one job in the features stage and in each training stage. */
-export interface Chunk {
-  /** The key of its feature tables. It begins with the run's id. */
-  features: string;
-  segments: Segment[];
-}
-
-export function portfoliosKey({ key }: Segment, signal: SignalRule): string {
-  return hashOf(key, signal);
+function listKeys(segments: Segment[], kind: keyof ModelKeys): string[] {
+  return segments.flatMap(({ keys }) => Object.values(keys).map((own) => own[kind]));
 }
 
 /** What each stage leaves for the next, and for later runs. */
 export class Cache {
+  /** By a key that begins with the run's id. */
   readonly features: Artifacts<FeatureTables>;
-  /** By `modelKey`. */
-  readonly regimes: Artifacts<RegimeFit | Unfit>;
-  /** By `modelKey`. */
-  readonly networks: Artifacts<NetworkFit | Unfit>;
+  /** Of every kind of model, by the keys of a `Segment` or by `storedFitKey`. */
+  readonly fits: Artifacts<object>;
   /** Finished members of a job in progress, so that it can resume. */
   readonly members: Artifacts<TrainedMember>;
-  /** By `key`. */
-  readonly predictions: Artifacts<Predictions>;
-  /** By `portfoliosKey`. */
+  /** One model's predictions for one refit. */
+  readonly outputs: Artifacts<Predictions>;
   readonly portfolios: Artifacts<Choices>;
 
   constructor(store: Store) {
     this.features = store.artifacts('features');
-    this.regimes = store.artifacts('regime');
-    this.networks = store.artifacts('network');
+    this.fits = store.artifacts('fit');
     this.members = store.artifacts('member');
-    this.predictions = store.artifacts('predictions');
+    this.outputs = store.artifacts('predictions');
     this.portfolios = store.artifacts('portfolios');
   }
 
-  /** The segments that have no predictions yet. What the cache has of any of them stays until the run has ended. */
-  async reserve(segments: Segment[]): Promise<Segment[]> {
-    for (const [artifacts, keys] of this.keysOf(segments)) await artifacts.markUsed(keys);
-    const cached = await this.predictions.present(segments.map(({ key }) => key));
-    return segments.filter(({ key }) => !cached.has(key));
+  /** Which of the segments' fits and predictions exist. Those stay until the run has ended. */
+  async reserve(segments: Segment[]): Promise<CachedKeys> {
+    return {
+      fits: await reserve(this.fits, listKeys(segments, 'fit')),
+      outputs: await reserve(this.outputs, listKeys(segments, 'outputs')),
+    };
   }
 
   /** The segments whose portfolios no run has solved. The others stay until the run has ended. */
-  async reservePortfolios(segments: Segment[], signal: SignalRule): Promise<Segment[]> {
-    const keys = segments.map((segment) => portfoliosKey(segment, signal));
-    await this.portfolios.markUsed(keys);
-    const solved = await this.portfolios.present(keys);
-    return segments.filter((_, at) => !solved.has(keys[at]));
+  async reservePortfolios(segments: Segment[]): Promise<Segment[]> {
+    const solved = await reserve(
+      this.portfolios,
+      segments.flatMap(({ portfolios }) => portfolios ?? []),
+    );
+    return segments.filter(({ portfolios }) => portfolios !== undefined && !solved.has(portfolios));
   }
 
   /** Removes the feature tables and checkpoints that served one run alone. */
@@ -67,27 +59,46 @@ export class Cache {
     await Promise.all([this.features.removePrefixed(runId), this.members.removePrefixed(runId)]);
   }
 
-  /** Keeps the models that a signal's explanation reads, its own and those before, since a GPU would not train quite the same again. */
-  async keepForSignal(segments: Segment[]): Promise<void> {
-    for (const [artifacts, keys] of this.keysOf(segments.slice(-2))) await artifacts.keep(keys);
+  /** Every model of one refit. */
+  async loadFits(segment: Segment): Promise<Fits> {
+    const [{ fits }] = await loadRefits(this, [segment], Object.keys(segment.keys));
+    return fits;
   }
 
-  async fitsOf<Keyed extends Pick<Segment, 'modelKey'>>(segments: Keyed[]): Promise<(Keyed & Fits)[]> {
-    const keys = segments.map(({ modelKey }) => modelKey);
-    const [regimes, networks] = await Promise.all([this.regimes.get(keys), this.networks.get(keys)]);
-    return segments.map((segment) => ({
-      ...segment,
-      regime: regimes.get(segment.modelKey),
-      network: networks.get(segment.modelKey),
-    }));
+  /**
+   * Keeps for good the models that a signal rests on, and gives the key for its lineage. Under that key, a later release
+   * finds them whatever has become of cache keys. The refit before is kept for the signal's explanation, and all those
+   * of `gpuModels`, since a GPU would not train quite the same again.
+   */
+  async keepForSignal(segments: Segment[], gpuModels: string[]): Promise<string> {
+    const latest = segments[segments.length - 1];
+    const key = hashOf(listKeys([latest], 'fit'));
+    const stored = Object.keys(latest.keys).map((name) => storedFitKey(key, name));
+    if ((await this.fits.present(stored)).size < stored.length)
+      await this.fits.put([...(await this.loadFits(latest))].map(([name, fit]) => [storedFitKey(key, name), fit]));
+    const onGpu = segments.flatMap(({ keys }) => gpuModels.map((name) => keys[name].fit));
+    await this.fits.keep([...stored, ...onGpu, ...listKeys(segments.slice(-2), 'fit')]);
+    await this.outputs.keep(listKeys(segments.slice(-2), 'outputs'));
+    return key;
   }
 
-  private keysOf(segments: Segment[]): [Pick<Artifacts<never>, 'markUsed' | 'keep'>, string[]][] {
-    const models = segments.map(({ modelKey }) => modelKey);
-    return [
-      [this.regimes, models],
-      [this.networks, models],
-      [this.predictions, segments.map(({ key }) => key)],
-    ];
+  /** Those of these models that a signal has stored. `key` is its `lineage.model`. */
+  async loadSignalFits(key: string, models: string[]): Promise<Fits> {
+    const found = await this.fits.get(models.map((name) => storedFitKey(key, name)));
+    return new Map(
+      models.flatMap((name) => {
+        const fit = found.get(storedFitKey(key, name));
+        return fit ? [[name, fit] as const] : [];
+      }),
+    );
   }
+}
+
+async function reserve(
+  artifacts: Pick<Artifacts<never>, 'markUsed' | 'present'>,
+  keys: string[],
+): Promise<Set<string>> {
+  if (keys.length === 0) return new Set();
+  await artifacts.markUsed(keys);
+  return artifacts.present(keys);
 }

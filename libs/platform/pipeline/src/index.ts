@@ -1,4 +1,4 @@
-export { Cache, portfoliosKey } from './cache';
+export { Cache } from './cache';
 export type { JobName, JobResult, Processor, StageJob, Task } from './jobs';
 export { pinnedHistories, requirePlan } from './pinned';
 export { findMissingData } from './planning/missing-series';

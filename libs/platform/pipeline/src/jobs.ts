@@ -1,7 +1,6 @@
-import type { FeedReport, RunRequest, RunResults, Stage } from '@leadline/domain';
+import type { Day, FeedReport, RunRequest, RunResults, Stage } from '@leadline/domain';
 import type { NewTask, Pin, Run } from '@leadline/store';
-import type { Segment } from '@leadline/strategy';
-import type { Chunk } from './cache';
+import type { ModelWork, Segment } from '@leadline/strategy';
 
 export type IngestRequest = Extract<RunRequest, { kind: 'ingest' }>;
 export type StrategyRequest = Exclude<RunRequest, IngestRequest>;
@@ -9,6 +8,9 @@ export type StrategyRequest = Exclude<RunRequest, IngestRequest>;
 /** A job in the middle of a run leaves its work in the cache, for the tasks that wait for it. */
 type Cached = Record<string, never>;
 type NoPayload = Record<string, never>;
+
+/** `features` is the key of the feature tables that it reads. */
+export type TrainingPayload = ModelWork & { features: string };
 
 interface Job<Payload, Result> {
   payload: Payload;
@@ -19,14 +21,14 @@ interface Job<Payload, Result> {
 export interface Jobs {
   'load-feed': Job<IngestRequest & { feed: string }, { output: FeedReport }>;
   plan: Job<StrategyRequest, { plan: { pin: Pin; tasks: NewTask[] } }>;
-  features: Job<Chunk, Cached>;
+  features: Job<{ features: string; dates: Day[] }, Cached>;
   backtest: Job<{ from?: string }, { output: RunResults['backtest'] }>;
   scrambled: Job<{ asOf: string }, { output: RunResults['scrambled'] }>;
   replay: Job<{ signal: string }, { output: RunResults['replay'] }>;
   explain: Job<{ signal: string }, { output: RunResults['explain'] }>;
-  'fit-regime': Job<Chunk, Cached>;
-  'fit-network': Job<Chunk, Cached>;
-  'fit-network-cuda': Job<Chunk, Cached>;
+  'fit-regime': Job<TrainingPayload, Cached>;
+  'fit-model': Job<TrainingPayload, Cached>;
+  'fit-model-cuda': Job<TrainingPayload, Cached>;
   'solve-portfolios': Job<{ segments: Segment[] }, Cached>;
   study: Job<NoPayload, { output: RunResults['study'] }>;
   export: Job<NoPayload, { output: RunResults['export'] }>;
@@ -44,8 +46,8 @@ export const JOB_STAGES = {
   replay: 'features',
   explain: 'features',
   'fit-regime': 'hmm-trainer',
-  'fit-network': 'ann-trainer',
-  'fit-network-cuda': 'ann-trainer-cuda',
+  'fit-model': 'ann-trainer',
+  'fit-model-cuda': 'ann-trainer-cuda',
   'solve-portfolios': 'ann-trainer',
   study: 'ann-trainer',
   export: 'ann-trainer',

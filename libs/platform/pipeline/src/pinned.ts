@@ -4,6 +4,7 @@ import type { Pin, Run, Store } from '@leadline/store';
 import {
   dateHistory,
   DecisionCalendar,
+  signalNeeds,
   type DatedHistory,
   type ResolvedStrategy,
   type Strategy,
@@ -39,5 +40,5 @@ export async function pinnedHistories(store: Store, pin: DataPin): Promise<Histo
 
 /** Where a walk must start to reach one date's decision: at that date, unless it depends on the decisions before it. */
 export function firstDateNeeded({ signal }: Strategy, date: Day): Day | undefined {
-  return ['forecast', 'allocation', 'position', 'ranking'].includes(signal.type) ? date : undefined;
+  return signalNeeds(signal).remembers ? undefined : date;
 }

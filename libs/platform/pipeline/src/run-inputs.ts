@@ -1,6 +1,14 @@
 import type { Pin, Run, Store } from '@leadline/store';
-import type { FeatureSet, Fits, Segment, WalkForward } from '@leadline/strategy';
-import { portfoliosKey, type Cache, type Chunk } from './cache';
+import {
+  listOutputKeys,
+  loadOutputs,
+  trainModel,
+  type NetworkTrainer,
+  type Segment,
+  type WalkForward,
+} from '@leadline/strategy';
+import type { Cache } from './cache';
+import type { TrainingPayload } from './jobs';
 import { pinnedHistories, requirePlan } from './pinned';
 import type { ThreadPool } from './threads/thread-pool';
 
@@ -19,30 +27,31 @@ export class RunInputs {
     private readonly pool: ThreadPool,
   ) {}
 
-  /** A chunk's feature tables, with the observations from which to make any frame that was too large to store. */
-  async features(run: Run, chunk: Chunk): Promise<FeatureSet> {
+  /** Does a training task on the pool's threads. A service that trains networks says where their epochs run. */
+  async train(run: Run, payload: TrainingPayload, networks?: NetworkTrainer): Promise<void> {
+    const { store, cache, pool } = this;
     const { setup, pin } = requirePlan(run);
-    const [tables] = await this.cache.features.require([chunk.features]);
-    return { ...tables, setup, histories: await pinnedHistories(this.store, pin) };
-  }
-
-  /** Ends a strategy's last training task: the fitted models answer for each of their dates. */
-  async storePredictions(features: FeatureSet, refits: (Segment & Fits)[]): Promise<void> {
-    const predictions = await this.pool.run('predictSegments', features.setup, features, refits);
-    await this.cache.predictions.put(refits.map(({ key }, at) => [key, predictions[at]]));
+    const [tables] = await cache.features.require([payload.features]);
+    // The observations make again any frame that was too large to store.
+    const features = { ...tables, setup, histories: await pinnedHistories(store, pin) };
+    await trainModel(payload, features, cache, {
+      fitModel: (...args) => pool.run('fitModel', ...args),
+      predictModel: (...args) => pool.run('predictModel', ...args),
+      networks,
+    });
   }
 
   async walkForward(run: Run): Promise<RunData> {
     const { setup, pin } = requirePlan(run);
-    const { signal } = setup.strategy;
     const histories = await pinnedHistories(this.store, pin);
     const segments = await this.pool.run('planRefits', setup, histories, pin);
-    const predictions = await this.cache.predictions.require(segments.map(({ key }) => key));
-    const solved =
-      signal.type === 'allocation'
-        ? await this.cache.portfolios.require(segments.map((segment) => portfoliosKey(segment, signal)))
-        : [];
+    const outputs = await loadOutputs(this.cache, listOutputKeys(segments));
+    const solved = await this.cache.portfolios.require(segments.flatMap((segment) => segment.portfolios ?? []));
     const portfolios = new Map(solved.flatMap((choices) => [...choices]));
-    return { pin, segments, walk: { setup, histories, segments: predictions, portfolios } };
+    return {
+      pin,
+      segments,
+      walk: { setup, histories, dates: segments.map(({ dates }) => dates), outputs, portfolios },
+    };
   }
 }

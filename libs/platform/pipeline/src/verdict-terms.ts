@@ -1,6 +1,12 @@
 import { isRefusal } from '@leadline/domain';
 import type { Store } from '@leadline/store';
-import { identifyVariant, strategySchema, type VerdictTerms, type WalkForward } from '@leadline/strategy';
+import {
+  compileStrategy,
+  identifyVariant,
+  strategySchema,
+  type VerdictTerms,
+  type WalkForward,
+} from '@leadline/strategy';
 import type { WorkspaceSource } from '@leadline/workspace';
 
 /** Counts the walk's definition among those tried, and gives the walk with all that its verdict must allow for. */
@@ -13,9 +19,10 @@ export async function withVerdictTerms(
   return { ...walk, terms };
 }
 
-async function recordVariant({ setup, segments }: WalkForward, { variants }: Store): Promise<number> {
+async function recordVariant({ setup, outputs }: WalkForward, { variants }: Store): Promise<number> {
   const variant = identifyVariant(setup);
-  if (!variant || segments.every(({ made }) => made.length === 0)) return 1;
+  const saidNothing = ({ name }: { name: string }): boolean => !outputs.get(name)?.some(({ made }) => made.length > 0);
+  if (!variant || compileStrategy(setup).source.models.some(saidNothing)) return 1;
   // A store from before variants were counted has only its runs to tell what was tried.
   const runs = (await variants.count()) === 0 ? await variants.scoredRuns() : [];
   const earlier = runs.flatMap(({ definition: { name, ...keys }, assets }) => {

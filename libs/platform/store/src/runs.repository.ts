@@ -27,6 +27,8 @@ export interface Pin {
   correctedBefore?: Day;
   /** Keeps the run's work apart from the cache. */
   salt?: string;
+  /** Models that are not fitted afresh. The last refit takes those that a signal stored under `key`. */
+  stored?: { key: string; models: string[] };
   /** For an audit: everything later than this day is replaced by noise. */
   scrambleAfter?: Day;
 }

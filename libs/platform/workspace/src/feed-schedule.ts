@@ -1,6 +1,6 @@
 import { messageOf, type Feed, type FeedSchedule } from '@leadline/domain';
 import { CronExpressionParser } from 'cron-parser';
-import type { Problem } from './yaml-file';
+import type { Problem } from './schema-errors';
 
 export function nextFetchAfter(instant: Date, { cron, timeZone = 'UTC' }: FeedSchedule): Date {
   // The seed makes every replica choose the same value for an `H`.

@@ -44,12 +44,94 @@ it.each([
   [
     'type: regime\n  state: recession',
     'type: position',
-    '9: signal.type: this signal needs a network whose target has type: settlement',
+    '8: signal.target: this signal needs a target of type: settlement',
   ],
   ['  inputs', '\tinputs', '5: Tabs are not allowed as indentation. Indent with spaces'],
   ['  covariance: tied', '  states: 3', '7: Map keys must be unique'],
 ])('names the line and the fix when %j becomes %j', async (from, to, message) => {
   folder.write({ 'strategies/mine.yaml': VALID.replace(from, to) });
+  await expect(workspace.strategy('mine')).rejects.toThrow(`strategies/mine.yaml:${message}`);
+});
+
+const GRAPH = `decide: { every: day, from: 2013-01-01 }
+features: { day: logdiff(SPOT), own: returns(asset) }
+targets:
+  spot: { type: value, of: SPOT, ahead: 5, learn: logChange }
+models:
+  mood: { type: regime, inputs: [day], states: [falling, rising] }
+  ridge: { type: linear, target: spot, inputs: [day], l2: 0.02 }
+  net: { type: perceptron, target: spot, inputs: [day, mood.rising], hidden: [8] }
+  blend: { type: mean, inputs: [ridge, net] }
+signal: { type: estimate, from: blend }
+`;
+
+it.each([
+  ['l2: 0.02', 'hidden: [2]', '7: models.ridge.hidden: unknown key. The keys here are: type, target, inputs, scale,'],
+  ['l2:', 'alpha:', '7: models.ridge.alpha: unknown key. Did you mean "l2"?'],
+  ['ahead', 'horizon', '4: targets.spot.horizon: unknown key. Did you mean "ahead"?'],
+  ['type: linear', 'type: ridge', '7: models.ridge.type: "ridge" is not allowed. Did you mean "linear"?'],
+  ['from: blend', 'state: up', '10: signal.state: unknown key. The keys here are: type, from, target, unit'],
+  [
+    'target: spot',
+    'target: { type: value, of: SPOT, ahed: 1 }',
+    '7: models.ridge.target.ahed: unknown key. Did you mean "ahead"?',
+  ],
+  [
+    'target: spot',
+    'target: CAPE',
+    '7: models.ridge.target: "CAPE" is not one of the targets. To forecast a feature or a series, write target: { type: value, of: CAPE',
+  ],
+  ['of: SPOT', 'of: log(SPOT)', '4: targets.spot.of: this takes a name. Add the expression under features'],
+  ['of: SPOT', 'of: own', '4: targets.spot.of: own has a value for each asset'],
+  ['ahead: 5', 'take: sum', '4: targets.spot.take: add the number of periods to summarise'],
+  ['inputs: [day], l2', 'inputs: [blend], l2', '7: models.ridge.inputs: ridge reads blend, which reads ridge'],
+  [
+    'inputs: [day], l2',
+    'inputs: [CS_SPOT], l2',
+    '7: models.ridge.inputs[0]: "CS_SPOT" is not a feature or a model. Give a series or an expression a name under features',
+  ],
+  [
+    'inputs: [day], l2',
+    'inputs: [own], l2',
+    '7: models.ridge.inputs[0]: a feature of each asset needs a rank target or a return target',
+  ],
+  [
+    'mood.rising',
+    'mood.risng',
+    '8: models.net.inputs[1]: "mood.risng" is not an output of mood. Did you mean "mood.rising"?',
+  ],
+  [
+    '[ridge, net]',
+    '[ridge, mood]',
+    '9: models.blend.inputs[1]: mood gives several states. Name one, such as mood.falling',
+  ],
+  ['[ridge, net]', '[ridge, net], weights: [1]', '9: models.blend.weights: give one weight for each of the 2 inputs'],
+  ['logdiff(SPOT)', 'mood.rising', `2: features.day: "mood.rising" is a model's output`],
+  ['  blend:', '  day:', '9: models.day: a feature or an instrument has this name too'],
+  [
+    'from: blend',
+    'from: day',
+    '10: signal.target: this signal needs a target of type: value or next, from a model that learns one or from this key, as in target: spot',
+  ],
+  ['from: blend', 'from: blend * own', '10: signal.from: this gives a number for each asset'],
+  ['type: estimate', 'type: regime, state: up', '10: signal.otherwise: the model blend gives one probability'],
+  [
+    'signal:',
+    'search: { rdge: [{ l2: [1] }] }\nsignal:',
+    '10: search.rdge: "rdge" is not a setting or a model. Did you mean "ridge"?',
+  ],
+  [
+    'signal:',
+    'search: { ridge: [{ hidden: [[1]] }] }\nsignal:',
+    '10: search.ridge[0].hidden: "hidden" is not a key that a search of ridge can vary',
+  ],
+  [
+    'signal:',
+    'network: { type: linear, target: spot, inputs: [day] }\nsignal:',
+    '10: network.type: "linear" is not allowed. Write a linear model under models',
+  ],
+])('gives the right form when %j becomes %j in a graph', async (from, to, message) => {
+  folder.write({ 'strategies/mine.yaml': GRAPH.replace(from, to) });
   await expect(workspace.strategy('mine')).rejects.toThrow(`strategies/mine.yaml:${message}`);
 });
 

@@ -19,10 +19,21 @@ const MAX_DEPTH = 100;
 const MAX_COUNT = 10_000;
 const QUOTING = 'Quote a series whose name has spaces, dots or signs';
 
+export interface ParseOptions {
+  /** The names that may be followed by a dot and one of their outputs, without quotes. */
+  owners?: string[];
+  allowConstant?: boolean;
+}
+
+/** The name of a strategy's series. YAML takes the quotes off an expression that is nothing but a quoted name. */
+const DOTTED_NAME = /^[A-Za-z]\w*(-\w+)+\.[A-Za-z_]\w*$/;
+
 /** Reads an expression into a tree of known functions. Nothing in it is ever run as code. */
-export function parseExpression(text: string): Expression {
-  const expression = convert(parseText(text), 0);
-  if (namesIn(expression).length === 0) throw new Refusal('the expression reads no series');
+export function parseExpression(text: string, { owners = [], allowConstant = false }: ParseOptions = {}): Expression {
+  if (DOTTED_NAME.test(text) && !owners.some((owner) => text.includes(`-${owner}.`)))
+    return { kind: 'name', name: text };
+  const expression = convert(parseText(text), owners, 0);
+  if (!allowConstant && namesIn(expression).length === 0) throw new Refusal('the expression reads no series');
   return expression;
 }
 
@@ -45,14 +56,20 @@ function parseText(text: string): jsep.Expression {
   }
 }
 
-function convert(tree: jsep.Expression, depth: number): Expression {
+function convert(tree: jsep.Expression, owners: string[], depth: number): Expression {
   if (depth > MAX_DEPTH) throw new Refusal(`the expression is nested more than ${MAX_DEPTH} deep`);
   const node = tree as jsep.CoreExpression;
   const convertAll = (...children: jsep.Expression[]): Expression[] =>
-    children.map((child) => convert(child, depth + 1));
+    children.map((child) => convert(child, owners, depth + 1));
   switch (node.type) {
     case 'Identifier':
       return { kind: 'name', name: node.name };
+    case 'MemberExpression': {
+      const [owner, output] = [node.object, node.property] as jsep.CoreExpression[];
+      if (node.computed || owner.type !== 'Identifier' || output.type !== 'Identifier' || !owners.includes(owner.name))
+        break;
+      return { kind: 'name', name: `${owner.name}.${output.name}` };
+    }
     case 'Literal':
       if (typeof node.value === 'string') return { kind: 'name', name: node.value };
       if (typeof node.value === 'number') return { kind: 'number', value: node.value };

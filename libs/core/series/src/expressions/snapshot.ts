@@ -15,6 +15,8 @@ export interface Definitions {
   features: ReadonlyMap<string, Expression>;
   instruments?: ReadonlyMap<string, Instrument>;
   assets: readonly string[];
+  /** Gives the column of every name, where those are made elsewhere and not read from observations. */
+  given?(name: string, asset: string | undefined): Column;
 }
 
 type Value = Column | number;
@@ -69,6 +71,7 @@ export class Snapshot {
   private compute(expression: Expression, asset: string | undefined): Value {
     if (expression.kind === 'number') return expression.value;
     if (expression.kind === 'name') {
+      if (this.definitions.given) return this.definitions.given(expression.name, asset);
       const feature = this.definitions.features.get(expression.name);
       if (feature) return this.value(feature, asset);
       return this.series(expression.name === ASSET && asset !== undefined ? asset : expression.name);

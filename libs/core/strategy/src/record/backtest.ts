@@ -28,7 +28,7 @@ export async function runBacktest(
   walk: WalkForward,
   { from, knownBy, fits, live }: BacktestOptions,
 ): Promise<Backtest> {
-  const { setup, histories, segments } = walk;
+  const { setup, histories } = walk;
   const decided = await decide(walk, knownBy);
   const isWanted = ({ asOf }: Decision): boolean => from === -Infinity || asOf >= formatDay(from);
   const decisions = decided.decisions.filter(isWanted);
@@ -50,7 +50,7 @@ export async function runBacktest(
       setup,
       decided.missed.filter(([date]) => date >= from),
     ),
-    refits: segments.length,
+    refits: walk.outputs.size > 0 ? walk.dates.length : 0,
     trueVintageShare: mean(inputs.map((history) => trueVintageShare(history, daysOf(decisions)))) || 0,
     seedSpread: scoring ? seedSpread(decided, isWanted, scoring.contest.score) : [],
     live: await scoreLiveRecord(decided, live, variants),
@@ -88,14 +88,18 @@ function seedSpread(
   });
 }
 
-function warningsOf({ setup, histories, segments }: WalkForward): string[] {
+function warningsOf({ setup, histories, dates, outputs }: WalkForward): string[] {
   const counts = new Map<string, number>();
-  for (const warning of segments.flatMap(({ warnings }) => warnings))
-    counts.set(warning, (counts.get(warning) ?? 0) + 1);
+  for (const [model, refits] of outputs) {
+    const own = refits
+      .flatMap(({ warnings }) => warnings)
+      .map((text) => (outputs.size > 1 ? `${model}: ${text}` : text));
+    for (const warning of own) counts.set(warning, (counts.get(warning) ?? 0) + 1);
+  }
   const warnings = [...counts]
     .sort(([, a], [, b]) => b - a)
     .slice(0, 10)
-    .map(([warning, count]) => `${warning} (${count} of ${segments.length} refits)`);
+    .map(([warning, count]) => `${warning} (${count} of ${dates.length} refits)`);
   const { signal, evaluate } = setup.strategy;
   if (signal.type === 'regime' && evaluate.reference === undefined && !compileStrategy(setup).signalTarget)
     warnings.push('nothing is scored, because evaluate.reference names no series');

@@ -2,6 +2,7 @@ import { parseDay } from '@leadline/domain';
 import { filterRows, mergeRows, type History } from '@leadline/series';
 import { describe, expect, it } from 'vitest';
 import { economy } from '../economy.fixture';
+import { predictSignal } from '../graph/signal-input';
 import { byNameOf, simulatedHistories, strategyOf, walkOf } from '../walk.fixture';
 import { explain } from './explain';
 
@@ -15,11 +16,11 @@ const TO = parseDay('2010-06-30');
 async function explained(yaml: string, all: History[], to = TO, assets: string[] = []) {
   const histories = byNameOf(all);
   const setup = { strategy: strategyOf(yaml), assets };
-  const { refits, segments } = await walkOf(setup, histories, to);
-  const [now, before] = refits
-    .flatMap(({ dates, ...fits }) => dates.map((date) => ({ date, histories, ...fits })))
+  const walk = await walkOf(setup, histories, to);
+  const [now, before] = walk.refits
+    .flatMap(({ dates, fits }) => dates.map((date) => ({ date, histories, fits })))
     .reverse();
-  const explanation = explain(setup, now, before);
+  const explanation = explain(walk, now, before);
   const { value, previousValue, releases, revisionEffect, refitEffect, timeEffect } = explanation;
   const effects = Object.fromEntries(releases.map(({ series, effect }) => [series, effect]));
   const sum = Object.values(effects).reduce(
@@ -27,7 +28,7 @@ async function explained(yaml: string, all: History[], to = TO, assets: string[]
     revisionEffect + refitEffect + timeEffect,
   );
   expect(previousValue! + sum).toBeCloseTo(value, 6);
-  return { ...explanation, effects, predictions: segments.flatMap(({ made }) => made) };
+  return { ...explanation, effects, predictions: predictSignal(walk).made };
 }
 
 /** Changes the rows released in the month before the decision. */

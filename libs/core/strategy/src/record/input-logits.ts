@@ -2,7 +2,7 @@ import { lastDayOf, parseDay, periodIndex, periodStart, type Decision } from '@l
 import { fitLogit, linearScore, sigmoid } from '@leadline/linear';
 import { cellOn, countUpTo, type Column, type Snapshot } from '@leadline/series';
 import type { PointInTimeData } from '../point-in-time-data';
-import { fitScaler, scale } from '../scaling';
+import { fitScaler, scale } from '../models/scaling';
 import { daysOf } from '../signals/decisions';
 
 const FEWEST_ROWS = 24;

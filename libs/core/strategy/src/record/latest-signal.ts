@@ -1,6 +1,6 @@
 import { describeDecision, formatDay, summariseSignal, type Day, type Decision, type Signal } from '@leadline/domain';
 import { dateOnOrAfter } from '../schedule';
-import type { Unfit } from '../unfit';
+import { unfit, type Unfit } from '../unfit';
 import { checkPointInTime } from './provenance';
 import { findTopic } from './topic';
 import { reachVerdict } from './verdict';
@@ -42,7 +42,7 @@ export async function latestSignal(walk: WalkForward, date: Day): Promise<Unpubl
   const decided = await decide(walk, date);
   const { data, decisions, missed } = decided;
   const decision = decisions.at(-1);
-  if (decision?.asOf !== formatDay(date)) return { reason: missed.at(-1)?.[1] ?? 'no decision was made' };
+  if (decision?.asOf !== formatDay(date)) return missed.at(-1)?.[1] ?? unfit('no decision was made');
 
   const { isPointInTime, revisedSeries } = checkPointInTime(data, decisions, walk.terms?.revised);
   const { card } = await reachVerdict(decided, decisions, { variants: countVariants(walk), isPointInTime });

@@ -1,14 +1,14 @@
-import { firstDayOf, formatDay, parseDay, periodIndex, type Decision, type Exhibit } from '@leadline/domain';
-import { describeStates } from '@leadline/hmm';
+import { firstDayOf, formatDay, parseDay, periodIndex, type Day, type Decision, type Exhibit } from '@leadline/domain';
 import { cellOf, EMPTY_COLUMN } from '@leadline/series';
 import { computeFeatures } from '../features';
-import type { NetworkFit } from '../models/network/ensemble';
-import type { Fits } from '../predictions';
+import { ModelViews } from '../graph/model-views';
 import type { RegimeFit } from '../models/regime/fit';
-import { stateColumns, viewsOn } from '../models/regime/probabilities';
+import { stateColumns } from '../models/regime/probabilities';
+import { modelKind } from '../models/registry';
 import type { PointInTimeData } from '../point-in-time-data';
-import { byName, firstOfEachPeriod } from '../signals/decisions';
-import { isUnfit } from '../unfit';
+import type { Fits } from '../predictions';
+import { firstOfEachPeriod } from '../signals/decisions';
+import { isUnfit, type Unfit } from '../unfit';
 import type { WalkForward } from './walk-forward';
 
 /** What the last refit learned. */
@@ -18,51 +18,32 @@ export function modelExhibits(
   decisions: Decision[],
   fits: Fits,
 ): Record<string, Exhibit> {
-  const regime = isUnfit(fits.regime) ? undefined : fits.regime;
-  const network = isUnfit(fits.network) ? undefined : fits.network;
-  const search = Object.entries({ regime, network }).flatMap(
-    ([model, fit]) => fit?.trials.map((trial) => ({ model, ...trial, hitRate: trial.hitRate ?? null })) ?? [],
-  );
-  return {
-    ...(regime && chainExhibits(regime)),
-    ...(regime &&
-      walk.setup.strategy.signal.type === 'regime' &&
-      decisions.length > 0 && { history: threeHistories(walk, data, decisions, regime) }),
-    ...(network && { lossCurves: lossCurves(network) }),
-    ...(search.length > 0 && { search }),
-  };
-}
-
-function chainExhibits({ states, hmm, encoding }: RegimeFit): Record<string, Exhibit> {
-  const inputs = encoding.combine ? ['combined'] : encoding.inputs;
-  return {
-    transitions: hmm.model.transitions.map((row, at) => ({ from: states[at], ...byName(states, row) })),
-    states: describeStates(hmm.model).map(({ means, expectedDuration, share }, at) => ({
-      state: states[at],
-      expectedDuration,
-      share,
-      ...byName(
-        inputs.map((input) => `mean of ${input}`),
-        means,
-      ),
-    })),
-  };
+  const { models, source } = data.compiled;
+  const exhibits: Record<string, Exhibit> = {};
+  for (const model of new Set([...source.models, ...models])) {
+    const fit = fits.get(model.name);
+    if (!fit || isUnfit(fit)) continue;
+    for (const [name, rows] of Object.entries(modelKind(model.settings).exhibits?.(model, fit) ?? {})) {
+      // Rows that name their model share a table. Of the others, the signal's own model has the plain name.
+      if (!Object.hasOwn(exhibits, name)) exhibits[name] = rows;
+      else if (rows.every((row) => 'model' in row)) exhibits[name].push(...rows);
+      else exhibits[`${name}.${model.name}`] = rows;
+    }
+  }
+  const history = threeHistories(walk, data, decisions, fits);
+  return { ...exhibits, ...(history && { history }) };
 }
 
 /** The probability as it was called at the time, filtered with the last parameters, and smoothed with hindsight. */
 function threeHistories(
-  { setup, histories }: WalkForward,
-  { hindsight }: PointInTimeData,
+  { setup, histories, outputs }: WalkForward,
+  { hindsight, compiled }: PointInTimeData,
   decisions: Decision[],
-  fit: RegimeFit,
-): Exhibit {
+  fits: Fits,
+): Exhibit | undefined {
   const { signal, evaluate } = setup.strategy;
-  const state = signal.type === 'regime' ? signal.state : '';
-  const date = parseDay(decisions[decisions.length - 1].asOf);
-  const [view] = viewsOn(computeFeatures(setup, histories, [date]), [date]);
-  const [filtered, smoothed] = (['filtered', 'smoothed'] as const).map(
-    (kind) => stateColumns(fit, view, kind)[fit.states.indexOf(state)],
-  );
+  if (signal.type !== 'regime' || decisions.length === 0) return undefined;
+  const { state } = signal;
   const reference = evaluate.reference === undefined ? EMPTY_COLUMN : hindsight.series(evaluate.reference);
   const calls = new Map(
     firstOfEachPeriod(decisions).flatMap((decision) =>
@@ -70,30 +51,31 @@ function threeHistories(
     ),
   );
 
-  const rows = Array.from(filtered.periods, (index, cell) => {
-    const day = firstDayOf(index, filtered.frequency);
+  const describe = (day: Day): Exhibit[number] => {
     const call = calls.get(formatDay(day));
     return {
       period: formatDay(day),
       asCalled: call?.probabilities[state] ?? null,
       called: call ? call.state === state : null,
-      filtered: filtered.values[cell],
-      smoothed: smoothed.values[cell],
+      filtered: null,
+      smoothed: null,
       reference: reference.values[cellOf(reference, periodIndex(day, reference.frequency))] ?? null,
     };
-  });
-  return rows.filter(({ period }) => period >= decisions[0].period);
-}
+  };
 
-export function lossCurves({ members, assets, settings }: NetworkFit): Exhibit {
-  return members.flatMap((networks, seed) =>
-    networks.flatMap(({ curves }, group) =>
-      curves.training.map((training, epoch) => ({
-        member: `${settings.shared ? '' : `${assets[group] ?? ''} `}seed ${seed + 1}`,
-        epoch: epoch + 1,
-        training,
-        validation: curves.validation[epoch] ?? null,
-      })),
-    ),
+  const { model } = compiled.source;
+  const fit = model?.settings.type === 'regime' ? (fits.get(model.name) as RegimeFit | Unfit | undefined) : undefined;
+  // Only a regime model can be run again over the past.
+  if (!model || !fit || isUnfit(fit)) return [...calls.keys()].map((period) => describe(parseDay(period)));
+  const date = parseDay(decisions[decisions.length - 1].asOf);
+  const views = new ModelViews(computeFeatures(setup, histories, [date]), outputs);
+  const [view] = views.map(model, fits, [date], (each) => each);
+  const [filtered, smoothed] = (['filtered', 'smoothed'] as const).map(
+    (kind) => stateColumns(fit, view, kind)[fit.states.indexOf(state)],
   );
+  return Array.from(filtered.periods, (index, cell) => ({
+    ...describe(firstDayOf(index, filtered.frequency)),
+    filtered: filtered.values[cell],
+    smoothed: smoothed.values[cell],
+  })).filter((_, cell) => firstDayOf(filtered.periods[cell], filtered.frequency) >= parseDay(decisions[0].period));
 }

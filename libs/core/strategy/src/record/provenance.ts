@@ -35,7 +35,7 @@ function findPredictions(compiled: CompiledStrategy): string[] {
   const target = compiled.signalTarget;
   const named =
     target?.type === 'settlement' ? [target.price, target.spot] : target && 'of' in target ? [target.of] : [];
-  const facts = [...compiled.assets, ...named.flatMap((name) => compiled.sourcesOf({ kind: 'name', name }))];
+  const facts = [...compiled.assets, ...compiled.seriesBehind(named)];
   return compiled.inputSeries.filter((name) => !facts.includes(name));
 }
 

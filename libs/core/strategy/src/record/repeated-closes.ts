@@ -10,7 +10,7 @@ function tradedSeries({ compiled, setup }: PointInTimeData): string[] {
   const prices = traded.flatMap(
     (name) => compiled.instruments.get(name)?.quotes.flatMap((quote) => quote ?? []) ?? name,
   );
-  return [...new Set(prices.flatMap((name) => compiled.sourcesOf({ kind: 'name', name })))];
+  return compiled.seriesBehind(prices);
 }
 
 /** The same data without the traded closes that equal the close before. Gives nothing if there are none. */

@@ -1,12 +1,13 @@
 import { formatDay, type Day, type Decision, type Gap } from '@leadline/domain';
-import type { Histories } from '@leadline/series';
-import type { Prediction, Predictions } from '../predictions';
 import { compileStrategy, type ResolvedStrategy } from '../compiled-strategy';
-import { createSignalHandler } from '../signals/registry';
+import { predictSignal } from '../graph/signal-input';
+import type { ModelWalk } from '../graph/walk';
 import { PointInTimeData } from '../point-in-time-data';
-import type { SignalHandler } from '../signals/kind';
-import type { Choices } from '../signals/allocation/tobin';
+import type { Prediction, Predictions } from '../predictions';
 import { dateOnOrAfter } from '../schedule';
+import type { Choices } from '../signals/allocation/tobin';
+import type { SignalHandler } from '../signals/kind';
+import { createSignalHandler } from '../signals/registry';
 import { isUnfit } from '../unfit';
 
 /** What the store and the feeds say about a strategy. It bears on the verdict, and never on a decision. */
@@ -18,10 +19,7 @@ export interface VerdictTerms {
 }
 
 /** A run's predictions and the data behind them. */
-export interface WalkForward {
-  setup: ResolvedStrategy;
-  histories: Histories;
-  segments: Predictions[];
+export interface WalkForward extends ModelWalk {
   /** An allocation's portfolios, where they have been solved already. */
   portfolios?: Choices;
   terms?: VerdictTerms;
@@ -33,17 +31,17 @@ export interface Decided {
   portfolios?: Choices;
   predictions: Prediction[];
   decisions: Decision[];
-  missed: [date: Day, reason: string][];
+  missed: Predictions['missed'];
 }
 
 /** Backtests and live runs both decide through this. Scores will see what was known by `knownBy`. */
-export async function decide({ setup, histories, segments, portfolios }: WalkForward, knownBy: Day): Promise<Decided> {
+export async function decide(walk: WalkForward, knownBy: Day): Promise<Decided> {
+  const { setup, histories, portfolios } = walk;
   const data = new PointInTimeData(setup, histories, knownBy);
   const rule = await createSignalHandler({ data, portfolios });
-  const predictions = segments.flatMap(({ made }) => made);
-  const missed = segments.flatMap((segment) => segment.missed);
+  const { made: predictions, missed } = predictSignal(walk);
   const decisions = rule.decide(predictions).filter((decision, at): decision is Decision => {
-    if (isUnfit(decision)) missed.push([predictions[at].date, decision.reason]);
+    if (isUnfit(decision)) missed.push([predictions[at].date, decision]);
     return !isUnfit(decision);
   });
   return { data, rule, portfolios, predictions, decisions, missed: missed.sort(([a], [b]) => a - b) };
@@ -55,7 +53,7 @@ export async function decisionsOf(walk: WalkForward): Promise<Decision[]> {
 
 export function gapsOf({ strategy }: ResolvedStrategy, missed: Decided['missed']): Gap[] {
   const gaps: Gap[] = [];
-  missed.forEach(([date, reason], at) => {
+  missed.forEach(([date, { reason }], at) => {
     const open = gaps.at(-1);
     const continues = open?.reason === reason && dateOnOrAfter(strategy.decide.every, missed[at - 1][0] + 1) === date;
     if (continues) Object.assign(open, { to: formatDay(date), dates: open.dates + 1 });
@@ -70,6 +68,6 @@ export function countVariants({ setup, terms }: WalkForward): number {
 }
 
 /** Whether any series behind the decisions or their scores is simulated. */
-export function isSimulated({ setup, histories }: WalkForward): boolean {
+export function isSimulated({ setup, histories }: Pick<WalkForward, 'setup' | 'histories'>): boolean {
   return compileStrategy(setup).allSeries.some((name) => histories.get(name)?.simulated);
 }

@@ -41,17 +41,20 @@ export function commonDays(prices: Column[], latest = Infinity): Pick<Table, 'pe
   return { periods: periods.filter(isCommon), known: known.filter(isCommon) };
 }
 
+/** Whether an asset's closes have stopped, given the latest day for which those of the others are in. */
+export function isOverdue(lastClose: Day, lastDue: Day): boolean {
+  let missed = 0;
+  for (let due = lastClose + 1; due <= lastDue; due++) missed += Number(weekdayOf(due) <= 5);
+  return missed >= OVERDUE_WEEKDAYS;
+}
+
 /** The optional assets whose prices have stopped on the day, as after a delisting. */
-export function absentAssets(assets: string[], prices: Column[], optional: string[], day: Day): string[] {
+function absentAssets(assets: string[], prices: Column[], optional: string[], day: Day): string[] {
   const lastClose = ({ periods }: Column): Day => periods.at(-1) ?? -Infinity;
   const newest = Math.max(...prices.map((column) => lastClose(column) + column.lag));
   return assets.filter((asset, at) => {
     if (!optional.includes(asset)) return false;
-    if (cellOn(prices[at], day) < 0) return true;
-    let missed = 0;
-    for (let due = lastClose(prices[at]) + 1; due <= newest - prices[at].lag; due++)
-      missed += Number(weekdayOf(due) <= 5);
-    return missed >= OVERDUE_WEEKDAYS;
+    return cellOn(prices[at], day) < 0 || isOverdue(lastClose(prices[at]), newest - prices[at].lag);
   });
 }
 

@@ -19,7 +19,6 @@ export interface Question {
   period: Day;
   /** The days of the rows that lead up to it, ending with the decision date. */
   days: Day[];
-  price?: number;
   /** The last known value of the feature that is forecast. */
   last?: number;
   /** Optional assets whose prices have stopped. The decision leaves them out. */

@@ -1,11 +1,13 @@
 import { formatDay, parseDay } from '@leadline/domain';
 import { asOf, isIndexDay } from '@leadline/series';
 import { describe, expect, it } from 'vitest';
+import { compileStrategy } from '../compiled-strategy';
 import { FeatureView } from '../feature-view';
 import { computeFeatures } from '../features';
-import { selectInputs } from '../models/network/selection';
-import { trainingSetOf } from '../models/network/training-set';
-import { viewsOn } from '../models/regime/probabilities';
+import type { Model } from '../models/model';
+import type { NetworkSettings } from '../models/network/schema';
+import { selectInputs } from '../models/supervised/selection';
+import { buildTrainingSet } from '../models/supervised/training-set';
 import type { Every } from '../schema-parts';
 import { byNameOf, historyOf, seriesOf, simulatedHistories, strategyOf } from '../walk.fixture';
 import { createTarget } from './registry';
@@ -66,11 +68,12 @@ features: { price: CS_FFA_1Q, twin: 2 * price, day: weekday(price) }
 network: { target: { type: settlement, price: CS_FFA_1Q, spot: CS_SPOT, contract: quarter+1 }, inputs: [price, twin, day] }
 signal: { type: position }`);
   const [setup, date] = [{ strategy, assets: [] }, parseDay('2003-02-14')];
-  const [view] = viewsOn(computeFeatures(setup, byNameOf(simulatedHistories(1)), [date]), [date]);
-  const set = trainingSetOf(setup, strategy.network!, view);
+  const view = new FeatureView(computeFeatures(setup, byNameOf(simulatedHistories(1)), [date]).frames[0].columns, date);
+  const model = compileStrategy(setup).model('network') as Model<NetworkSettings>;
+  const set = buildTrainingSet(model, view, model.settings.validation);
 
   it('holds only settled contracts, and purges training rows that settle after validation starts', () => {
-    const { days } = createTarget(strategy.network!.target, scope('day')).outcomes(view, [undefined]);
+    const { days } = createTarget(model.settings.target, scope('day')).outcomes(view, [undefined]);
     const bounds = [set.training.at(-1)!, set.validation[0], set.validation.at(-1)!].map((row) => formatDay(days[row]));
     expect([bounds[0], bounds[1].slice(0, 4), bounds[2]]).toEqual(['2001-09-27', '2002', '2002-09-27']);
   });

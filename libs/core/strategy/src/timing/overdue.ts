@@ -51,7 +51,7 @@ export function judgeInputs(
 function balticSeries(compiled: CompiledStrategy): string[] {
   const target = compiled.signalTarget;
   const names = [...compiled.instruments.keys(), ...(target?.type === 'settlement' ? [target.price, target.spot] : [])];
-  return names.flatMap((name) => compiled.sourcesOf({ kind: 'name', name }));
+  return compiled.seriesBehind(names);
 }
 
 /** The assets that a decision names, or nothing for one that does not trade. */

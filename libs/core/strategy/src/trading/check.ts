@@ -9,7 +9,7 @@ import {
   type Column,
   type Histories,
 } from '@leadline/series';
-import type { Problem } from '../check';
+import type { Problem } from '../problems';
 import { compileStrategy, type ResolvedStrategy } from '../compiled-strategy';
 import type { StrategyDefinition } from '../schema';
 import { positionInstrument } from '../signals/position/contracts';

@@ -1,3 +1,4 @@
+import { CompiledStrategy } from '@leadline/strategy';
 // An audit decides some of a backtest's dates again, with no cache and with all later data replaced by noise.
 // A decision that comes out differently has seen the future.
 import { differencesBetween, NotFound, REPEATABILITY, type Decision } from '@leadline/domain';
@@ -25,7 +26,7 @@ export async function readAudit(context: Context, { id, strategy, result }: Fini
   const runs = await context.store.runHistory.auditRuns(strategy.name, id);
   if (runs.length === 0) throw new NotFound(`The backtest ${id} has not been audited`);
   const decisions = new Map(result.decisions.map((decision) => [decision.asOf, decision]));
-  const tolerance = REPEATABILITY[strategy.network?.device ?? 'cpu'];
+  const tolerance = REPEATABILITY[new CompiledStrategy(strategy).engine];
   const checks: Audit['checks'] = [];
   for (const { id: run, asOf } of runs) {
     const { status, error, result: again } = await viewRun<'scrambled'>(context, await findRun(context, run));

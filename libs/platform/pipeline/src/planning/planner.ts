@@ -1,17 +1,30 @@
-import { formatDay, Refusal, Waiting } from '@leadline/domain';
+import { formatDay, Refusal } from '@leadline/domain';
 import type { Settings } from '@leadline/runtime';
+import type { Histories } from '@leadline/series';
 import type { NewTask, Pin, Run, Store } from '@leadline/store';
-import type { Segment, Strategy } from '@leadline/strategy';
+import {
+  compileStrategy,
+  findBlockedDates,
+  NUMERICS_VERSION,
+  planTraining,
+  toRefusal,
+  type ResolvedStrategy,
+  type Segment,
+  type Strategy,
+  type Trainer,
+} from '@leadline/strategy';
 import type { WorkspaceSource } from '@leadline/workspace';
-import type { Cache, Chunk } from '../cache';
-import type { StrategyRequest } from '../jobs';
+import type { Cache } from '../cache';
+import type { JobName, StrategyRequest } from '../jobs';
 import { pinnedHistories } from '../pinned';
 import { TaskGraph } from '../tasks/task-graph';
 import type { ThreadPool } from '../threads/thread-pool';
 import { Pins, type FreshRequest } from './pins';
 
-type TrainingJob = 'fit-regime' | 'fit-network' | 'fit-network-cuda';
-
+const TRAINING_JOBS = { hmm: 'fit-regime', cpu: 'fit-model', cuda: 'fit-model-cuda' } as const satisfies Record<
+  Trainer,
+  JobName
+>;
 const PORTFOLIO_REFITS_PER_JOB = 48;
 
 /** Pins the data that a run may see, and lays out the work that is not in the cache. */
@@ -31,38 +44,60 @@ export class Planner {
   async plan({ id, strategy }: Run, request: StrategyRequest): Promise<{ pin: Pin; tasks: NewTask[] }> {
     if (!strategy) throw new Error(`run ${id} has no strategy to plan`);
     if (request.kind === 'study') return this.planStudy(request, strategy);
-    const { store, pool, cache } = this;
     const pin =
       'strategy' in request ? await this.pins.pinNow(request, strategy) : await this.pins.pinAgain(request, id);
     const setup = { strategy, assets: pin.assets };
-    const histories = await pinnedHistories(store, pin);
-    if (request.kind === 'live') {
-      const reason = (await pool.run('computeFeatures', setup, histories, [pin.to])).blocked.get(pin.to);
-      if (reason) throw new Waiting(`no signal for ${formatDay(pin.to)}: ${reason}`);
-    }
+    if ('signal' in request) pin.stored = await this.findStoredModels(request, setup);
+    const histories = await pinnedHistories(this.store, pin);
+    const blocked = request.kind === 'live' && findBlockedDates(setup, histories, [pin.to]).get(pin.to);
+    if (blocked) throw toRefusal(blocked, `no signal for ${formatDay(pin.to)}`);
 
-    const segments = await pool.run('planRefits', setup, histories, pin);
-    const reusesWeights = request.kind === 'replay' && strategy.network?.device === 'cuda';
-    if (reusesWeights) await this.lendWeights(request.signal, segments[0]);
     const graph = new TaskGraph();
-    const chunks = splitIntoChunks(id, strategy, await cache.reserve(segments));
-    let last = chunks.map((chunk) => graph.add('features', chunk));
-    for (const job of trainingJobs(strategy, reusesWeights))
-      last = chunks.map((chunk, at) => graph.add(job, chunk, [last[at]]));
-    if (strategy.signal.type === 'allocation') {
-      const unsolved = await cache.reservePortfolios(segments, strategy.signal);
-      for (const group of inGroups(unsolved, PORTFOLIO_REFITS_PER_JOB))
-        last.push(graph.add('solve-portfolios', { segments: group }));
-    }
-    addLastTask(graph, request, last);
+    addLastTask(graph, request, await this.addWalk(graph, id, setup, pin, histories));
     return { pin, tasks: graph.tasks };
   }
 
-  /** A GPU never trains quite the same twice, so a replay takes the signal's own network and makes all else afresh. */
-  private async lendWeights(signal: string, { modelKey }: Segment): Promise<void> {
-    const { store, cache } = this;
-    const [network] = await cache.networks.require([(await store.signals.find(signal))?.lineage.model ?? '']);
-    await cache.networks.put([[modelKey, network]]);
+  /** Adds the work behind a walk forward that is not in the cache, and gives the tasks that the walk must wait for. */
+  private async addWalk(
+    graph: TaskGraph,
+    runId: string,
+    setup: ResolvedStrategy,
+    pin: Pin,
+    histories: Histories,
+  ): Promise<number[]> {
+    const { cache, pool } = this;
+    const segments = await pool.run('planRefits', setup, histories, pin);
+    const { chunks, tasks } = planTraining(setup, segments, await cache.reserve(segments));
+    const features = chunks.map((chunk) => {
+      const key = `${runId}.${graph.tasks.length}.`;
+      return { key, task: graph.add('features', { features: key, dates: chunk.flatMap(({ dates }) => dates) }) };
+    });
+    const added: number[] = [];
+    for (const { trainer, chunk, waitsFor, ...work } of tasks) {
+      const { key, task } = features[chunk];
+      added.push(
+        graph.add(TRAINING_JOBS[trainer], { ...work, features: key }, [task, ...waitsFor.map((at) => added[at])]),
+      );
+    }
+    for (const group of inGroups(await cache.reservePortfolios(segments), PORTFOLIO_REFITS_PER_JOB))
+      added.push(graph.add('solve-portfolios', { segments: group }));
+    return added;
+  }
+
+  /**
+   * A look back at a signal fits its models again, unless that could not give the same ones: all of them, if other
+   * numerics made the signal, and in a replay those that a GPU trained. It then takes the signal's own.
+   */
+  private async findStoredModels(
+    request: { kind: string; signal: string },
+    setup: ResolvedStrategy,
+  ): Promise<Pin['stored']> {
+    const { lineage } = await this.store.signals.require(request.signal);
+    const { models, gpuModels } = compileStrategy(setup);
+    const unrepeatable = request.kind === 'replay' ? gpuModels : [];
+    const wanted = lineage.numerics === NUMERICS_VERSION ? unrepeatable : models.map(({ name }) => name);
+    if (wanted.length === 0) return undefined;
+    return { key: lineage.model, models: [...(await this.cache.loadSignalFits(lineage.model, wanted)).keys()] };
   }
 
   /** A study is one task, and never reaches the publisher. */
@@ -75,12 +110,6 @@ export class Planner {
     graph.add('study', {});
     return { pin: await this.pins.pinNow(request, strategy), tasks: graph.tasks };
   }
-}
-
-function trainingJobs({ regime, network }: Strategy, onlyPredicts: boolean): TrainingJob[] {
-  const jobs: TrainingJob[] = regime ? ['fit-regime'] : [];
-  if (network) jobs.push(network.device === 'cuda' && !onlyPredicts ? 'fit-network-cuda' : 'fit-network');
-  return jobs;
 }
 
 /** Adds the task whose output is the run's result. Only a live run reaches the publisher. */
@@ -104,23 +133,8 @@ function addLastTask(
   }
 }
 
-/** Jobs of about a second, or for a GPU as many refits as possible. No result depends on the size. */
-function refitsPerJob({ network, search }: Strategy): number {
-  if (!network) return 32;
-  if (network.device === 'cuda') return 256;
-  if (network.type === 'lstm') return 1;
-  return search.enabled && search.network.length > 0 ? 2 : 8;
-}
-
 function inGroups(segments: Segment[], size: number): Segment[][] {
   return Array.from({ length: Math.ceil(segments.length / size) }, (_, at) =>
     segments.slice(at * size, (at + 1) * size),
   );
-}
-
-function splitIntoChunks(runId: string, strategy: Strategy, segments: Segment[]): Chunk[] {
-  // The latest refits have the most data, so starting with them leaves the short jobs to even out the end.
-  return inGroups(segments, refitsPerJob(strategy))
-    .map((group, index) => ({ features: `${runId}.${index}.`, segments: group }))
-    .reverse();
 }

@@ -1,11 +1,11 @@
 import { Refusal } from '@leadline/domain';
 import type { Body, Head, Member, Network, Samples, Training } from '@leadline/neural';
-import { seedFor } from '../../hash';
-import { fitScaler, presentIn, scale, type Scaler } from '../../scaling';
-import type { Strategy } from '../../schema';
+import { deriveSeed, type SeedSource } from '../../hash';
+import { fitScaler, presentIn, scale, type Scaler } from '../scaling';
+import { gather, type TrainingSet } from '../supervised/training-set';
 import { encode, fitEncoders, widthOf, type Encoder } from './encoding';
+import { rowsFor } from './rows';
 import type { NetworkSettings } from './schema';
-import { gather, rowsFor, type TrainingSet } from './training-set';
 
 /** One network shape and the assets that it serves: all of them, or one. */
 export interface Group {
@@ -43,12 +43,16 @@ function balancedWeights(targets: Float64Array, classes: number): number[] {
   return counts.map((count) => targets.length / classes / Math.max(1, count));
 }
 
-function headOf(settings: NetworkSettings, targets: Float64Array, classes: number): Head {
+function headOf(
+  settings: NetworkSettings,
+  outcome: TrainingSet['outcome'],
+  targets: Float64Array,
+  classes: number,
+): Head {
   const weigh = (count: number): number[] | undefined =>
     settings.classWeights === 'balanced' ? balancedWeights(targets, count) : undefined;
-  if (settings.target.type === 'settlement') return { type: 'regression' };
-  if (settings.target.type === 'next')
-    return { type: 'binary', classWeights: weigh(2) as [number, number] | undefined };
+  if (outcome === 'number') return { type: 'regression' };
+  if (outcome === 'binary') return { type: 'binary', classWeights: weigh(2) as [number, number] | undefined };
   if (settings.head === 'listwise') return { type: 'listwise', listSize: classes };
   const thresholdWeights = Array.from({ length: classes - 1 }, (_, below) =>
     settings.thresholdWeights === 'top' ? (2 * (below + 1)) / classes : 1,
@@ -62,6 +66,7 @@ export function designOf(set: TrainingSet, settings: NetworkSettings): Design {
     const encoders = fitEncoders(set, settings, assets);
     const head = headOf(
       settings,
+      set.outcome,
       presentIn(
         gather(
           assets.map((asset) => set.targets[asset]),
@@ -73,7 +78,7 @@ export function designOf(set: TrainingSet, settings: NetworkSettings): Design {
     return { assets, encoders, network: { inputs: widthOf(encoders), body: bodyOf(settings), head } };
   });
   const targetScaler = fitScaler(gather(set.targets, set.training), {
-    by: settings.target.type === 'settlement' ? 'mean' : 'none',
+    by: set.outcome === 'number' ? 'mean' : 'none',
   });
   return { settings, assets: set.assets, optional: set.optional, targetScaler, groups };
 }
@@ -95,7 +100,7 @@ function labelledSamples({ targets }: TrainingSet, assets: number[], rows: Int32
 }
 
 /** The networks to train, group by group and seed by seed. */
-export function membersOf(strategy: Strategy, set: TrainingSet, { settings, groups, targetScaler }: Design): Member[] {
+export function membersOf(source: SeedSource, set: TrainingSet, { settings, groups, targetScaler }: Design): Member[] {
   const { epochs, batchSize, learningRate, l2, clipNorm, patience, plateau } = settings;
   const training: Training = {
     epochs,
@@ -131,7 +136,7 @@ export function membersOf(strategy: Strategy, set: TrainingSet, { settings, grou
       training,
       train,
       validation,
-      seed: seedFor(strategy, set.refit, owner, member),
+      seed: deriveSeed(source, set.refit, owner, member),
     }));
   });
 }

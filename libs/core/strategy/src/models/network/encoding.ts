@@ -1,7 +1,7 @@
-import { isRegimeInput } from '../../compiled-strategy';
-import { binOf, fitScaler, quantileEdges, scale, type Scaler } from '../../scaling';
+import { binOf, quantileEdges, scale, type Scaler } from '../scaling';
+import { fitInputScaler, gather, type Inputs, type TrainingSet } from '../supervised/training-set';
+import { rowsFor } from './rows';
 import type { NetworkSettings } from './schema';
-import { gather, rowsFor, type Inputs, type TrainingSet } from './training-set';
 
 /** How one input enters a network: scaled, or as one indicator for each quantile bin. */
 export type Encoder = { input: string } & ({ scaler: Scaler } | { edges: number[] });
@@ -15,8 +15,7 @@ export function fitEncoders(set: TrainingSet, settings: NetworkSettings, assets:
   return settings.inputs.map((input) => {
     const values = gather(columnsOf(set.inputs, input, assets), training);
     if (Object.hasOwn(settings.bins, input)) return { input, edges: quantileEdges(values, settings.bins[input]) };
-    // Scaling the probability of a rare state would blow it up on the day that the state occurs.
-    return { input, scaler: fitScaler(values, isRegimeInput(input) ? { by: 'none' } : settings.scale) };
+    return { input, scaler: fitInputScaler(input, values, settings.scale) };
   });
 }
 

@@ -1,10 +1,10 @@
-import { Refusal } from '@leadline/domain';
+import { Refusal, type Exhibit } from '@leadline/domain';
 import { mean } from '@leadline/evaluation';
 import { predict, undoClassWeights, type TrainedMember } from '@leadline/neural';
-import type { Trial } from '../../search';
+import type { Trial } from '../search';
+import type { Inputs, TrainingSet } from '../supervised/training-set';
 import { readableRows, type Design } from './design';
 import { encode, sampleRows } from './encoding';
-import type { Inputs, TrainingSet } from './training-set';
 
 export interface NetworkFit extends Design {
   /** By seed, then by group. A seed with a diverged network is left out. */
@@ -27,7 +27,7 @@ export function assemble(set: TrainingSet, design: Design, trained: TrainedMembe
   );
   const members = bySeed.filter((networks) => networks.every(({ status }) => status === 'trained'));
   if (members.length === 0)
-    throw new Refusal('training diverged for every seed. Lower network.learningRate, or set network.clipNorm');
+    throw new Refusal('training diverged for every seed. Lower its learningRate, or set clipNorm');
   const fit = { ...design, members, diverged: seeds - members.length, trials };
   return decode === 'tuned' && target.type === 'rank' && head !== 'listwise'
     ? { ...fit, cutoffs: tuneCutoffs(fit, set) }
@@ -112,4 +112,17 @@ function tuneCutoffs(fit: NetworkFit, set: TrainingSet): number[][] {
       return CUTOFFS[hits.indexOf(Math.max(...hits))];
     });
   });
+}
+
+export function lossCurves({ members, assets, settings }: NetworkFit): Exhibit {
+  return members.flatMap((networks, seed) =>
+    networks.flatMap(({ curves }, group) =>
+      curves.training.map((training, epoch) => ({
+        member: `${settings.shared ? '' : `${assets[group] ?? ''} `}seed ${seed + 1}`,
+        epoch: epoch + 1,
+        training,
+        validation: curves.validation[epoch] ?? null,
+      })),
+    ),
+  );
 }

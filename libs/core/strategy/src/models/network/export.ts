@@ -19,9 +19,8 @@ export function exportNetwork({
   assets,
   settings,
   targetScaler,
-}: NetworkFit): Map<string, Uint8Array> {
-  const files = new Map<string, Uint8Array>();
-  const asJson = (value: object): Uint8Array => new TextEncoder().encode(JSON.stringify(value, null, 2));
+}: NetworkFit): Record<string, Uint8Array | object> {
+  const files = new Map<string, Uint8Array | object>();
   groups.forEach(({ network, encoders }, group) => {
     const folder = groups.length === 1 ? '' : `${group + 1}-${(assets[group] ?? '').replace(/\W+/g, '_')}/`;
     const columns = encoders.flatMap(columnsOf);
@@ -35,9 +34,12 @@ export function exportNetwork({
       members.map((networks) => networks[group].weights),
       { inputScale, outputScale: targetScaler },
     );
-    files.set(`${folder}model.json`, asJson(modelJson));
+    files.set(`${folder}model.json`, modelJson);
     files.set(`${folder}weights.bin`, weightData);
-    files.set(`${folder}inputs.json`, asJson(columns.map(({ about }) => about)));
+    files.set(
+      `${folder}inputs.json`,
+      columns.map(({ about }) => about),
+    );
   });
-  return files;
+  return Object.fromEntries(files);
 }

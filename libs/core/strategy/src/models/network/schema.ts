@@ -1,10 +1,16 @@
 import { z } from 'zod';
-import { binCountSchema, scaleSchema } from '../../schema-parts';
-import { targetSchema } from '../../targets/registry';
+import { binCountSchema } from '../../schema-parts';
+import type { WithTarget } from '../model';
+import { inputChoicesSchema, l2Schema, supervisedSchema } from '../supervised/schema';
 
 /** The settings that a search may vary. */
 const tunable = {
-  type: z.enum(['perceptron', 'modular', 'lstm']),
+  type: z.enum(['perceptron', 'modular', 'lstm'], {
+    error: ({ input }) =>
+      input === 'linear'
+        ? 'write a linear model under models, as in models: { ridge: { type: linear, ... } }'
+        : undefined,
+  }),
   hidden: z.array(z.int().min(1).max(512)).max(8).describe('Units in each layer. An empty list gives a linear model'),
   activation: z.enum(['tanh', 'relu', 'sigmoid']),
   topology: z.literal([1, 2, 3, 4]).describe("How a modular network's branches are wired"),
@@ -21,20 +27,12 @@ const tunable = {
   epochs: z.int().min(1).max(100_000),
   batchSize: z.int().min(1).max(65_536),
   learningRate: z.number().positive(),
-  l2: z.number().min(0),
+  l2: l2Schema,
 };
 
 export const networkSchema = z.strictObject({
-  target: targetSchema,
-  inputs: z.array(z.string()).min(1).max(256).describe('Features, `regime` for every state, or `regime.NAME` for one'),
+  ...supervisedSchema.shape,
   bins: z.record(z.string(), binCountSchema).default({}).describe('Inputs to replace by their quantile bin'),
-  scale: scaleSchema.prefault({ by: 'mean' }),
-  select: z
-    .strictObject({
-      withTarget: z.number().min(0).max(1).default(0.2).describe('Keep inputs correlated with the target above this'),
-      withEachOther: z.number().min(0).max(1).default(0.8).describe('And with each other below this'),
-    })
-    .optional(),
   type: tunable.type.default('perceptron'),
   hidden: tunable.hidden.default([]),
   activation: tunable.activation.default('tanh'),
@@ -60,12 +58,13 @@ export const networkSchema = z.strictObject({
     .optional()
     .describe('Lower the learning rate when the validation loss stops falling'),
   validation: z.number().min(0).max(0.5).default(0.2).describe("The window's last share, held out"),
-  window: z.int().min(10).optional().describe('Train on the latest so many rows only'),
-  minimumRows: z.int().min(10).default(40).describe('The fewest training rows to fit on'),
   seeds: z.int().min(1).max(1000).default(3).describe('Members of the ensemble'),
   device: z.enum(['cpu', 'cuda']).default('cpu'),
 });
-export type NetworkSettings = z.infer<typeof networkSchema>;
+export type NetworkSettings = WithTarget<z.infer<typeof networkSchema>>;
+
+/** Among `models`, the type is what makes it a network, so it has no default. */
+export const networkModelSchema = networkSchema.extend({ type: tunable.type });
 
 type Choices = { [Key in keyof typeof tunable]: z.ZodArray<(typeof tunable)[Key]> };
 const choices = Object.fromEntries(
@@ -75,7 +74,7 @@ const choices = Object.fromEntries(
 export const networkSearchStepSchema = z
   .strictObject({
     ...choices,
-    inputs: z.union([z.literal('combinations'), z.array(z.array(z.string()).min(1)).min(1)]),
+    inputs: inputChoicesSchema,
   })
   .partial();
 export type NetworkSearchStep = z.infer<typeof networkSearchStepSchema>;

@@ -1,14 +1,13 @@
-import { mean } from '@leadline/evaluation';
 import type { Member, TrainedMember } from '@leadline/neural';
-import type { Strategy } from '../../schema';
-import { bestOf, describeChoice, gridOf, type Trial } from '../../search';
-import { levelsOf } from '../../targets/rank';
-import { isUnfit, orUnfit, type Unfit } from '../../unfit';
+import type { SeedSource } from '../../hash';
+import { isUnfit, orUnfit, unfit, type Unfit } from '../../unfit';
+import { bestOf, describeChoice, gridOf, type Trial } from '../search';
+import { listInputChoices } from '../supervised/selection';
+import type { TrainingSet } from '../supervised/training-set';
+import { scoreCandidate } from '../supervised/validation';
 import { designOf, membersOf, readableRows, type Design } from './design';
 import { assemble, predictRows, type NetworkFit } from './ensemble';
 import type { NetworkSearchStep, NetworkSettings } from './schema';
-import { combinationsOf, correlation } from './selection';
-import { expandInputs, type TrainingSet } from './training-set';
 
 /** One refit's search so far. */
 export interface SearchState {
@@ -24,46 +23,30 @@ export interface Candidate {
 }
 
 function candidateOf(
-  strategy: Strategy,
+  source: SeedSource,
   { set, settings }: SearchState,
   choice: Partial<NetworkSettings>,
   seeds: number,
 ): Candidate[] {
   const candidate = orUnfit(() => {
     const design = designOf(set, { ...settings, ...choice, seeds });
-    return { choice, design, members: membersOf(strategy, set, design) };
+    return { choice, design, members: membersOf(source, set, design) };
   });
   return isUnfit(candidate) ? [] : [candidate];
 }
 
 /** A search step's candidates, with one seed each; without a step, the final ensemble. */
-export function proposeCandidates(strategy: Strategy, draft: SearchState, step?: NetworkSearchStep): Candidate[] {
+export function proposeCandidates(source: SeedSource, draft: SearchState, step?: NetworkSearchStep): Candidate[] {
   const { set, settings } = draft;
-  if (!step) return candidateOf(strategy, draft, {}, settings.seeds);
-  const usable = (names: string[]): string[] =>
-    expandInputs(names, set.inputs.keys()).filter((name) => set.inputs.has(name));
-  const inputs =
-    step.inputs === 'combinations'
-      ? combinationsOf(set, settings.inputs)
-      : step.inputs?.map(usable).filter((names) => names.length > 0);
-  return gridOf({ ...step, inputs }).flatMap((choice) => candidateOf(strategy, draft, choice, 1));
+  if (!step) return candidateOf(source, draft, {}, settings.seeds);
+  const inputs = listInputChoices(set, settings.inputs, step.inputs);
+  return gridOf({ ...step, inputs }).flatMap((choice) => candidateOf(source, draft, choice, 1));
 }
 
-/** Judged by what the strategy publishes, since the training losses of two heads cannot be compared. */
 function validate(fit: NetworkFit, set: TrainingSet): Pick<Trial, 'loss' | 'hitRate'> {
   const rows = readableRows(set, fit.settings, set.validation);
   const predicted = predictRows(fit, set.inputs, set.targets[0].length, rows).map(({ values }) => values);
-  const actual = Array.from(rows, (row) => set.targets.map((targets) => targets[row]));
-  if (fit.settings.target.type === 'rank') {
-    return {
-      loss: -mean(
-        predicted.map((values, at) => correlation(Float64Array.from(levelsOf(values)), Float64Array.from(actual[at]))),
-      ),
-    };
-  }
-  const loss = mean(predicted.map(([value], at) => (value - actual[at][0]) ** 2));
-  if (fit.settings.target.type === 'next') return { loss };
-  return { loss, hitRate: mean(predicted.map(([value], at) => Number(value > 0 === actual[at][0] > 0))) };
+  return scoreCandidate(set, rows, predicted);
 }
 
 type Trained = Omit<Candidate, 'members'> & { trained: TrainedMember[] };
@@ -88,6 +71,6 @@ export function chooseCandidate(
 }
 
 export function finishNetwork({ set, trials }: SearchState, [final]: (Trained | undefined)[]): NetworkFit | Unfit {
-  if (!final) return { reason: 'too little history for the steps that the LSTM reads' };
+  if (!final) return unfit('too little history for the steps that the LSTM reads', 'waiting');
   return orUnfit(() => assemble(set, final.design, final.trained, trials));
 }

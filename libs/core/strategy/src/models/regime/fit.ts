@@ -1,14 +1,14 @@
 import { Refusal, Waiting } from '@leadline/domain';
 import { mean } from '@leadline/evaluation';
 import { filter, fitHmm, sequentialTest, type FitOptions, type HmmFit, type Observations } from '@leadline/hmm';
-import type { CompiledStrategy } from '../../compiled-strategy';
+import type { Table } from '@leadline/series';
 import type { FeatureView } from '../../feature-view';
-import { seedFor } from '../../hash';
-import { presentIn } from '../../scaling';
-import type { Strategy } from '../../schema';
-import { bestOf, describeChoice, gridOf, type Trial } from '../../search';
+import { deriveSeed } from '../../hash';
 import { isUnfit, orUnfit } from '../../unfit';
-import { stateNames, type RegimeSettings } from './schema';
+import type { Model } from '../model';
+import { presentIn } from '../scaling';
+import { bestOf, describeChoice, gridOf, HELD_OUT_SHARE, type Trial } from '../search';
+import { stateNames, type RegimeSearchStep, type RegimeSettings } from './schema';
 import { fitEncoding, observationsOf, regimeTable, type RegimeEncoding } from './table';
 
 export interface RegimeFit {
@@ -20,37 +20,38 @@ export interface RegimeFit {
 
 /** An optional input joins the model once it has this many values. */
 export const OPTIONAL_INPUT_ROWS = 24;
-const HELD_OUT_SHARE = 0.2;
 const TEST_ERRORS = { alpha: 0.05, beta: 0.05 };
 
-export function fitRegime(
-  strategy: Strategy,
-  settings: RegimeSettings,
-  compiled: CompiledStrategy,
-  view: FeatureView,
-): RegimeFit {
+export type RegimeModel = Model<RegimeSettings, RegimeSearchStep>;
+
+export function fitRegime(model: RegimeModel, view: FeatureView): RegimeFit {
+  const { name, settings, optional } = model;
   const inputs = settings.inputs.filter(
-    (input) => !compiled.isOptional(input) || view.column(input).periods.length >= OPTIONAL_INPUT_ROWS,
+    (input) => !optional.includes(input) || view.column(input).periods.length >= OPTIONAL_INPUT_ROWS,
   );
+  const required = [...inputs.keys()].filter((at) => !optional.includes(inputs[at]));
   const whole = regimeTable(view, inputs, -Infinity);
   // The history begins when every required input has.
   const starts = whole.columns.map((column) => column.findIndex((value) => !Number.isNaN(value)));
-  const first = Math.max(0, ...starts.filter((_, at) => !compiled.isOptional(inputs[at])));
-  const table = regimeTable(view, inputs, whole.periods[first]);
-  const short = inputs.find(
-    (input, at) => !compiled.isOptional(input) && presentIn(table.columns[at]).length < settings.minimumRows,
-  );
-  if (short !== undefined || table.periods.length < settings.minimumRows) {
+  const table = regimeTable(view, inputs, whole.periods[Math.max(0, ...required.map((at) => starts[at]))]);
+  const countRows = ({ columns }: Table, at: number): number => presentIn(columns[at]).length;
+  if (
+    table.periods.length < settings.minimumRows ||
+    required.some((at) => countRows(table, at) < settings.minimumRows)
+  ) {
+    // Cutting to a common start shortens every input, so the one to name is the shortest before that.
+    const shortest = required.toSorted((a, b) => countRows(whole, a) - countRows(whole, b)).at(0);
+    const what = shortest === undefined ? 'its inputs' : inputs[shortest];
     throw new Waiting(
-      `too little history: the regime model needs ${settings.minimumRows} rows of ${short ?? 'its inputs'} (regime.minimumRows)`,
+      `too little history: the ${name} model needs ${settings.minimumRows} rows of ${what} (${name}.minimumRows)`,
     );
   }
 
   const encoding = fitEncoding(table, inputs, settings);
-  const seed = seedFor(strategy, view.date, 'regime');
+  const seed = deriveSeed(model, view.date);
   const trials: Trial[] = [];
   let chosen = settings;
-  if (strategy.search.enabled && strategy.search.regime.length > 0) {
+  if (model.search.length > 0) {
     const cut = Math.round(table.periods.length * (1 - HELD_OUT_SHARE));
     const early = {
       ...table,
@@ -59,11 +60,11 @@ export function fitRegime(
     };
     const innerEncoding = fitEncoding(early, inputs, settings);
     const split = { training: observationsOf(early, innerEncoding), all: observationsOf(table, innerEncoding) };
-    chosen = searchSettings(strategy, settings, split, seed, trials);
+    chosen = searchSettings(model, split, seed, trials);
   }
   const hmm = fitHmm(observationsOf(table, encoding), fitOptionsOf(chosen, seed));
   if (hmm.status === 'degenerate')
-    throw new Refusal(`the regime model is degenerate: ${hmm.reason ?? 'no reason given'}`);
+    throw new Refusal(`the ${name} model is degenerate: ${hmm.reason ?? 'no reason given'}`);
   return { encoding, states: stateNames(chosen), hmm, trials };
 }
 
@@ -87,8 +88,7 @@ export function fitOptionsOf(settings: RegimeSettings, seed: number): FitOptions
 
 /** Fits each candidate on the early rows, and compares their one-step predictions of the rest. */
 function searchSettings(
-  { search }: Strategy,
-  settings: RegimeSettings,
+  { search, regimeTest, settings }: RegimeModel,
   split: { training: Observations; all: Observations },
   seed: number,
   trials: Trial[],
@@ -98,11 +98,11 @@ function searchSettings(
     if (isUnfit(fit) || fit.hmm.status === 'degenerate') return undefined;
     return filter(fit.hmm.model, split.all).predictive.subarray(split.training.rows);
   };
-  return search.regime.reduce<RegimeSettings>((current, choices, step) => {
+  return search.reduce<RegimeSettings>((current, choices, step) => {
     const grid = gridOf(choices);
     const likelihoods = grid.map((choice) => heldOutLikelihoods({ ...current, ...choice }));
     const losses = likelihoods.map((rows) => (rows ? -mean(rows) : null));
-    const best = search.regimeTest === 'sequential' ? lastStanding(likelihoods) : bestOf(losses);
+    const best = regimeTest === 'sequential' ? lastStanding(likelihoods) : bestOf(losses);
     trials.push(
       ...grid.map((choice, at) => ({ step, settings: describeChoice(choice), loss: losses[at], chosen: at === best })),
     );

@@ -1,15 +1,8 @@
-import type { Day } from '@leadline/domain';
 import { filter, smooth } from '@leadline/hmm';
-import { columnOf, shareAcrossDates, type Column } from '@leadline/series';
-import { REGIME } from '../../compiled-strategy';
-import { FeatureView } from '../../feature-view';
-import { mapFrames, type FeatureFrame, type FeatureSet } from '../../features';
+import { columnOf, type Column } from '@leadline/series';
+import type { FeatureView } from '../../feature-view';
 import type { RegimeFit } from './fit';
 import { observationsOf, regimeTable, stepOf } from './table';
-
-export function stateInput(state: string): string {
-  return `${REGIME}.${state}`;
-}
 
 /** Each state's probability by period. Smoothed ones use later rows, so only charts may show them. */
 export function stateColumns(
@@ -29,26 +22,4 @@ export function stateColumns(
     );
     return columnOf(table, table.periods, values, table.known);
   });
-}
-
-/** What `use` makes of each date's view, which has the regime's filtered probabilities among its columns. */
-export function mapViews<Result>(
-  { columns, dates }: FeatureFrame,
-  regime: RegimeFit | undefined,
-  use: (view: FeatureView) => Result,
-): Result[] {
-  if (!regime) return dates.map((date) => use(new FeatureView(columns, date)));
-  return shareAcrossDates(
-    dates,
-    (date) => {
-      const filtered = stateColumns(regime, new FeatureView(columns, date), 'filtered');
-      const named = regime.states.map((state, at) => [stateInput(state), filtered[at]] as const);
-      return { stableFrom: filtered[0].stableFrom, columns: new Map([...columns, ...named]) };
-    },
-    (shared, served) => served.map((date) => use(new FeatureView(shared.columns, date))),
-  );
-}
-
-export function viewsOn(features: FeatureSet, dates: Day[], regime?: RegimeFit): FeatureView[] {
-  return mapFrames(features, dates, (frame) => mapViews(frame, regime, (view) => view));
 }

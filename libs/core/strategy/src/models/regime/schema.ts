@@ -10,7 +10,7 @@ const start = z.enum(['stationary', 'estimated']);
 const restarts = z.int().min(1).max(200);
 
 export const regimeSchema = z.strictObject({
-  inputs: z.array(z.string()).min(1).max(64).describe('Names of features'),
+  inputs: z.array(z.string()).min(1).max(64).describe('Features, or outputs of other models'),
   scale: scaleSchema.prefault({}),
   combine: z.literal('mean').optional().describe('Fit one series: the mean of the scaled inputs that are present'),
   states: z
@@ -38,6 +38,8 @@ export const regimeSchema = z.strictObject({
 });
 export type RegimeSettings = z.infer<typeof regimeSchema>;
 
+export const regimeModelSchema = z.strictObject({ type: z.literal('regime'), ...regimeSchema.shape });
+
 /** Only settings that leave the rows as they are can be compared by likelihood. */
 export const regimeSearchStepSchema = z
   .strictObject({
@@ -51,6 +53,7 @@ export const regimeSearchStepSchema = z
     restarts: z.array(restarts).min(1),
   })
   .partial();
+export type RegimeSearchStep = z.infer<typeof regimeSearchStepSchema>;
 
 export function stateNames({ states }: Pick<RegimeSettings, 'states'>): string[] {
   return typeof states === 'number' ? Array.from({ length: states }, (_, index) => `state${index + 1}`) : states;

@@ -2,7 +2,7 @@ import { mean } from '@leadline/evaluation';
 import type { Observations } from '@leadline/hmm';
 import { align, countUpTo, type Table } from '@leadline/series';
 import type { FeatureView } from '../../feature-view';
-import { binOf, fitScaler, presentIn, quantileEdges, scale, type Scaler } from '../../scaling';
+import { binOf, fitScaler, presentIn, quantileEdges, scale, type Scaler } from '../scaling';
 import type { RegimeSettings } from './schema';
 
 /** How features become a regime model's observations. It belongs to the fit. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { costBasisPoints, probabilitySchema } from '../../schema-parts';
+import { signalSource } from '../source';
 
 const boundsSchema = z
   .strictObject({ min: z.number().default(0), max: z.number().default(1) })
@@ -8,7 +9,8 @@ const boundsSchema = z
 
 export const allocationSignalSchema = z.strictObject({
   type: z.literal('allocation'),
-  state: z.string().optional().describe("Follow this regime's probability, where there is no network"),
+  ...signalSource,
+  state: z.string().optional().describe('The state whose probability to follow, where `from` is a regime model'),
   defensiveAbove: probabilitySchema.default(0.5),
   riskFree: z.string().optional().describe('A feature: the rate on cash, in percent a year'),
   window: z.int().min(20).max(10_000).default(756).describe('Days of returns behind the moments'),

@@ -4,7 +4,7 @@ import { fitRidge, linearScore } from '@leadline/linear';
 import { cellOn, type Column, type Snapshot } from '@leadline/series';
 import { FeatureView } from '../../feature-view';
 import type { PointInTimeData } from '../../point-in-time-data';
-import { fitScaler, scale } from '../../scaling';
+import { fitScaler, scale } from '../../models/scaling';
 import { createTarget } from '../../targets/registry';
 import { errorScale, unchangedOutcome, type EstimateTarget } from './target';
 

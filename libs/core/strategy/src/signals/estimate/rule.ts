@@ -1,7 +1,7 @@
 import type { DecisionOf } from '@leadline/domain';
 import type { PointInTimeData } from '../../point-in-time-data';
 import type { Prediction } from '../../predictions';
-import type { Unfit } from '../../unfit';
+import { unfit, type Unfit } from '../../unfit';
 import { datesOf } from '../decisions';
 import { computeQuantiles, gatherIntervalBasis } from './intervals';
 import type { EstimateTarget } from './target';
@@ -17,6 +17,6 @@ export function decideEstimates(
   return computeQuantiles(basis, values).map((quantiles, at) =>
     Object.values(quantiles).every(Number.isFinite)
       ? { ...datesOf(predictions[at]), type: 'estimate', value: values[at], quantiles }
-      : { reason: `the estimate of ${target.of} is not above zero, and logChange needs that. Write learn: change` },
+      : unfit(`the estimate of ${target.of} is not above zero, and logChange needs that. Write learn: change`),
   );
 }

@@ -2,7 +2,7 @@ import { firstDayOf, formatDay, type DecisionOf } from '@leadline/domain';
 import { contractDays, contractLabel, quotedPeriod, type Instrument } from '@leadline/series';
 import type { PointInTimeData } from '../../point-in-time-data';
 import type { Prediction } from '../../predictions';
-import type { Unfit } from '../../unfit';
+import { unfit, type Unfit } from '../../unfit';
 import type { SignalSettings } from '../schema';
 
 /** The cost of trading one lot of so many days at the price. */
@@ -29,7 +29,7 @@ export function decidePositions(
   );
   return predictions.map(({ date, values: [forShort] }, at) => {
     const { day, price } = latest[at];
-    if (day === undefined || price === undefined) return { reason: `${name} had no release yet` };
+    if (day === undefined || price === undefined) return unfit(`${name} had no release yet`);
     const period = quotedPeriod(day, contract);
     const net = Math.abs(forShort) - tradingCost(settings, price, contractDays(period, tenor));
     const side = net <= settings.flatWithin ? 'flat' : forShort > 0 ? 'short' : 'long';

@@ -80,9 +80,8 @@ export function scoreRankings(
 /** The strategy, and then its baselines. */
 function listContenders(data: PointInTimeData, cases: RankingCase[]): Record<string, Contender> {
   const published = ({ decision, assets }: RankingCase): number[] => assets.map((asset) => decision.scores[asset]);
-  // A network's scores are expected levels. A rule's can be anything.
-  const { network, signal } = data.setup.strategy;
-  const isExpectedLevel = network !== undefined && !('from' in signal);
+  // A model of a rank target gives expected levels. Any other scores can be anything.
+  const isExpectedLevel = data.compiled.source.model?.target?.type === 'rank';
   return {
     strategy: { score: published, givesLevels: isExpectedLevel },
     'middle rank': { score: ({ assets }) => assets.map(() => (assets.length + 1) / 2), givesLevels: true },

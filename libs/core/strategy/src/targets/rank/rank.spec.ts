@@ -91,8 +91,8 @@ ${more}`;
         strategy: strategyOf(yaml(`${network}, minimumRows: 40`)),
         assets: withYoung.map(({ name }) => name),
       };
-      const { segments } = await walkOf(setup, byNameOf(withYoung), parseDay('2020-01-31'));
-      expect(segments[0].made[0].names).toEqual(['A', 'B', 'C', 'YOUNG']);
+      const { outputs } = await walkOf(setup, byNameOf(withYoung), parseDay('2020-01-31'));
+      expect(outputs.get('network')![0].made[0].names).toEqual(['A', 'B', 'C', 'YOUNG']);
     },
   );
 

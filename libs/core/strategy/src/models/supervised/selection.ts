@@ -1,6 +1,6 @@
 import { mean } from '@leadline/evaluation';
-import type { NetworkSettings } from './schema';
-import { gather, type TrainingSet } from './training-set';
+import type { SupervisedSettings } from './schema';
+import { expandInputs, gather, type TrainingSet } from './training-set';
 
 /** Searching combinations doubles the work with each input, so only the strongest take part. */
 const MAX_COMBINED = 6;
@@ -32,7 +32,7 @@ function byStrength(set: TrainingSet, names: string[]): { name: string; values: 
 }
 
 /** The correlation filter. The strongest input always stays, so that there is something to fit. */
-export function selectInputs(set: TrainingSet, limits: NetworkSettings['select']): string[] {
+export function selectInputs(set: TrainingSet, limits: SupervisedSettings['select']): string[] {
   const names = [...set.inputs.keys()];
   if (!limits) return names;
   const [strongest, ...others] = byStrength(set, names);
@@ -44,9 +44,22 @@ export function selectInputs(set: TrainingSet, limits: NetworkSettings['select']
   return kept.map(({ name }) => name);
 }
 
-export function combinationsOf(set: TrainingSet, names: string[]): string[][] {
+function combinationsOf(set: TrainingSet, names: string[]): string[][] {
   const strongest = byStrength(set, names).slice(0, MAX_COMBINED);
   return strongest
     .reduce<string[][]>((subsets, { name }) => [...subsets, ...subsets.map((subset) => [...subset, name])], [[]])
     .slice(1);
+}
+
+/** The sets of inputs that a search step asks for, less any optional input that the training set has left out. */
+export function listInputChoices(
+  set: TrainingSet,
+  current: string[],
+  choices: 'combinations' | string[][] | undefined,
+): string[][] | undefined {
+  if (choices === 'combinations') return combinationsOf(set, current);
+  const available = [...set.inputs.keys()];
+  return choices
+    ?.map((names) => expandInputs(names, available).filter((name) => set.inputs.has(name)))
+    .filter((names) => names.length > 0);
 }

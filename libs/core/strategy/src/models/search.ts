@@ -1,3 +1,8 @@
+import type { Exhibit } from '@leadline/domain';
+
+/** The share of a window, at its end, on which a search judges its candidates. A network sets its own. */
+export const HELD_OUT_SHARE = 0.2;
+
 /** One candidate of one search step, and how it did on the rows held out. Lower is better. */
 export interface Trial {
   step: number;
@@ -28,4 +33,10 @@ export function describeChoice(choice: object): string {
 /** The first of the lowest losses, or -1 if no candidate has one. */
 export function bestOf(losses: (number | null)[]): number {
   return losses.indexOf(Math.min(...losses.filter((loss) => loss !== null)));
+}
+
+export function searchExhibit(model: string, trials: Trial[]): Record<string, Exhibit> {
+  return trials.length === 0
+    ? {}
+    : { search: trials.map((trial) => ({ model, ...trial, hitRate: trial.hitRate ?? null })) };
 }

@@ -1,6 +1,6 @@
 import { mean } from '@leadline/evaluation';
 import { countUpTo } from '@leadline/series';
-import type { Scale } from './schema-parts';
+import type { Scale } from '../schema-parts';
 
 export interface Scaler {
   center: number;
