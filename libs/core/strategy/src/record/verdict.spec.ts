@@ -88,7 +88,7 @@ describe("a monthly forecast's verdict", () => {
   });
 });
 
-it("gives a late reference a logit on each input, which a model that only repeats its input can't beat", async () => {
+it("gives a late reference a logit on each input, which neither that input's own model nor a weak namesake gets past", async () => {
   const random = seededRandom(2);
   const months = Array.from({ length: 480 }, (_, at) => firstDayOf(1980 * 12 + at, 'monthly'));
   const states = months.map(() => Number(random.uniform() < 0.25));
@@ -99,7 +99,7 @@ it("gives a late reference a logit on each input, which a model that only repeat
     features: { a: A }
     regime: { inputs: [a], states: [bad, good] }
     signal: { type: regime, state: bad }
-    evaluate: { reference: REC }`,
+    evaluate: { reference: REC, baselines: { logit on a: a > 9 } }`,
     [historyOf(seriesOf('A', 'monthly', months, input), 5), historyOf(seriesOf('REC', 'monthly', months, states), 730)],
     months.slice(180, -2).map((period, at) => {
       const bad = 1 / (1 + 3 * Math.exp(2 * input[180 + at] + 2));

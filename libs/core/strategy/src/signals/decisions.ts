@@ -45,3 +45,15 @@ export function mapValues<From, To>(record: Record<string, From>, map: (value: F
 export function firstOfEachPeriod<Made extends Decision>(decisions: Made[]): Made[] {
   return decisions.filter(({ period }, at) => at === 0 || period !== decisions[at - 1].period);
 }
+
+/** A baseline of `evaluate.baselines` never displaces a default one, even when it has the same name. */
+export function joinBaselines<Baseline>(
+  defaults: Record<string, Baseline>,
+  declared: Record<string, Baseline>,
+): Record<string, Baseline> {
+  const isTaken = (name: string): boolean => name === 'strategy' || Object.hasOwn(defaults, name);
+  const renamed = Object.entries(declared).map(
+    ([name, baseline]) => [isTaken(name) ? `${name} (declared)` : name, baseline] as const,
+  );
+  return { ...defaults, ...Object.fromEntries(renamed) };
+}

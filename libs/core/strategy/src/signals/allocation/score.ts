@@ -6,7 +6,7 @@ import { equityExhibit } from '../../trading/exhibits';
 import { loadMarket } from '../../trading/market';
 import { isUnfit } from '../../unfit';
 import { scoreForecasts } from '../forecast/score';
-import { byName, daysOf, firstFillDay, mapValues, type ScoredDecision } from '../decisions';
+import { byName, daysOf, firstFillDay, joinBaselines, mapValues, type ScoredDecision } from '../decisions';
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
 import { stanceAt } from './rule';
@@ -49,15 +49,17 @@ export function scoreAllocations(
   if (ours.days.length < 2) return undefined;
   const onlyListed = (at: number, weightOf: (asset: string) => number): Record<string, number> =>
     byName(choices[at]?.assets ?? [], choices[at]?.assets.map(weightOf) ?? []);
-  const theirs: Record<string, Simulation> = {
-    'static mix': hold((at) => onlyListed(at, (asset) => ours.meanWeights[assets.indexOf(asset)])),
-    'always defensive': follow(() => 'defensive'),
-    'always offensive': follow(() => 'offensive'),
-    'equal weights': hold((at) => onlyListed(at, () => 1 / (choices[at]?.assets.length ?? 1))),
-    ...Object.fromEntries(
+  const theirs: Record<string, Simulation> = joinBaselines(
+    {
+      'static mix': hold((at) => onlyListed(at, (asset) => ours.meanWeights[assets.indexOf(asset)])),
+      'always defensive': follow(() => 'defensive'),
+      'always offensive': follow(() => 'offensive'),
+      'equal weights': hold((at) => onlyListed(at, () => 1 / (choices[at]?.assets.length ?? 1))),
+    },
+    Object.fromEntries(
       data.declaredBaselines(dates).map(([name, values]) => [name, follow((at) => stanceAt(rule, values[at]))]),
     ),
-  };
+  );
   const last = choices.at(-1);
   const forecasts = scoreForecasts(data, decisions);
   return {

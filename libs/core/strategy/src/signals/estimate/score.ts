@@ -1,7 +1,14 @@
 import { parseDay, type DecisionOf, type Scores } from '@leadline/domain';
 import { mean } from '@leadline/evaluation';
 import type { PointInTimeData } from '../../point-in-time-data';
-import { cameBeforePublication, daysOf, mapValues, withoutCorrections, type ScoredDecision } from '../decisions';
+import {
+  cameBeforePublication,
+  daysOf,
+  joinBaselines,
+  mapValues,
+  withoutCorrections,
+  type ScoredDecision,
+} from '../decisions';
 import type { Scoring } from '../kind';
 import { forecastByAutoregression } from './autoregression';
 import { computeQuantiles, gatherIntervalBasis, type Quantiles } from './intervals';
@@ -37,11 +44,13 @@ export function scoreEstimates(
   if (rows.length === 0) return undefined;
 
   const baselines = data.once(['estimate baselines', asked], () => {
-    const naive = {
-      'last value': unchanged,
-      autoregression: forecastByAutoregression(data, target, dates, overlap),
-      ...Object.fromEntries(data.declaredBaselines(dates)),
-    };
+    const naive = joinBaselines(
+      {
+        'last value': unchanged,
+        autoregression: forecastByAutoregression(data, target, dates, overlap),
+      },
+      Object.fromEntries(data.declaredBaselines(dates)),
+    );
     return mapValues(naive, (given): Estimate[] => {
       // The last value stands in wherever another baseline has none.
       const values = given.map((value, at) => (Number.isFinite(forward(value)) ? value : unchanged[at]));

@@ -3,7 +3,7 @@ import type { PointInTimeData } from '../../point-in-time-data';
 import { singleInputLogits } from '../../record/input-logits';
 import { naiveProbabilities, scoreProbabilities } from '../../record/probability-scores';
 import { observeTarget } from '../../targets/observe';
-import { cameBeforePublication, daysOf, withoutCorrections, type ScoredDecision } from '../decisions';
+import { cameBeforePublication, daysOf, joinBaselines, withoutCorrections, type ScoredDecision } from '../decisions';
 import type { Scoring } from '../kind';
 
 type Forecast = Omit<ScoredDecision<DecisionOf<'forecast'>>, 'type'>;
@@ -19,11 +19,13 @@ export function scoreForecasts(data: PointInTimeData, published: Forecast[]): Sc
     const { lag, frequency } = data.hindsight.column({ kind: 'name', name: target.of });
     return {
       observed: observeTarget(data, target, asked, data.knownBy),
-      baselines: {
-        ...naiveProbabilities(data, target.of, dates),
-        ...(lag > DEFAULT_LAG[frequency] && singleInputLogits(data, target.of, decisions)),
-        ...Object.fromEntries(data.declaredBaselines(dates)),
-      },
+      baselines: joinBaselines(
+        {
+          ...naiveProbabilities(data, target.of, dates),
+          ...(lag > DEFAULT_LAG[frequency] && singleInputLogits(data, target.of, decisions)),
+        },
+        Object.fromEntries(data.declaredBaselines(dates)),
+      ),
     };
   });
   const outcomes = observed.outcomes.map((outcome, at) =>

@@ -6,7 +6,7 @@ import { dateOnOrAfter } from '../../schedule';
 import { equityExhibit } from '../../trading/exhibits';
 import { loadMarket } from '../../trading/market';
 import { mapPrices } from '../../trading/prices';
-import { daysOf, firstFillDay, mapValues, type ScoredDecision } from '../decisions';
+import { daysOf, firstFillDay, joinBaselines, mapValues, type ScoredDecision } from '../decisions';
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
 import { sizeHoldings, type Holding } from './sizing';
@@ -52,11 +52,13 @@ export function scoreHoldings(settings: Settings, data: PointInTimeData, decisio
   const dates = daysOf(decisions);
   const wish = (wishes: Float64Array[], sizing: Partial<Settings> = {}): Simulation =>
     follow(settings, market, decisions, sizeHoldings({ ...settings, ...sizing }, data, dates, wishes));
-  const theirs: Record<string, Simulation> = {
-    cash: simulate(market, [{ from: ours.days[0], exposures: market.assets.map(() => 0) }], { costBasisPoints: 0 }),
-    'always long': holdLong(settings, data, dates, scores.volatility, wish),
-    ...mapValues(readDeclaredWishes(data, dates), (wishes) => wish(wishes)),
-  };
+  const theirs: Record<string, Simulation> = joinBaselines(
+    {
+      cash: simulate(market, [{ from: ours.days[0], exposures: market.assets.map(() => 0) }], { costBasisPoints: 0 }),
+      'always long': holdLong(settings, data, dates, scores.volatility, wish),
+    },
+    mapValues(readDeclaredWishes(data, dates), (wishes) => wish(wishes)),
+  );
   return {
     scores,
     baselines: mapValues(theirs, measurePerformance),

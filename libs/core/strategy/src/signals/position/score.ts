@@ -3,7 +3,7 @@ import { mean, measurePerformance, mse, sharpe, type Simulation } from '@leadlin
 import { contractDays, contractLabel, quotedPeriods, valueOn, type Instrument, type Tenor } from '@leadline/series';
 import type { PointInTimeData } from '../../point-in-time-data';
 import { viewForScoring } from '../../trading/market';
-import { daysOf, mapValues } from '../decisions';
+import { daysOf, joinBaselines, mapValues } from '../decisions';
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
 import { ContractHistory } from './contracts';
@@ -111,15 +111,17 @@ function baselineLots(
   );
   const seasonal = learnSeasons(history);
   const periods = new Map(fills.map(({ at, period }) => [at, period]));
-  return {
-    'always long': decisions.map(() => LOTS.long),
-    'always short': decisions.map(() => LOTS.short),
-    'sign of the basis': decisions.map(({ price }, at) => Math.sign(spots[at] - price) || 0),
-    'learned seasonal': dates.map((date, at) => seasonal(periods.get(at) ?? NaN, date)),
-    ...Object.fromEntries(
+  return joinBaselines(
+    {
+      'always long': decisions.map(() => LOTS.long),
+      'always short': decisions.map(() => LOTS.short),
+      'sign of the basis': decisions.map(({ price }, at) => Math.sign(spots[at] - price) || 0),
+      'learned seasonal': dates.map((date, at) => seasonal(periods.get(at) ?? NaN, date)),
+    },
+    Object.fromEntries(
       data.declaredBaselines(dates).map(([name, values]) => [name, values.map((value) => Math.sign(value) || 0)]),
     ),
-  };
+  );
 }
 
 function averageByPeriod(periods: ArrayLike<number>, valueAt: (at: number) => number): Map<number, number> {

@@ -4,7 +4,7 @@ import type { PointInTimeData } from '../../point-in-time-data';
 import { levelsOf } from '../../targets/rank';
 import { equityExhibit } from '../../trading/exhibits';
 import { loadMarket } from '../../trading/market';
-import { daysOf, firstFillDay, firstOfEachPeriod, mapValues } from '../decisions';
+import { daysOf, firstFillDay, firstOfEachPeriod, joinBaselines, mapValues } from '../decisions';
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
 import { rankingCases, type Ranking, type RankingCase } from './cases';
@@ -82,13 +82,15 @@ function listContenders(data: PointInTimeData, cases: RankingCase[]): Record<str
   const published = ({ decision, assets }: RankingCase): number[] => assets.map((asset) => decision.scores[asset]);
   // A model of a rank target gives expected levels. Any other scores can be anything.
   const isExpectedLevel = data.compiled.source.model?.target?.type === 'rank';
-  return {
-    strategy: { score: published, givesLevels: isExpectedLevel },
-    'middle rank': { score: ({ assets }) => assets.map(() => (assets.length + 1) / 2), givesLevels: true },
-    'past mean rank': { score: ({ pastMeanLevels }) => pastMeanLevels.map((level) => level + 1), givesLevels: true },
-    '12-1 momentum': { score: ({ momentum }) => momentum, givesLevels: false },
-    ...declaredContenders(data, cases),
-  };
+  return joinBaselines(
+    {
+      strategy: { score: published, givesLevels: isExpectedLevel },
+      'middle rank': { score: ({ assets }) => assets.map(() => (assets.length + 1) / 2), givesLevels: true },
+      'past mean rank': { score: ({ pastMeanLevels }) => pastMeanLevels.map((level) => level + 1), givesLevels: true },
+      '12-1 momentum': { score: ({ momentum }) => momentum, givesLevels: false },
+    },
+    declaredContenders(data, cases),
+  );
 }
 
 function declaredContenders(data: PointInTimeData, cases: RankingCase[]): Record<string, Contender> {

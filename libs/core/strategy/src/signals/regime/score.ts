@@ -3,7 +3,7 @@ import { cellOf } from '@leadline/series';
 import type { PointInTimeData } from '../../point-in-time-data';
 import { singleInputLogits } from '../../record/input-logits';
 import { naiveProbabilities, scoreProbabilities } from '../../record/probability-scores';
-import { cameBeforePublication, daysOf, firstOfEachPeriod, type ScoredDecision } from '../decisions';
+import { cameBeforePublication, daysOf, firstOfEachPeriod, joinBaselines, type ScoredDecision } from '../decisions';
 import { scoreForecasts } from '../forecast/score';
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
@@ -29,11 +29,15 @@ export function scoreRegimes(
   const dates = daysOf(scored);
   const cells = scored.map(({ period }) => cellOf(reference, periodIndex(parseDay(period), reference.frequency)));
   // A prompt reference may be out for the very period that a decision is about, so its last value is no fair baseline.
-  const { 'same as last': _, ...naive } = data.once(['reference baselines', dates, cells], () => ({
-    ...naiveProbabilities(data, name, dates),
-    ...(reference.lag > 0 && singleInputLogits(data, name, scored)),
-    ...Object.fromEntries(data.declaredBaselines(dates)),
-  }));
+  const { 'same as last': _, ...naive } = data.once(['reference baselines', dates, cells], () =>
+    joinBaselines(
+      {
+        ...naiveProbabilities(data, name, dates),
+        ...(reference.lag > 0 && singleInputLogits(data, name, scored)),
+      },
+      Object.fromEntries(data.declaredBaselines(dates)),
+    ),
+  );
   const scoring = scoreProbabilities(
     dates,
     scored.map(({ probabilities }) => probabilities[rule.state]),
