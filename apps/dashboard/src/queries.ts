@@ -8,7 +8,7 @@ import { useClient } from './session';
 export const REFRESH_MILLISECONDS = 30_000;
 export const PROGRESS_MILLISECONDS = 1000;
 /** What no run or event can change. */
-const LASTING = ['key', 'explanation', 'what if', 'recent runs'];
+const LASTING = ['key', 'explanation', 'what if', 'finished run', 'recent runs'];
 
 export function reloadAll(cache: QueryClient): void {
   void cache.invalidateQueries({ predicate: ({ queryKey }) => !LASTING.includes(queryKey[0] as string) });

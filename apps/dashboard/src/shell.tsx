@@ -1,6 +1,7 @@
 import { useEffect, useRef, type ReactNode } from 'react';
 import { useLive } from './live';
 import { CalendarPage } from './pages/calendar';
+import { ComparePage } from './pages/compare';
 import { Feeds } from './pages/feeds';
 import { Queues } from './pages/queues';
 import { Runs } from './pages/runs';
@@ -15,7 +16,14 @@ import { useTheme } from './theme';
 import { Notice } from './ui/notice';
 import { Page } from './ui/page';
 
-const TABS = { today: 'Today', calendar: 'Calendar', series: 'Series', feeds: 'Feeds', runs: 'Runs' } as const;
+const TABS = {
+  today: 'Today',
+  compare: 'Compare',
+  calendar: 'Calendar',
+  series: 'Series',
+  feeds: 'Feeds',
+  runs: 'Runs',
+} as const;
 const OPERATOR_TABS = { ...TABS, queues: 'Queues' } as const;
 const CONNECTIONS = { connecting: 'Connecting', live: 'Live', offline: 'Offline' };
 
@@ -23,6 +31,7 @@ function pageAt({ page, name, asOf }: Route): ReactNode {
   if (page === 'today') return <Today />;
   if (page === 'strategy' && name !== null) return <StrategyPage key={name} name={name} />;
   if (page === 'series') return <SeriesPage name={name} asOf={asOf} />;
+  if (page === 'compare') return <ComparePage key={name} name={name} />;
   if (page === 'calendar') return <CalendarPage />;
   if (page === 'feeds') return <Feeds />;
   if (page === 'runs') return <Runs />;

@@ -106,7 +106,11 @@ export function StrategyPage({ name }: { name: string }): ReactNode {
   return (
     <>
       {others}
-      <Page title={name} about={strategy?.definition?.description}>
+      <Page
+        title={name}
+        about={strategy?.definition?.description}
+        actions={<a href={linkTo('compare', name)}>Compare its backtests</a>}
+      >
         <Loaded query={query}>
           {({ today }) =>
             strategy ? <Details strategy={strategy} today={today} /> : <Notice>This key sees no such strategy.</Notice>

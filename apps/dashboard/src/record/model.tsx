@@ -2,7 +2,7 @@ import type { Exhibit } from '@leadline/domain';
 import type { ReactNode } from 'react';
 import { Plot } from '../charts/plot';
 import type { Trace } from '../charts/plot-option';
-import { figure, percent } from '../format';
+import { figure, percent, signed } from '../format';
 import { Badge } from '../ui/badge';
 import { Bar } from '../ui/bar';
 import { Panel } from '../ui/panel';
@@ -12,9 +12,70 @@ import { columnsOf, exhibitOf, pointsOf, type RecordProps, type Row } from './ex
 /** Any darker, and the figure on it would be hard to read. */
 const DEEPEST_SHADE = 0.4;
 
-export function Transitions({ backtest }: RecordProps): ReactNode {
-  const [rows, states] = [exhibitOf(backtest, 'transitions'), exhibitOf(backtest, 'states')];
+/** The first model of a kind has the plain exhibit, and each later one adds its name, as in `transitions.mood`. */
+function listSuffixes({ exhibits }: RecordProps['backtest'], exhibit: string): string[] {
+  return Object.keys(exhibits).flatMap((name) => (name.split('.')[0] === exhibit ? name.slice(exhibit.length) : []));
+}
+
+type ModelProps = Pick<RecordProps, 'backtest'> & { suffix: string };
+
+const titleFor = (title: string, suffix: string): string => `${title}${suffix.replace('.', ' of ')}`;
+
+/** What each model learned at the last refit, and how it scores alone. */
+export function ModelPanels({ backtest }: RecordProps): ReactNode {
+  return (
+    <>
+      <ModelScores backtest={backtest} />
+      <Coefficients backtest={backtest} />
+      {listSuffixes(backtest, 'transitions').map((suffix) => (
+        <Transitions key={suffix} backtest={backtest} suffix={suffix} />
+      ))}
+      {listSuffixes(backtest, 'lossCurves').map((suffix) => (
+        <LossCurves key={suffix} backtest={backtest} suffix={suffix} />
+      ))}
+    </>
+  );
+}
+
+function ModelScores({ backtest }: RecordProps): ReactNode {
+  const rows = exhibitOf(backtest, 'models');
+  if (rows.length < 2) return null;
+  const columns = columnsOf(rows).map((key): Column<Row> => ({
+    head: `${key[0].toUpperCase()}${key.slice(1)}`,
+    cell: (row) => figure(row[key]),
+    kind: rows.some((row) => typeof row[key] === 'number') ? 'number' : undefined,
+  }));
+  return (
+    <Panel title="Each model alone" units="walking forward, against its own target" span={3}>
+      <Table rows={rows} columns={columns} />
+    </Panel>
+  );
+}
+
+function Coefficients({ backtest }: RecordProps): ReactNode {
+  const rows = exhibitOf(backtest, 'coefficients');
   if (rows.length === 0) return null;
+  const largest = Math.max(...rows.map(({ coefficient }) => Math.abs(Number(coefficient))));
+  return (
+    <Panel title="Coefficients" units="for each scaled input, at the last refit" span={3}>
+      <Table
+        rows={rows}
+        columns={[
+          { head: 'Model', cell: ({ model }) => figure(model) },
+          { head: 'Input', cell: ({ input }) => figure(input) },
+          numbers<Row>('Coefficient', ({ coefficient }) => (
+            <>
+              {signed(Number(coefficient))} <Bar share={Number(coefficient) / largest} centred />
+            </>
+          )),
+        ]}
+      />
+    </Panel>
+  );
+}
+
+function Transitions({ backtest, suffix }: ModelProps): ReactNode {
+  const [rows, states] = [exhibitOf(backtest, `transitions${suffix}`), exhibitOf(backtest, `states${suffix}`)];
   const stateOf = ({ from }: Row): Row | undefined => states.find(({ state }) => state === from);
   const shaded = (to: string): Column<Row> =>
     numbers(`To ${to}`, (row) => {
@@ -26,7 +87,11 @@ export function Transitions({ backtest }: RecordProps): ReactNode {
       );
     });
   return (
-    <Panel title="Transition matrix" units="chance in one period, at the last refit" span={rows.length > 3 ? 6 : 3}>
+    <Panel
+      title={titleFor('Transition matrix', suffix)}
+      units="chance in one period, at the last refit"
+      span={rows.length > 3 ? 6 : 3}
+    >
       <Table
         rows={rows}
         columns={[
@@ -40,9 +105,8 @@ export function Transitions({ backtest }: RecordProps): ReactNode {
   );
 }
 
-export function LossCurves({ backtest }: RecordProps): ReactNode {
-  const rows = exhibitOf(backtest, 'lossCurves');
-  if (rows.length === 0) return null;
+function LossCurves({ backtest, suffix }: ModelProps): ReactNode {
+  const rows = exhibitOf(backtest, `lossCurves${suffix}`);
   const members = [...new Set(rows.map(({ member }) => String(member)))];
   const traces = ['training', 'validation']
     .filter((name) => rows.some((row) => row[name] !== null))
@@ -53,7 +117,7 @@ export function LossCurves({ backtest }: RecordProps): ReactNode {
       }),
     );
   return (
-    <Panel title="Loss curves" units="each member, at the last refit" span={3}>
+    <Panel title={titleFor('Loss curves', suffix)} units="each member, at the last refit" span={3}>
       <Plot traces={traces} x={{ name: 'Epoch', min: 1 }} />
     </Panel>
   );

@@ -4,7 +4,7 @@ import { SourceContext } from '../ui/panel';
 import { FanChart } from './estimate';
 import { exhibitOf, type RecordProps } from './exhibits';
 import { Calibration, Forecasts } from './forecast';
-import { LossCurves, searchTitle, Transitions, Trials } from './model';
+import { ModelPanels, searchTitle, Trials } from './model';
 import { Equity, Frontier, Weights } from './portfolio';
 import { CumulativeProfit, Profits } from './position';
 import { AccuracyByAsset, Ranks } from './ranking';
@@ -14,13 +14,13 @@ import { Correlations, DailyProfit, Positions, ProfitTables } from './trading';
 
 /** The first panel of each is its main picture. */
 const PANELS: Record<Decision['type'], ComponentType<RecordProps>[]> = {
-  regime: [RegimeHistory, ScorePanels, Episodes, Calibration, Transitions, Watch, LossCurves],
-  forecast: [Forecasts, Calibration, ScorePanels, Transitions, LossCurves],
-  estimate: [FanChart, ScorePanels, Transitions, LossCurves],
-  allocation: [Equity, ScorePanels, Weights, Frontier, DailyProfit, Forecasts, Calibration, Transitions, LossCurves],
-  position: [Profits, ScorePanels, CumulativeProfit, Transitions, LossCurves],
-  ranking: [Ranks, ScorePanels, Equity, AccuracyByAsset, Transitions, LossCurves],
-  holdings: [Equity, ScorePanels, Positions, DailyProfit, ProfitTables, Correlations, Transitions, LossCurves],
+  regime: [RegimeHistory, ScorePanels, Episodes, Calibration, Watch],
+  forecast: [Forecasts, Calibration, ScorePanels],
+  estimate: [FanChart, ScorePanels],
+  allocation: [Equity, ScorePanels, Weights, Frontier, DailyProfit, Forecasts, Calibration],
+  position: [Profits, ScorePanels, CumulativeProfit],
+  ranking: [Ranks, ScorePanels, Equity, AccuracyByAsset],
+  holdings: [Equity, ScorePanels, Positions, DailyProfit, ProfitTables, Correlations],
 };
 
 interface Props extends RecordProps {
@@ -38,6 +38,7 @@ export function BacktestPanels({ source, search, ...props }: Props): ReactNode {
       {PANELS[backtest.decisions[0].type].map((Each, at) => (
         <Each key={at} {...props} />
       ))}
+      <ModelPanels {...props} />
       {trials.length > 0 ? <Trials rows={trials} title={searchTitle(props)} /> : search}
       <Caveats backtest={backtest} />
     </SourceContext>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Plot } from '../charts/plot';
+import type { Trace } from '../charts/plot-option';
 import { shadingOf } from '../charts/shading';
 import { figure, percent, type Cell } from '../format';
 import { Badge } from '../ui/badge';
@@ -15,17 +16,20 @@ export function RegimeHistory({ backtest, definition, recessions, series }: Reco
   const reference = definition?.evaluate.reference;
   const about = series?.find(({ name }) => name === reference)?.description;
   const periods = rows.map((row) => ({ period: String(row.period), value: row.reference }));
+  const smoothed: Trace = { name: 'smoothed', points: pointsOf(rows, 'period', 'smoothed'), style: 'thin' };
+  // Only a regime model has a smoothed probability.
+  const hasHindsight = rows.some((row) => row.smoothed !== null);
   return (
     <Panel
       title={`Probability of ${state}`}
       units="percent, by period"
-      note="Real time uses only what had been released by each decision. Smoothed uses hindsight, so nobody could have traded it."
+      note={`Real time uses only what had been released by each decision.${hasHindsight ? ' Smoothed uses hindsight, so nobody could have traded it.' : ''}`}
     >
       <Plot
         height={280}
         traces={[
           { name: 'real time', points: pointsOf(rows, 'period', 'asCalled') },
-          { name: 'smoothed', points: pointsOf(rows, 'period', 'smoothed'), style: 'thin' },
+          ...(hasHindsight ? [smoothed] : []),
         ]}
         y={{ format: 'percent', min: 0, max: 1 }}
         shading={

@@ -6,6 +6,7 @@ const TONES = {
   done: 'good',
   called: 'good',
   fresh: 'good',
+  better: 'good',
   changed: 'info',
   running: 'info',
   chosen: 'info',
@@ -20,6 +21,7 @@ const TONES = {
   broken: 'bad',
   failed: 'bad',
   missed: 'bad',
+  worse: 'bad',
   simulated: 'simulated',
 } as Partial<Record<string, string>>;
 
