@@ -115,10 +115,10 @@ export async function finished(client, { id }) {
   });
 }
 
-/** Without what says when and by which run a signal was made. */
+/** Without what says when and by which run a signal was made, or depends on the order in which they went out. */
 export const essenceOf = (signals) =>
   signals
-    .map(({ publishedAt, lineage: { run, ledger, ...lineage }, ...signal }) => ({ ...signal, lineage }))
+    .map(({ publishedAt, changed, lineage: { run, ledger, ...lineage }, ...signal }) => ({ ...signal, lineage }))
     .sort((a, b) => a.asOf.localeCompare(b.asOf));
 
 /** The signals of `odds` on those dates, in a local workspace that nothing disturbs. */

@@ -124,7 +124,15 @@ it.skipIf(lacksClusterServers())(
       midJob(() => servers.primary().server.restart('SIGKILL')),
       midJob(() => servers.primary().client.flushall()),
       midJob(servers.failOver),
-      midJob(() => servers.deadenDatabase(pick([0, 3000]))),
+      midJob(async () => {
+        const { replica, client } = pick(apis);
+        await replica.ready();
+        const [, answer] = await Promise.all([
+          servers.deadenDatabase(pick([0, 3000])),
+          client.signals().catch((error) => error),
+        ]);
+        expect(answer.signals ? 503 : answer.status, String(answer)).toBe(503);
+      }),
       midJob(async () => {
         await rows(
           `alter system set timezone = '${pick(['America/Los_Angeles', 'Asia/Kathmandu', 'Pacific/Auckland'])}'`,

@@ -105,6 +105,7 @@ describe('layouts of statistical offices', () => {
       'Issued,2023-02-17,2023-02-17\nName,A,B\n2020-01,1,1\n2020-02,2,2',
       [A, A.replace('A', 'B')],
     ],
+    ['a gap in the metadata', 'Name,A\n\nCode,X1\nIssued,2023-02-17\n2020-01,1\n2020-02,2', [A]],
     ['a date of publication', ',A\nMasse,t\nPublication date,2023-02-17\n2020-01,1\n2020-02,2', [A]],
     ['stray marks in a note', 'Date,A\n2020-01,1\n2020-02,2\n\n"See the "method", 2021, for more"\n"Provisional', [A]],
     ['a run of dots', 'Date,A\n2019-12,......\n2020-01,1\n2020-02,2', [A]],

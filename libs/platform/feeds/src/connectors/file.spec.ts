@@ -1,4 +1,4 @@
-import { appendFileSync, symlinkSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync, symlinkSync, utimesSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { CSV, deliveries, fetched, SERIES, underContract, workspaceWith } from './source.fixture';
@@ -22,6 +22,18 @@ describe('the file source', () => {
     grow();
     const writer = setInterval(grow, 20);
     expect(await deliveries(feed('a.csv'), { workspace }).finally(() => clearInterval(writer))).toEqual([]);
+  });
+
+  it.runIf(process.platform === 'linux')('waits for a writer that has paused in the middle of a line', async () => {
+    const workspace = workspaceWith({ 'a.csv': CSV });
+    const writer = openSync(join(workspace, 'a.csv'), 'a');
+    const writeAndPause = (text: string) => {
+      writeSync(writer, text);
+      utimesSync(join(workspace, 'a.csv'), new Date(), new Date(Date.now() - 60_000));
+      return fetched(feed('a.csv'), { workspace });
+    };
+    expect(await writeAndPause('2020-03,12')).toEqual([]);
+    expect(await writeAndPause('34\n').finally(() => closeSync(writer))).toEqual([`${SERIES} 2020-03-01=1234`]);
   });
 
   it('does not read a file that changed after it was hashed', async () => {

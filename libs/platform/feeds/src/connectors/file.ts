@@ -8,6 +8,7 @@ import { fileInput, type Input } from '../formats/input';
 import { stemOf, within } from '../read-series';
 import { SourceFault, type FeedContext, type OwnConnector } from './built-in';
 import { confinePattern, isInside, outsideData } from './confinement';
+import { openForWriting } from './open-files';
 
 const DATA_FILE = /\.(?:csv|tsv|txt|xlsx|xlsm|xls|json|jsonl|ndjson|parquet)(?:\.gz)?$/i;
 /** Office lock files, hidden files, READMEs, and the names that browsers and transfer tools give to unfinished ones. */
@@ -15,6 +16,7 @@ const NOT_DATA = /^(?:~\$|\.|readme\b)|(?:~|\.(?:tmp|temp|part|partial|filepart|
 const QUIET_MILLISECONDS = 300;
 /** For text that stops in the middle of a line. */
 const LONG_QUIET_MILLISECONDS = 2000;
+const LONGEST_STALL_MILLISECONDS = 3_600_000;
 
 const statOf = (path: string): Promise<Stats | undefined> => stat(path).catch(() => undefined);
 const versionOf = (stats: Stats | undefined): string => `${stats?.size ?? 0} ${stats?.mtimeMs ?? 0}`;
@@ -58,6 +60,17 @@ async function statWhenSettled(path: string, signal: AbortSignal | undefined): P
   return versionOf(await statOf(path)) === versionOf(stats) ? stats : undefined;
 }
 
+/** Leaves out a file whose writer has paused in the middle of a line, where 1234 would read as 12. */
+async function withoutStalled(paths: string[]): Promise<string[]> {
+  const stats = await Promise.all(paths.map(statOf));
+  const sizes = new Map(paths.map((path, at) => [path, stats[at]?.size ?? 0]));
+  const recent = paths.filter((_, at) => Date.now() - (stats[at]?.mtimeMs ?? 0) < LONGEST_STALL_MILLISECONDS);
+  const stalled = new Set<string>();
+  for (const path of await openForWriting(recent))
+    if (await stopsMidLine(path, sizes.get(path) ?? 0)) stalled.add(path);
+  return paths.filter((path) => !stalled.has(path));
+}
+
 /** The file is hashed first and read later. It must be the same file both times. */
 function unchanging(input: Input, path: string, version: string): Input {
   const assertUnchanged = async (): Promise<void> => {
@@ -93,7 +106,7 @@ export const fetchFiles: OwnConnector<FileSource> = async (feed, { context }) =>
   // Files named by date alone are instalments of the same series; files with names of their own may not be.
   const namedApart = new Set(paths.map((path) => stemOf(path).replace(/[^\p{L}]+/gu, ''))).size > 1;
   const downloads = [];
-  for (const path of paths) {
+  for (const path of await withoutStalled(paths)) {
     const source = relative(context.workspace, path).replaceAll(sep, '/');
     const stats = await statWhenSettled(path, context.signal);
     if (!stats) continue;

@@ -60,7 +60,8 @@ function spelledOut(code: TextColumn, labels: TextColumn[]): TextColumn {
     ({ column, texts }) =>
       column !== code.column &&
       subjectOf(column.name) === subject &&
-      texts.length === code.texts.length &&
+      texts.length >= code.texts.length &&
+      !texts.includes('') &&
       (/label$/i.test(column.name) || code.texts.some(isZeroPadded)),
   );
   return words ?? code;

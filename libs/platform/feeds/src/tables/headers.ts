@@ -21,16 +21,21 @@ export interface Header {
 
 const isDay = (cell: Row[number]): boolean => isWords(cell) && readDate(cell)?.precision === 'daily';
 
-/** The unbroken run of rows above the data that have something over its numbers, top first. */
+/** The run of rows above the data that have something over its numbers, top first. */
 function candidatesAbove(rows: Row[], start: number, date: number, numeric: number[]): number[] {
   const found: number[] = [];
+  const describes = (at: number): boolean => namesAnnotation(rows[at][date]);
+  const isDatedFact = (at: number): boolean => {
+    const label = rows[at][date];
+    const headsDays = textOf(label) === '' || (namesDate(label) && !namesRelease(label));
+    return !describes(at) && !headsDays && numeric.some((index) => isDay(rows[at][index]));
+  };
   for (let at = start - 1; at >= Math.max(0, start - MAX_HEADER_ROWS); at--) {
     const row = rows[at];
-    // A list of facts about the series may leave one blank, and the names are then further up.
-    const lacksNames = (): boolean =>
-      found.every((below) => namesAnnotation(rows[below][date]) || numeric.some((index) => isDay(rows[below][index])));
     if (numeric.some((index) => textOf(row[index]) !== '')) found.unshift(at);
-    else if (found.length > 0 && (isBlankRow(row) || !(namesDate(row[date]) || lacksNames()))) break;
+    // A list of facts about the series may have gaps, and the names are then further up.
+    else if (found.some(isDatedFact) || (found.every(describes) && !isBlankRow(row))) continue;
+    else if (found.length > 0 && (isBlankRow(row) || !namesDate(row[date]))) break;
   }
   return found;
 }
