@@ -4,7 +4,7 @@ export { listLoss, readOutputs, spreadGradient, spreadThresholds, squaredLoss, t
 export { lstmBackward, lstmForward } from './lstm';
 export { pack, product } from './products';
 export { clear, gather, gatherValues } from './sheet';
-export { weightGradient } from './weight-gradient';
+export { weightGradient, wideScratchBytes, wideWeightGradient } from './weight-gradient';
 
 export function heapStart(): usize {
   return __heap_base;

@@ -23,14 +23,10 @@ export function pack(
   }
 }
 
-function storeRow(row: usize, low: v128, high: v128, accumulate: bool): void {
-  v128.store(row, accumulate ? f32x4.add(low, v128.load(row)) : low);
-  v128.store(row, accumulate ? f32x4.add(high, v128.load(row, VECTOR)) : high, VECTOR);
-}
-
 /**
  * One panel's first `width` outputs, for each column. Four outputs by two vectors are as many sums as stay in the
- * sixteen registers of x64. Inlined with constant `width` and `accumulate`, it loses the branches and unused sums.
+ * sixteen registers of x64. V8 can join each pair of vectors into one of 256 bits, but only if the pairs are stored
+ * back to back, at constant offsets from one address and with no branch between them.
  */
 function panelProduct(
   target: usize,
@@ -79,11 +75,43 @@ function panelProduct(
       row += ROW;
     } while (row != end);
     const result = target + column;
-    inline.always(storeRow(result, a0, a1, accumulate));
-    if (width > 1) inline.always(storeRow(result + ROW, b0, b1, accumulate));
-    if (width > 2) inline.always(storeRow(result + 2 * ROW, c0, c1, accumulate));
-    if (width > 3) inline.always(storeRow(result + 3 * ROW, d0, d1, accumulate));
+    if (accumulate) {
+      a0 = f32x4.add(a0, v128.load(result, 0));
+      a1 = f32x4.add(a1, v128.load(result, VECTOR));
+    }
+    v128.store(result, a0, 0);
+    v128.store(result, a1, VECTOR);
+    if (width == 1) continue;
+    if (accumulate) {
+      b0 = f32x4.add(b0, v128.load(result, ROW));
+      b1 = f32x4.add(b1, v128.load(result, ROW + VECTOR));
+    }
+    v128.store(result, b0, ROW);
+    v128.store(result, b1, ROW + VECTOR);
+    if (width == 2) continue;
+    if (accumulate) {
+      c0 = f32x4.add(c0, v128.load(result, 2 * ROW));
+      c1 = f32x4.add(c1, v128.load(result, 2 * ROW + VECTOR));
+    }
+    v128.store(result, c0, 2 * ROW);
+    v128.store(result, c1, 2 * ROW + VECTOR);
+    if (width == 3) continue;
+    if (accumulate) {
+      d0 = f32x4.add(d0, v128.load(result, 3 * ROW));
+      d1 = f32x4.add(d1, v128.load(result, 3 * ROW + VECTOR));
+    }
+    v128.store(result, d0, 3 * ROW);
+    v128.store(result, d1, 3 * ROW + VECTOR);
   }
+}
+
+// As functions of their own, these two keep their constants. Inlined side by side, they would be merged into one loop.
+function setPanel(target: usize, source: usize, panel: usize, inputs: usize, span: usize, stride: usize): void {
+  inline.always(panelProduct(target, source, panel, inputs, span, stride, 4, false));
+}
+
+function addPanel(target: usize, source: usize, panel: usize, inputs: usize, span: usize, stride: usize): void {
+  inline.always(panelProduct(target, source, panel, inputs, span, stride, 4, true));
 }
 
 /** Sets, or adds to, `outputs` rows of each column: the packed matrix times its `inputs` rows. */
@@ -99,8 +127,8 @@ export function product(
 ): void {
   const span = columns * stride;
   for (; outputs >= 4; outputs -= 4, target += 4 * ROW, panel += (inputs + 1) * VECTOR) {
-    if (accumulate) inline.always(panelProduct(target, source, panel, inputs, span, stride, 4, true));
-    else inline.always(panelProduct(target, source, panel, inputs, span, stride, 4, false));
+    if (accumulate) addPanel(target, source, panel, inputs, span, stride);
+    else setPanel(target, source, panel, inputs, span, stride);
   }
   if (outputs == 3) inline.always(panelProduct(target, source, panel, inputs, span, stride, 3, accumulate));
   if (outputs == 2) inline.always(panelProduct(target, source, panel, inputs, span, stride, 2, accumulate));

@@ -35,15 +35,16 @@ function windowOf(rows: usize, order: usize, sample: usize, count: usize, rowByt
   return rowBytes * load<u32>(rows + 4 * load<u32>(order + 4 * min(sample, count - 1)));
 }
 
-function storeTransposed(row: usize, a: v128, b: v128, c: v128, d: v128): void {
+/** Stores the first lanes of the four vectors at `row`, their second lanes `step` bytes later, and so on. */
+export function storeTransposed(row: usize, step: usize, a: v128, b: v128, c: v128, d: v128): void {
   const lowAb = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
   const lowCd = v128.shuffle<f32>(c, d, 0, 4, 1, 5);
   const highAb = v128.shuffle<f32>(a, b, 2, 6, 3, 7);
   const highCd = v128.shuffle<f32>(c, d, 2, 6, 3, 7);
   v128.store(row, v128.shuffle<f64>(lowAb, lowCd, 0, 2));
-  v128.store(row, v128.shuffle<f64>(lowAb, lowCd, 1, 3), ROW);
-  v128.store(row, v128.shuffle<f64>(highAb, highCd, 0, 2), 2 * ROW);
-  v128.store(row, v128.shuffle<f64>(highAb, highCd, 1, 3), 3 * ROW);
+  v128.store(row + step, v128.shuffle<f64>(lowAb, lowCd, 1, 3));
+  v128.store(row + 2 * step, v128.shuffle<f64>(highAb, highCd, 0, 2));
+  v128.store(row + 3 * step, v128.shuffle<f64>(highAb, highCd, 1, 3));
 }
 
 /** Lays out the windows of the `count` samples listed at `order`. `rows` holds each sample's first row. */
@@ -69,13 +70,9 @@ export function gather(
       const end = column + inputs * ROW;
       let row = column;
       for (; row + 4 * ROW <= end; row += 4 * ROW, source += VECTOR) {
-        storeTransposed(
-          row,
-          v128.load(source + a),
-          v128.load(source + b),
-          v128.load(source + c),
-          v128.load(source + d),
-        );
+        const first = v128.load(source + a);
+        const second = v128.load(source + b);
+        inline.always(storeTransposed(row, ROW, first, second, v128.load(source + c), v128.load(source + d)));
       }
       for (; row < end; row += ROW, source += 4) {
         const low = v128.load32_lane(source + b, v128.load32_zero(source + a), 1);

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Refusal } from '@leadline/domain';
 import { instantiate } from '@leadline/kernels';
 
@@ -8,6 +9,8 @@ type KernelName =
   | 'pack'
   | 'product'
   | 'weightGradient'
+  | 'wideWeightGradient'
+  | 'wideScratchBytes'
   | 'activate'
   | 'activationGradient'
   | 'lstmForward'
@@ -28,15 +31,27 @@ export type Kernels = Record<KernelName, (...parameters: number[]) => number> & 
 
 const PAGE = 65536;
 const CACHE_LINE = 64;
-const MOST_BYTES = 2 ** 31;
+export const MOST_BYTES = 2 ** 31;
 /** WebAssembly memory never shrinks, so an instance that grew past this is dropped after use. */
 const MOST_IDLE_BYTES = 2 ** 26;
 
 let idle: Kernels | undefined;
 
+/**
+ * On x64, V8 can run a pair of WebAssembly's 128-bit operations as one of 256 bits, which changes no result. The flag is
+ * experimental and covers the whole process. So it is set only on Node 22, where it rewrites no kernel but these, whose
+ * bits a test compares. Node 24 would rewrite the regime models' kernels too.
+ */
+const WIDENS_VECTORS = process.arch === 'x64' && process.versions.node.startsWith('22.');
+
+function loadKernels(): Kernels {
+  if (WIDENS_VECTORS) setFlagsFromString('--experimental-wasm-revectorize');
+  return instantiate('neural') as unknown as Kernels;
+}
+
 /** The kernels, and their memory for the length of one job. */
 export class Arena {
-  readonly kernels = idle ?? (instantiate('neural') as unknown as Kernels);
+  readonly kernels = idle ?? loadKernels();
   private top = this.kernels.heapStart();
 
   constructor() {

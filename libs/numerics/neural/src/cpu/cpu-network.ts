@@ -1,10 +1,13 @@
 import { rowSpan } from '../checks';
-import { biasOffset, layoutOf, type Layout } from '../layout';
+import { biasOffset, layoutOf, type Layer, type Layout } from '../layout';
 import { outputCount, stepCount, type Network, type Samples } from '../network';
 import type { Arena, Kernels } from './arena';
 import { LANES, ROW, sheetOf, type Placement, type Sheet } from './sheet';
 
 const ACTIVATION_CODES = { linear: 0, tanh: 1, sigmoid: 2, relu: 3 };
+
+/** From this size on, the faster of the two kernels for a layer's gradient is the one that copies its operands. */
+const isWide = ({ inputs, outputs }: Layer): boolean => Math.min(inputs, outputs) >= 16;
 
 /** The addresses of samples' arrays. */
 export interface StoredSamples {
@@ -59,6 +62,12 @@ export class CpuNetwork {
     return this.top + this.sheet.logits;
   }
 
+  /** The memory that `backward` needs to work in. */
+  get scratchBytes(): number {
+    const inputs = Math.max(...this.stages.map(({ layer }) => (isWide(layer) ? layer.inputs : 0)));
+    return this.kernels.wideScratchBytes(inputs, this.steps * Math.ceil(this.sheet.chunk / LANES));
+  }
+
   /** Copies only the span of rows that the samples read. */
   storeSamples(samples: Samples): StoredSamples {
     const [start, end] = rowSpan(this.network, samples);
@@ -105,7 +114,7 @@ export class CpuNetwork {
   }
 
   /** Carries the gradient of the logits back, and adds the weights' gradient to the array at `gradient`. */
-  backward(gradient: number): void {
+  backward(gradient: number, scratch: number): void {
     const { kernels, steps, tiles, top, stages } = this;
     const { stride, toGradient, records, hidden } = this.sheet;
     const slopes = top + toGradient;
@@ -126,15 +135,16 @@ export class CpuNetwork {
       const { layer, input, output, cells, units, backward, firstFed, fed } = stages[depth];
       const { inputs, outputs } = layer;
       const matrix = gradient + 4 * layer.offset;
+      const weightGradient = isWide(layer) ? kernels.wideWeightGradient : kernels.weightGradient;
       const fedSlopes = toGradient + input + ROW * firstFed;
       if (layer.kind === 'lstm') {
         const first = this.columns + depth * tiles * stride;
         kernels.lstmBackward(first + fedSlopes, first + cells, backward, fed, units, steps, tiles, stride);
-        kernels.weightGradient(matrix, first + input, first + cells, inputs, outputs, steps * tiles, stride);
+        weightGradient(matrix, first + input, first + cells, inputs, outputs, steps * tiles, stride, scratch);
       } else {
         kernels.activationGradient(top + output, toGradient, units, tiles, stride, ACTIVATION_CODES[layer.kind]);
         kernels.product(top + fedSlopes, slopes + output, backward, units, fed, tiles, stride, 1);
-        kernels.weightGradient(matrix, top + input, slopes + output, inputs, outputs, tiles, stride);
+        weightGradient(matrix, top + input, slopes + output, inputs, outputs, tiles, stride, scratch);
       }
     }
   }

@@ -1,11 +1,12 @@
 import { ADAM } from '../adam';
 import type { Entrant, EpochOutcome, EpochPlan, Pause } from '../engine';
-import { batchSize } from '../network';
+import { batchSize, stepCount } from '../network';
 import { decayRates, thresholdShares, type Examples } from '../objective';
 import type { Arena } from './arena';
 import { CpuNetwork, type StoredSamples } from './cpu-network';
 
-const BATCHES_BETWEEN_PAUSES = 64;
+/** In weights times the rows that they meet. This many take some tens of milliseconds. */
+const WORK_BETWEEN_PAUSES = 2 ** 26;
 
 interface StoredExamples extends StoredSamples {
   targets: number;
@@ -19,7 +20,10 @@ export class CpuTrainer {
   private readonly net: CpuNetwork;
   private readonly train: StoredExamples;
   private readonly validation?: StoredExamples;
-  private readonly at: Record<'gradient' | 'mean' | 'square' | 'decay' | 'shares' | 'targets' | 'importance', number>;
+  private readonly addresses: Record<
+    'gradient' | 'mean' | 'square' | 'decay' | 'shares' | 'targets' | 'importance' | 'scratch',
+    number
+  >;
 
   constructor(
     private readonly arena: Arena,
@@ -30,7 +34,7 @@ export class CpuTrainer {
     this.train = this.storeExamples(train);
     this.validation = validation && this.storeExamples(validation);
     const { layout, sheet } = this.net;
-    this.at = {
+    this.addresses = {
       gradient: arena.allocate(layout.size),
       mean: arena.allocate(layout.size),
       square: arena.allocate(layout.size),
@@ -38,19 +42,22 @@ export class CpuTrainer {
       shares: arena.store(thresholdShares(network)),
       targets: arena.allocate(sheet.chunk),
       importance: arena.allocate(sheet.chunk),
+      scratch: arena.allocate(this.net.scratchBytes / 4),
     };
   }
 
   async runEpoch({ order, stepSizes }: EpochPlan, pause: Pause): Promise<EpochOutcome> {
     const { train, validation, net } = this;
     const size = batchSize(this.entrant);
+    const batchWork = net.layout.size * stepCount(this.entrant.network) * size;
+    const batchesBetweenPauses = Math.ceil(WORK_BETWEEN_PAUSES / batchWork);
     this.arena.write(train.order, order);
     let total = 0;
     for (let batch = 0; batch < stepSizes.length; batch++) {
       const [start, end] = [batch * size, Math.min(train.count, (batch + 1) * size)];
       total += this.pass(train, start, end, true) * (end - start);
       this.update(stepSizes[batch]);
-      if ((batch + 1) % BATCHES_BETWEEN_PAUSES === 0) await pause();
+      if ((batch + 1) % batchesBetweenPauses === 0) await pause();
     }
     return {
       losses: {
@@ -64,7 +71,7 @@ export class CpuTrainer {
   /** The mean loss over all training samples and its gradient, without an update. */
   lossAndGradient(): { loss: number; gradient: Float32Array } {
     const loss = this.pass(this.train, 0, this.train.count, true);
-    const accumulated = this.arena.floats(this.at.gradient, this.net.layout.size);
+    const accumulated = this.arena.floats(this.addresses.gradient, this.net.layout.size);
     const gradient = accumulated.slice();
     accumulated.fill(0);
     return { loss, gradient };
@@ -82,17 +89,17 @@ export class CpuTrainer {
 
   /** The mean loss of the samples from `start` to `end` in the stored order. */
   private pass(examples: StoredExamples, start: number, end: number, learn: boolean): number {
-    const { net, at } = this;
+    const { net, addresses } = this;
     const { kernels } = this.arena;
     let loss = 0;
     for (let first = start; first < end; first += net.sheet.chunk) {
       const count = Math.min(net.sheet.chunk, end - first);
       const order = examples.order + 4 * first;
       net.forward(examples, order, count);
-      kernels.gatherValues(at.targets, examples.targets, order, count, 1);
-      kernels.gatherValues(at.importance, examples.importance, order, count, 1 / (end - start));
+      kernels.gatherValues(addresses.targets, examples.targets, order, count, 1);
+      kernels.gatherValues(addresses.importance, examples.importance, order, count, 1 / (end - start));
       loss += this.chunkLoss(count);
-      if (learn) net.backward(at.gradient);
+      if (learn) net.backward(addresses.gradient, addresses.scratch);
     }
     return loss;
   }
@@ -101,7 +108,7 @@ export class CpuTrainer {
     const { kernels } = this.arena;
     const { logits, outputs, sheet } = this.net;
     const { toGradient, stride } = sheet;
-    const { targets, importance, shares } = this.at;
+    const { targets, importance, shares } = this.addresses;
     const { head } = this.entrant.network;
     switch (head.type) {
       case 'regression':
@@ -115,7 +122,7 @@ export class CpuTrainer {
 
   private update(stepSize: number): void {
     const { weights, layout } = this.net;
-    const { gradient, mean, square, decay } = this.at;
+    const { gradient, mean, square, decay } = this.addresses;
     const { meanDecay, squareDecay, epsilon } = ADAM;
     const { clipNorm = Infinity } = this.entrant.training;
     const { adam } = this.arena.kernels;
