@@ -164,6 +164,8 @@ describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks
       image: 'registry.example/leadline-cuda:next',
       resources: { limits: { 'nvidia.com/gpu': '1' } },
     });
+    // A pool with no nodes has none of the labels that NVIDIA's operator sets, so the pod must not ask for one.
+    expect(spec.nodeSelector ?? {}).toEqual({});
     delete spec.securityContext;
     await expect(admit('desk', deployments)).rejects.toThrow('violates PodSecurity');
   });

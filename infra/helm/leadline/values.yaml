@@ -84,8 +84,9 @@ services:
     resources:
       requests: { cpu: 2, memory: 4Gi }
       limits: { memory: 12Gi, nvidia.com/gpu: 1 }
-    # The label of NVIDIA's GPU Operator. Set it to null to use another.
-    nodeSelector: { nvidia.com/gpu.present: 'true' }
+    # Asking for a GPU is enough to place the pod. A pool grows from zero only for labels on its node template, so select
+    # by one of those, and never by one that is set on running nodes, such as nvidia.com/gpu.present.
+    nodeSelector: {}
     tolerations:
       - { key: nvidia.com/gpu, operator: Exists, effect: NoSchedule }
   publisher:
