@@ -9,7 +9,9 @@ import {
   type Member,
   type Network,
 } from '@leadline/neural';
-import { updateMilliseconds } from './neural-timing';
+import { writePrograms } from './gpu-programs';
+import { STEP_JOBS } from './neural-jobs';
+import { updateCount, updateMilliseconds } from './neural-timing';
 
 const { lstm } = TYPICAL_NETWORKS;
 
@@ -36,14 +38,25 @@ function shared(): Member[] {
   });
 }
 
-async function cudaSteps(): Promise<object> {
+/** Milliseconds of CPU time: for one step of all of a job's networks on each engine, and for the CUDA engine's compiling. */
+export type CudaTimes = Record<string, { cuda: number; cpu: number; compile: number }>;
+
+async function cudaSteps(): Promise<CudaTimes> {
   const engine = await cudaEngine({ allowCpu: true });
-  const milliseconds = [];
-  for (const length of [1, 9, 90]) {
-    const members = Array.from({ length }, (_, seed) => syntheticMember(lstm, 320, { epochs: 1 }, seed));
-    milliseconds.push(await updateMilliseconds(engine, members));
+  const population = (length: number): Member[] =>
+    Array.from({ length }, (_, seed) => syntheticMember(lstm, 640, { epochs: 1 }, seed));
+  const jobs: [string, Member[]][] = [
+    ...Object.entries(STEP_JOBS).map(([name, member]): [string, Member[]] => [name, [member]]),
+    ...[9, 90].map((length): [string, Member[]] => [`${length} LSTMs of 2x8`, population(length)]),
+  ];
+  const times: CudaTimes = {};
+  for (const [name, members] of jobs) {
+    const first = await updateMilliseconds(engine, members, 1);
+    const cuda = await updateMilliseconds(engine, members);
+    const compile = (first - cuda) * updateCount(members[0]);
+    times[name] = { cuda, cpu: await updateMilliseconds(cpuEngine(), members), compile };
   }
-  return { device: engine.device, milliseconds };
+  return times;
 }
 
 async function trainShare(members: Member[], part: number, parts: number): Promise<object> {
@@ -54,7 +67,12 @@ async function trainShare(members: Member[], part: number, parts: number): Promi
   return { wall: (performance.now() - start) / 1000, cpu: (user + system) / 1e6 };
 }
 
-const [job, part, parts] = process.argv.slice(2);
-const measured =
-  job === 'cuda' ? cudaSteps() : trainShare(job === 'shared' ? shared() : perIndex(), Number(part), Number(parts));
-console.log(JSON.stringify(await measured));
+const [job, ...parameters] = process.argv.slice(2);
+const [part, parts] = parameters.map(Number);
+const JOBS: Record<string, () => Promise<object>> = {
+  cuda: cudaSteps,
+  programs: () => writePrograms(parameters[0]),
+  shared: () => trainShare(shared(), part, parts),
+  'per-index': () => trainShare(perIndex(), part, parts),
+};
+console.log(JSON.stringify(await JOBS[job]()));

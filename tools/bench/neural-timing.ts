@@ -2,10 +2,10 @@ import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { trainPopulation, type Engine, type Member } from '@leadline/neural';
+import { provide, python } from '@leadline/testing';
 
 /** Milliseconds of CPU time for one update of all the members: the fastest of several whole fits, set-up included. */
 export async function updateMilliseconds(engine: Engine, members: Member[], repeats = 5): Promise<number> {
-  const [{ train, training }] = members;
   let fastest = Infinity;
   for (let repeat = 0; repeat < repeats; repeat++) {
     const before = process.cpuUsage();
@@ -13,7 +13,18 @@ export async function updateMilliseconds(engine: Engine, members: Member[], repe
     const { user, system } = process.cpuUsage(before);
     fastest = Math.min(fastest, (user + system) / 1000);
   }
-  return fastest / (training.epochs * Math.ceil(train.rows.length / training.batchSize));
+  return fastest / updateCount(members[0]);
+}
+
+export function updateCount({ train, training }: Member): number {
+  return training.epochs * Math.ceil(train.rows.length / training.batchSize);
+}
+
+/** Milliseconds of CPU time for one step in PyTorch and in JAX, and for JAX's compiling. */
+export function timePeers(member: Member): Record<'torch' | 'jax' | 'compile', number> {
+  provide('bench-peers');
+  const [times] = python(new URL('peers/neural.py', import.meta.url), [member], 'bench-peers') as never[];
+  return times;
 }
 
 export async function inNeuralProcess(parameters: string[], env: Record<string, string> = {}): Promise<unknown> {

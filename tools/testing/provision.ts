@@ -7,6 +7,7 @@ const needs: Record<string, () => void> = {
   },
   'the Python references': () => provide('peers'),
   'Kubernetes, Helm and Compose': () => provide('deployment'),
+  'Node 22': () => provide('node22'),
   TensorFlow: provideTensorflow,
 };
 

@@ -18,8 +18,6 @@ export class CudaProcessor implements Processor<'fit-model-cuda'>, OnApplication
   /** Loads TensorFlow, and gives the options of the CUDA queue's worker. Without LEADLINE_CUDA, there is no such worker. */
   async start(): Promise<StageOptions | undefined> {
     if (!this.settings.cuda) return undefined;
-    // TF32 would cost the agreement with the CPU engine. Native code sees only the main thread's environment.
-    process.env.NVIDIA_TF32_OVERRIDE ??= '0';
     const device = await this.thread.run('startCuda', this.settings.cuda === 'cpu');
     this.logger.info({ device }, 'serving the CUDA queue');
     return { concurrency: 1, device };

@@ -1,11 +1,14 @@
+import { addAbortListener } from 'node:events';
 import { MessageChannel } from 'node:worker_threads';
-import type { Member, TrainedMember } from '@leadline/neural';
+import { checkPopulationFits, type Member, type TrainedMember } from '@leadline/neural';
 import type { ThreadPool, Task, TrainingEvent } from '@leadline/pipeline';
 import type { Artifacts } from '@leadline/store';
 
 const CHECKPOINT_MILLISECONDS = 1000;
 /** Several groups for each thread even out members that stop early. */
 const GROUPS_PER_THREAD = 4;
+/** A job's networks are stored as base64, and V8's longest string has 512 MiB. */
+const MOST_WEIGHT_BYTES = 320 * 2 ** 20;
 
 /** Spreads a population over a pool, reports its progress, and keeps finished members so that a second attempt resumes. */
 export class PopulationTrainer {
@@ -23,6 +26,7 @@ export class PopulationTrainer {
 
   async train(members: Member[], names: string[]): Promise<TrainedMember[]> {
     this.task.signal.throwIfAborted();
+    checkPopulationFits(members, MOST_WEIGHT_BYTES);
     const keys = names.map((name) => this.keyPrefix + name);
     const saved = await this.checkpoints.get(keys);
     const results = keys.map((key) => saved.get(key));
@@ -43,30 +47,37 @@ export class PopulationTrainer {
       () => void this.checkpoints.put(unsaved.splice(0)).catch(() => undefined),
       CHECKPOINT_MILLISECONDS,
     );
+    const trainGroup = async (group: number[]): Promise<void> => {
+      const { port1, port2 } = new MessageChannel();
+      port1.on('message', (event: TrainingEvent) => onEvent(group[event.member], event)).unref();
+      const own = group.map((member) => members[member]);
+      // An open port would hold on to its listener, and so to the training data.
+      const trained = await this.pool
+        .run('trainMembers', own, this.device, port2, this.stop)
+        .finally(() => port1.close());
+      group.forEach((member, at) => (results[member] = trained[at]));
+    };
     try {
-      await Promise.all(
-        this.groupsOf(remaining).map(async (group) => {
-          const { port1, port2 } = new MessageChannel();
-          port1.on('message', (event: TrainingEvent) => onEvent(group[event.member], event)).unref();
-          const own = group.map((member) => members[member]);
-          // An open port would hold on to its listener, and so to the training data.
-          const trained = await this.pool
-            .run('trainMembers', own, this.device, port2, this.stop)
-            .finally(() => port1.close());
-          group.forEach((member, at) => (results[member] = trained[at]));
-        }),
-      );
+      await unlessAborted(Promise.all(this.splitIntoGroups(remaining).map(trainGroup)), this.task.signal);
     } finally {
       clearInterval(timer);
     }
     return results as TrainedMember[];
   }
 
-  private groupsOf(members: number[]): number[][] {
+  private splitIntoGroups(members: number[]): number[][] {
     const size =
       this.device === 'cuda' ? members.length : Math.ceil(members.length / (this.pool.threads * GROUPS_PER_THREAD));
     return Array.from({ length: size && Math.ceil(members.length / size) }, (_, group) =>
       members.slice(group * size, (group + 1) * size),
     );
   }
+}
+
+/** A thread cannot stop while XLA compiles, so a cancelled task does not wait for it. */
+function unlessAborted(work: Promise<unknown>, signal: AbortSignal): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const listener = addAbortListener(signal, () => reject(signal.reason as Error));
+    void work.then(resolve, reject).finally(() => listener[Symbol.dispose]());
+  });
 }

@@ -1,9 +1,10 @@
+import { availableParallelism } from 'node:os';
 import { cpuEngine } from './cpu/cpu-engine';
 import { predict } from './cpu/predict';
 import type { Engine } from './engine';
 import { range } from './layout';
 import type { Member, Network, TrainedMember } from './network';
-import { syntheticMember, syntheticSamples, TYPICAL_NETWORKS } from './synthetic';
+import { EVERY_KIND, syntheticMember, syntheticSamples, TYPICAL_NETWORKS } from './synthetic';
 import { trainPopulation } from './train';
 
 export interface SelfTestReport {
@@ -12,38 +13,55 @@ export interface SelfTestReport {
   tolerance: number;
   /** The largest differences from the CPU engine over 50 updates. Infinite if either engine diverged. */
   agreement: { network: string; lossGap: number; predictionGap: number; passed: boolean }[];
-  /** Wall-clock milliseconds for one update of all the members, 2x8 LSTMs at batch 32. The CPU engine has one thread. */
+  /** Wall-clock milliseconds for one update of 2x8 LSTMs at batch 32, compiling apart. The CPU engine has one thread. */
   timings: { members: number; engineMs: number; cpuEngineMs: number }[];
+  /**
+   * The fewest such LSTMs from which the engine is faster than the CPU engine, on one thread and on all of this
+   * machine's. It is `null` if the engine is still slower at the largest size timed.
+   */
+  paysFrom: { oneThread: number | null; allThreads: number | null; threads: number };
 }
 
-const TOLERANCE = 1e-3;
+type Timing = SelfTestReport['timings'][number];
 
-const CHECKED: Record<string, Network> = {
-  'perceptron, binary': TYPICAL_NETWORKS.perceptron,
-  'modular, regression': TYPICAL_NETWORKS.modular,
-  'LSTM, ordinal': TYPICAL_NETWORKS.lstm,
-  'LSTM, CORAL': { inputs: 3, body: { type: 'lstm', hidden: [5], steps: 4 }, head: { type: 'coral', classes: 5 } },
-  'perceptron, listwise': {
-    inputs: 3,
-    body: { type: 'perceptron', hidden: [7], activation: 'relu' },
-    head: { type: 'listwise', listSize: 5 },
-  },
-};
+const TOLERANCE = 1e-4;
 
-/** Trains the same members on `engine` and on the CPU engine, and times populations of each of the given sizes. */
+/** Trains the same members on `engine` and on the CPU engine, and times populations of the given, rising sizes. */
 export async function selfTest(engine: Engine, populations = [1, 9, 90]): Promise<SelfTestReport> {
   const agreement = [];
-  for (const [name, network] of Object.entries(CHECKED)) {
-    // Two batches an epoch, the second one short.
-    const member = syntheticMember(network, 45, { epochs: 25, l2: 1e-3, clipNorm: 0.5, keep: 'last' });
-    const gaps = await compareWithCpu(engine, [{ ...member, validation: syntheticSamples(network, 20, 2) }]);
+  for (const [name, network] of Object.entries(EVERY_KIND)) {
+    const gaps = await compareWithCpu(engine, [fiftySteps(network)]);
     agreement.push({ network: name, ...gaps, passed: Math.max(gaps.lossGap, gaps.predictionGap) <= TOLERANCE });
   }
   const timings = [];
   for (const members of populations) {
     timings.push({ members, engineMs: await stepMs(engine, members), cpuEngineMs: await stepMs(cpuEngine(), members) });
   }
-  return { passed: agreement.every(({ passed }) => passed), tolerance: TOLERANCE, agreement, timings };
+  const threads = availableParallelism();
+  const paysFrom = { oneThread: breakEven(timings, 1), allThreads: breakEven(timings, threads), threads };
+  return { passed: agreement.every(({ passed }) => passed), tolerance: TOLERANCE, agreement, timings, paysFrom };
+}
+
+/** A member that uses every part of training: two batches an epoch, the second one short, a penalty and clipping. */
+export function fiftySteps(network: Network): Member {
+  const member = syntheticMember(network, 45, { epochs: 25, l2: 1e-3, clipNorm: 0.5, keep: 'last' });
+  return { ...member, validation: syntheticSamples(network, 15, 2) };
+}
+
+/** Both engines' times are taken to be linear between the sizes timed, and the CPU engine to divide evenly over threads. */
+export function breakEven(timings: Timing[], threads: number): number | null {
+  const pays = (members: number): boolean => {
+    const next = timings.findIndex((timing) => timing.members >= members);
+    const [below, above] = [timings[Math.max(0, next - 1)], timings[next]];
+    const share = (members - below.members) / (above.members - below.members || 1);
+    const time = (key: keyof Timing): number => below[key] + share * (above[key] - below[key]);
+    return time('engineMs') < time('cpuEngineMs') / Math.min(threads, members);
+  };
+  let least = null;
+  for (let members = timings.at(-1)?.members ?? 0; members >= timings[0]?.members && pays(members); members--) {
+    least = members;
+  }
+  return least;
 }
 
 export async function compareWithCpu(
@@ -71,16 +89,15 @@ function comparablePredictions({ network, train }: Member, weights: Float32Array
 }
 
 async function stepMs(engine: Engine, count: number): Promise<number> {
-  const updates = 8;
-  const members = range(0, count).map((seed) =>
-    syntheticMember(TYPICAL_NETWORKS.lstm, 32 * updates, { epochs: 1 }, seed),
-  );
+  // Setting up must be small beside the steps, so a small population takes more epochs.
+  const [batches, epochs] = [40, Math.ceil(9 / count)];
+  const members = range(0, count).map((seed) => syntheticMember(TYPICAL_NETWORKS.lstm, 32 * batches, { epochs }, seed));
   let fastest = Infinity;
-  // The first run also pays for compiling kernels and growing memory pools.
-  for (let run = 0; run < 2; run++) {
+  // The first run also pays for compiling and for growing memory pools.
+  for (let run = 0; run < 3; run++) {
     const start = performance.now();
     await trainPopulation(engine, members);
     fastest = Math.min(fastest, performance.now() - start);
   }
-  return fastest / updates;
+  return fastest / (batches * epochs);
 }

@@ -1,5 +1,14 @@
 import { seededRandom } from '@leadline/domain';
-import { outputCount, stepCount, type Member, type Network, type Samples, type Training } from './network';
+import {
+  outputCount,
+  stepCount,
+  type Body,
+  type Head,
+  type Member,
+  type Network,
+  type Samples,
+  type Training,
+} from './network';
 
 /** A sample's target, given a way to read one of its inputs some rows back. */
 export type Signal = (at: (input: number, back?: number) => number) => number;
@@ -34,3 +43,38 @@ export const TYPICAL_NETWORKS = {
   modular: { inputs: 6, body: { type: 'modular', topology: 4, hidden: [4, 4] }, head: { type: 'regression' } },
   lstm: { inputs: 1, body: { type: 'lstm', hidden: [8, 8], steps: 21 }, head: { type: 'ordinal', classes: 9 } },
 } satisfies Record<string, Network>;
+
+const HEADS: Head[] = [
+  { type: 'regression' },
+  { type: 'binary', classWeights: [0.5, 3] },
+  { type: 'ordinal', classes: 4, thresholdWeights: [1, 2, 3] },
+  { type: 'coral', classes: 5, classWeights: [1, 2, 0.5, 1, 1] },
+  { type: 'listwise', listSize: 5 },
+];
+
+/** Each type of body once for each head, and between them every activation and topology. */
+const BODIES: Body[] = [
+  { type: 'perceptron', hidden: [11] },
+  { type: 'perceptron', hidden: [] },
+  { type: 'perceptron', hidden: [5, 3], activation: 'sigmoid' },
+  { type: 'perceptron', hidden: [20, 17] },
+  { type: 'perceptron', hidden: [7], activation: 'relu' },
+  { type: 'modular', topology: 4, hidden: [4, 4] },
+  { type: 'modular', topology: 1, hidden: [3, 2] },
+  { type: 'modular', topology: 2, hidden: [3], activation: 'relu' },
+  { type: 'modular', topology: 3, hidden: [2, 5, 1] },
+  { type: 'modular', topology: 4, hidden: [3], activation: 'sigmoid' },
+  { type: 'lstm', hidden: [3], steps: 4 },
+  { type: 'lstm', hidden: [2], steps: 1 },
+  { type: 'lstm', hidden: [8, 8], steps: 21 },
+  { type: 'lstm', hidden: [5, 2], steps: 3 },
+  { type: 'lstm', hidden: [4], steps: 10 },
+];
+
+/** Every type of body with every head, by name. The engines are compared on these. */
+export const EVERY_KIND: Record<string, Network> = Object.fromEntries(
+  BODIES.map((body, index) => {
+    const head = HEADS[index % HEADS.length];
+    return [`${body.type}, ${head.type}`, { inputs: 3, body, head }];
+  }),
+);

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { checkMember } from './checks';
 import type { Engine, Losses, Pause } from './engine';
 import { Fit } from './fit';
+import { checkPopulationFits } from './memory';
 import type { Member, TrainedMember } from './network';
 
 export interface TrainingHooks {
@@ -26,6 +27,7 @@ export async function trainPopulation(
   hooks: TrainingHooks = {},
 ): Promise<TrainedMember[]> {
   members.forEach(checkMember);
+  checkPopulationFits(members);
   const results: TrainedMember[] = [];
   const pause = pauseFor(hooks);
 

@@ -147,7 +147,16 @@ export function wideWeightGradient(
     }
     for (let lane: usize = 0; lane < 4; lane++) {
       const target = sums + 4 * lane * quads * ROW;
-      product(target, scratch + lane * samples * ROW, panels + lane * quads * panelBytes, samples, 4 * quads, 1, 1, false);
+      product(
+        target,
+        scratch + lane * samples * ROW,
+        panels + lane * quads * panelBytes,
+        samples,
+        4 * quads,
+        1,
+        1,
+        false,
+      );
     }
     for (let first = output; first < min(outputs, output + LANES); first += 4) {
       const left = outputs - first;

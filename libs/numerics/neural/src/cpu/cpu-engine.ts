@@ -1,11 +1,20 @@
+import { rowSpan } from '../checks';
 import type { Engine } from '../engine';
-import { Arena } from './arena';
+import { layoutOf } from '../layout';
+import { checkMemberFits, machineBytes } from '../memory';
+import type { Member } from '../network';
+import { Arena, MOST_BYTES } from './arena';
 import { CpuTrainer } from './cpu-trainer';
+import { LANES, sheetOf } from './sheet';
 
 /** Trains members one after another on the calling thread, so a member's bits depend on nothing but that member. */
 export function cpuEngine(): Engine {
   return {
-    partition: (members) => members.map((_, index) => [index]),
+    partition(members) {
+      const limit = Math.min(MOST_BYTES, machineBytes() / 2);
+      for (const member of members) checkMemberFits(trainingBytes(member), limit);
+      return members.map((_, index) => [index]);
+    },
     open([entrant]) {
       const arena = new Arena();
       const trainer = new CpuTrainer(arena, entrant);
@@ -15,4 +24,16 @@ export function cpuEngine(): Engine {
       };
     },
   };
+}
+
+/** About what a trainer allocates: the activations of a chunk, seven arrays of the weights' size, and the samples. */
+function trainingBytes({ network, train, validation }: Member): number {
+  const layout = layoutOf(network);
+  const { records, chunk, stride } = sheetOf(network, layout);
+  const sampleValues = [train, validation].reduce((sum, samples) => {
+    if (!samples) return sum;
+    const [start, end] = rowSpan(network, samples);
+    return sum + (end - start) * network.inputs + 4 * samples.rows.length;
+  }, 0);
+  return records * Math.ceil(chunk / LANES) * stride + 4 * (7 * layout.size + sampleValues);
 }

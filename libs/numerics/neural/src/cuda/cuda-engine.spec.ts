@@ -20,7 +20,9 @@ describe.skipIf(lacks(TENSORFLOW_ADDON))('on the real addon, with a libtensorflo
   beforeAll(async () => {
     const script = fileURLToPath(new URL('native.fixture.ts', import.meta.url));
     const options = { cwd: ROOT, env: { ...process.env, ...tensorflowEnv() } };
-    measured = JSON.parse((await promisify(execFile)(process.execPath, ['--import', 'tsx', script], options)).stdout);
+    measured = JSON.parse(
+      (await promisify(execFile)(process.execPath, ['--expose-gc', '--import', 'tsx', script], options)).stdout,
+    );
   });
 
   it('reports its true device, and refuses it unless a CPU is intended', () => {
@@ -28,34 +30,28 @@ describe.skipIf(lacks(TENSORFLOW_ADDON))('on the real addon, with a libtensorflo
     expect(measured.withoutCpu).toContain('found no GPU');
   });
 
-  it('stays within 1e-3 of the CPU engine over 50 steps', () => {
-    expect(measured.selfTest).toMatchObject({ passed: true, tolerance: 1e-3, timings: [{ members: 2 }] });
-    expect(measured.selfTest.agreement).toHaveLength(5);
+  it('stays within 1e-4 of the CPU engine over 50 steps, for every body with every head', () => {
+    const gaps = Object.entries(measured.agreement);
+    expect(gaps).toHaveLength(15);
+    // JSON turns the infinite gap of a divergence into null.
+    expect(gaps.filter(([, gap]) => gap === null || gap > 1e-4)).toEqual([]);
   });
 
-  it('trains members of unequal length and settings together, each as the CPU engine does alone', () => {
-    expect(measured.mixed.cohorts).toBe(3);
-    expect(measured.mixed.lossGap).toBeLessThan(1e-4);
-    expect(measured.mixed.predictionGap).toBeLessThan(1e-3);
+  it.each(['together', 'inTurns'] as const)('trains unequal members %s, each as the CPU engine does alone', (way) => {
+    expect(measured[way]).toMatchObject({ cohorts: 1, compilations: 1 });
+    expect(measured[way].lossGap).toBeLessThan(1e-4);
+    expect(measured[way].predictionGap).toBeLessThan(1e-4);
   });
 
-  it('leaks no tensor over fifty fits, some of them cancelled', () => {
-    expect(measured.leaks.after).toEqual(measured.leaks.before);
+  it('compiles once for 200 jobs of growing length', () => {
+    expect(measured.manyJobs.compilations).toBe(1);
   });
 
-  it("still frees tensors once the addon's counter has overflowed", () => {
-    expect(measured.wrappedHandle).toContain('tensor_id: -7');
-  });
-
-  it('reads back no more for five batches than for one', () => {
-    expect(measured.readbacks[0]).toBeGreaterThan(0);
-    expect(measured.readbacks[1]).toBe(measured.readbacks[0]);
-  });
-
-  it('splits a population to fit its memory', () => {
-    expect(measured.memory.cohorts).toBeGreaterThan(1);
-    expect(measured.memory.peakBytes).toBeLessThan(measured.memory.budget);
-    expect(measured.memory.peakBytes).toBeGreaterThan(measured.memory.budget / 4);
+  it('leaks no tensor and keeps its memory flat over those jobs, some of them cancelled', () => {
+    const { before, after, resident } = measured.manyJobs;
+    expect(after).toEqual(before);
+    // A job that kept its table of features would add 150 MiB over this span.
+    expect(resident[3] - resident[0]).toBeLessThan(50);
   });
 
   it("keeps one member's divergence from its neighbour", () => {

@@ -1,0 +1,177 @@
+import type { Cohort, Entrant, EpochOutcome, EpochPlan, Pause } from '../engine';
+import { layoutOf } from '../layout';
+import { stepCount } from '../network';
+import { decayRates, thresholdShares, type Examples } from '../objective';
+import { allocateInput } from '../xla/executable';
+import type { Numbers } from '../xla/tensorflow';
+import { CARRIED, inputTypes, type InputName, type ProgramShape } from './epoch-program';
+import { resizeInputs } from './padded-weights';
+import { featureTables } from './partition';
+import type { ProgramCache } from './program-cache';
+
+/** A call cannot be interrupted, so an epoch that would take longer than this is made in several. */
+const CALL_MILLISECONDS = 1000;
+
+/** What the host keeps of a member between epochs, and gives to whichever lane it trains in next. */
+type MemberState = Record<(typeof STATE)[number], Float32Array>;
+const STATE = ['weights', 'mean', 'square', 'decay', 'clipNorm', 'shares'] as const;
+const UPDATED = ['weights', 'mean', 'square'] as const;
+
+interface Lane {
+  place: number;
+  entrant: Entrant;
+  plan: EpochPlan;
+}
+
+/**
+ * Members of one shape. Each epoch deals those that have not finished to the lanes of one compiled program, in as many
+ * turns as that takes. Lanes that are left over, and batches past a member's last, are masked.
+ */
+export class CompiledCohort implements Cohort {
+  private readonly inputs: Record<InputName, Numbers>;
+  private readonly states: MemberState[];
+  /** Where each array of features starts in the table that they all share. */
+  private readonly firstRows = new Map<Float32Array, number>();
+
+  constructor(
+    private readonly programs: ProgramCache,
+    private readonly shape: ProgramShape,
+    private readonly entrants: Entrant[],
+  ) {
+    const arrays = Object.entries(inputTypes(shape)).map(([name, type]) => [name, allocateInput(type)]);
+    this.inputs = Object.fromEntries(arrays) as Record<InputName, Numbers>;
+    this.storeFeatures();
+
+    const layout = layoutOf(shape.network);
+    const penalties = new Set(entrants.map(({ training }) => training.l2));
+    const decays = new Map([...penalties].map((l2) => [l2, decayRates(layout, l2)]));
+    this.states = entrants.map(({ network, training, initialWeights }) => ({
+      weights: resizeInputs(initialWeights.slice(), network, shape.network),
+      mean: new Float32Array(layout.size),
+      square: new Float32Array(layout.size),
+      decay: decays.get(training.l2) as Float32Array,
+      clipNorm: Float32Array.of(training.clipNorm ?? Infinity),
+      shares: thresholdShares(network),
+    }));
+  }
+
+  async runEpoch(plans: (EpochPlan | undefined)[], pause: Pause): Promise<(EpochOutcome | undefined)[]> {
+    const { shape, inputs } = this;
+    const outcomes = plans.map((): EpochOutcome | undefined => undefined);
+    const waiting = plans.flatMap((plan, place) => (plan ? [{ place, entrant: this.entrants[place], plan }] : []));
+    while (waiting.length > 0) {
+      const lanes = waiting.splice(0, shape.lanes);
+      await this.runTurn(lanes, pause);
+      for (const [lane, { place, entrant }] of lanes.entries()) {
+        const { train, validation, network } = entrant;
+        outcomes[place] = {
+          losses: {
+            training: inputs.trainingLoss[lane] / train.rows.length,
+            validation: validation && inputs.validationLoss[lane] / validation.rows.length,
+          },
+          weights: resizeInputs(this.states[place].weights, shape.network, network),
+        };
+      }
+    }
+    return outcomes;
+  }
+
+  close(): void {
+    this.programs.release(this.shape);
+  }
+
+  private storeFeatures(): void {
+    const table = this.inputs.features;
+    const width = this.shape.network.inputs;
+    let row = 0;
+    for (const [features, inputs] of featureTables(this.entrants)) {
+      this.firstRows.set(features, row);
+      for (let from = 0; from < features.length; row++) {
+        for (let to = row * width; to < row * width + inputs; to++) table[to] = features[from++];
+      }
+    }
+  }
+
+  /** Takes as many members as there are lanes through an epoch. */
+  private async runTurn(lanes: Lane[], pause: Pause): Promise<void> {
+    const { inputs, shape } = this;
+    for (const name of STATE) {
+      lanes.forEach(({ place }, lane) =>
+        inputs[name].set(this.states[place][name], lane * this.states[0][name].length),
+      );
+    }
+    inputs.trainingLoss.fill(0);
+    inputs.validationLoss.fill(0);
+
+    const mostBatches = (count: (entrant: Entrant) => number): number =>
+      lanes.reduce((most, { entrant }) => Math.max(most, Math.ceil(count(entrant) / shape.width)), 0);
+    const trainingEnd = mostBatches(({ train }) => train.rows.length);
+    const end = trainingEnd + mostBatches(({ validation }) => validation?.rows.length ?? 0);
+    for (let first = 0; first < end;) {
+      await pause();
+      first += this.call(lanes, first, trainingEnd, end);
+    }
+
+    const size = this.states[0].weights.length;
+    for (const name of UPDATED) {
+      lanes.forEach(({ place }, lane) =>
+        this.states[place][name].set(inputs[name].subarray(lane * size, (lane + 1) * size)),
+      );
+    }
+  }
+
+  /** Runs the epoch's batches from `first` on, and returns how many it took. */
+  private call(lanes: Lane[], first: number, trainingEnd: number, end: number): number {
+    const { inputs, shape } = this;
+    const program = this.programs.get(shape);
+    const affordable = Math.max(1, Math.floor(CALL_MILLISECONDS / program.batchMilliseconds));
+    const count = Math.min(end - first, shape.capacity, affordable);
+    const training = Math.max(0, Math.min(count, trainingEnd - first));
+    inputs.trainingEnd[0] = training;
+    inputs.validationEnd[0] = count;
+
+    // Empty lanes keep whatever they held last. No lane reads another, and their results are ignored.
+    for (const [lane, { entrant, plan }] of lanes.entries()) {
+      for (let batch = 0; batch < training; batch++) {
+        const slot = batch * shape.lanes + lane;
+        const samples = this.writeBatch(slot, entrant.train, first + batch, plan.order);
+        inputs.perSample[slot] = samples > 0 ? 1 / samples : 0;
+        inputs.stepSizes[slot] = samples > 0 ? plan.stepSizes[first + batch] : 0;
+      }
+      if (!entrant.validation) continue;
+      for (let batch = training; batch < count; batch++) {
+        this.writeBatch(batch * shape.lanes + lane, entrant.validation, first + batch - trainingEnd);
+      }
+    }
+
+    const started = performance.now();
+    const outputs = program.executable.run(Object.values(inputs));
+    const milliseconds = (performance.now() - started) / count;
+    // The first call says nothing of the speed, since it compiles.
+    program.batchMilliseconds = program.batchMilliseconds === Infinity ? CALL_MILLISECONDS : milliseconds;
+    CARRIED.forEach((name, at) => inputs[name].set(outputs[at]));
+    return count;
+  }
+
+  /** Writes one batch of the examples, taken in the given order or their own, and returns its number of samples. */
+  private writeBatch(slot: number, examples: Examples, batch: number, order?: Int32Array): number {
+    const { width, network } = this.shape;
+    const { starts, targets, importance } = this.inputs;
+    const { rows, targets: ownTargets, importance: ownImportance } = examples;
+    const toStart = (this.firstRows.get(examples.features) as number) - stepCount(network) + 1;
+    const count = Math.max(0, Math.min(width, rows.length - batch * width));
+    let at = slot * width;
+    for (let position = batch * width; position < batch * width + count; position++, at++) {
+      const sample = order ? order[position] : position;
+      starts[at] = toStart + rows[sample];
+      targets[at] = ownTargets[sample];
+      importance[at] = ownImportance[sample];
+    }
+    // Padding reads a real window, because another row might hold NaN, which a weight of 0 would not cancel.
+    for (; at < (slot + 1) * width; at++) {
+      starts[at] = toStart + rows[0];
+      targets[at] = importance[at] = 0;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,118 @@
+import { ADAM } from '../adam';
+import { layoutOf } from '../layout';
+import { outputCount, type Network } from '../network';
+import type { Program, TensorType } from '../xla/stablehlo';
+import type { Tensor, Tf } from '../xla/tensorflow';
+import { trace, type ControlFlow } from '../xla/tracer';
+import { NetworkLoss, type Batch } from './network-loss';
+
+/** All that a compiled program depends on. Cohorts with equal shapes share one. */
+export interface ProgramShape {
+  /** Without its loss weights, which are inputs. */
+  network: Network;
+  /** The members that one call trains side by side. */
+  lanes: number;
+  /** The samples in a batch. */
+  width: number;
+  /** The most batches that one call can take. */
+  capacity: number;
+  /** The rows in the table of features. */
+  rows: number;
+  /** Whether any member has validation samples, and whether any has a `clipNorm`. */
+  validates: boolean;
+  clips: boolean;
+  /** An LSTM's steps in each round of its time loop. */
+  unroll: number;
+}
+
+/** What a call changes. The program returns these, in this order, for the next call to take. */
+export const CARRIED = ['weights', 'mean', 'square', 'trainingLoss', 'validationLoss'] as const;
+
+const floats = (...shape: number[]): TensorType => ({ shape, dtype: 'float32' });
+const integers = (...shape: number[]): TensorType => ({ shape, dtype: 'int32' });
+
+export type InputName =
+  | (typeof CARRIED)[number]
+  | ('features' | 'decay' | 'clipNorm' | 'shares')
+  | ('starts' | 'targets' | 'importance' | 'perSample' | 'stepSizes' | 'trainingEnd' | 'validationEnd');
+
+/** The program's inputs, in order. */
+export function inputTypes({ network, lanes, width, capacity, rows }: ProgramShape): Record<InputName, TensorType> {
+  const { size } = layoutOf(network);
+  return {
+    features: floats(rows, network.inputs),
+    weights: floats(lanes, size),
+    // Adam's two moments.
+    mean: floats(lanes, size),
+    square: floats(lanes, size),
+    // Sums over the epoch's samples so far.
+    trainingLoss: floats(lanes, 1),
+    validationLoss: floats(lanes, 1),
+    decay: floats(lanes, size),
+    clipNorm: floats(lanes, 1),
+    shares: floats(lanes, outputCount(network), 1),
+    // For each sample of each batch, the first row of its window, its target and its weight, which is 0 for padding.
+    starts: integers(capacity, lanes, width, 1),
+    targets: floats(capacity, lanes, 1, width),
+    importance: floats(capacity, lanes, 1, width),
+    // One over the number of samples in the batch. Both are 0 for a member that has no batch left, which holds it still.
+    perSample: floats(capacity, lanes, 1),
+    stepSizes: floats(capacity, lanes, 1),
+    // The batches before the first of these train, and those from there to the second validate.
+    trainingEnd: integers(),
+    validationEnd: integers(),
+  };
+}
+
+type Inputs = Record<InputName, Tensor>;
+
+/** An epoch as one program: a loop of Adam steps over the training batches, then a loop over the validation batches. */
+export function traceEpoch(tf: Tf, shape: ProgramShape): Program {
+  const types = inputTypes(shape);
+  return trace(tf, Object.values(types), (tensors, flow) => {
+    const inputs = Object.fromEntries(Object.keys(types).map((name, at) => [name, tensors[at]])) as Inputs;
+    const loss = new NetworkLoss(tf, flow, shape.network, shape.unroll);
+
+    const start = [inputs.weights, inputs.mean, inputs.square, inputs.trainingLoss];
+    const trained = flow.loop(tf.scalar(0, 'int32'), inputs.trainingEnd, start, (index, carried) => {
+      const [weights, , , total] = carried;
+      const perSample = flow.read(inputs.perSample, index);
+      const { value, gradient } = loss.valueAndGradient(weights, readBatch(tf, flow, inputs, index), perSample);
+      const penalised = tf.add(gradient, tf.mul(inputs.decay, weights));
+      const slope = shape.clips ? clip(tf, penalised, inputs.clipNorm) : penalised;
+      const moving = tf.cast(tf.greater(perSample, 0), 'float32');
+      return [...adamStep(tf, carried, slope, moving, flow.read(inputs.stepSizes, index)), tf.add(total, value)];
+    });
+    if (!shape.validates) return [...trained, inputs.validationLoss];
+
+    const validated = flow.loop(inputs.trainingEnd, inputs.validationEnd, [inputs.validationLoss], (index, [total]) => [
+      tf.add(total, loss.value(trained[0], readBatch(tf, flow, inputs, index))),
+    ]);
+    return [...trained, ...validated];
+  });
+}
+
+function readBatch(tf: Tf, flow: ControlFlow, inputs: Inputs, index: Tensor): Batch {
+  const starts = flow.read(inputs.starts, index);
+  return {
+    inputsAt: (step) => tf.transpose(tf.gatherND(inputs.features, tf.add(starts, step)), [0, 2, 1]),
+    targets: flow.read(inputs.targets, index),
+    importance: flow.read(inputs.importance, index),
+    shares: inputs.shares,
+  };
+}
+
+function clip(tf: Tf, gradient: Tensor, clipNorm: Tensor): Tensor {
+  const norm = tf.sqrt(tf.sum(tf.square(gradient), 1, true));
+  // A norm that overflows gives NaN here, so the member is reported as diverged instead of standing still.
+  return tf.mul(gradient, tf.add(tf.minimum(1, tf.div(clipNorm, norm)), tf.mul(0, norm)));
+}
+
+function adamStep(tf: Tf, [weights, ...moments]: Tensor[], slope: Tensor, moving: Tensor, stepSize: Tensor): Tensor[] {
+  const blend = (old: Tensor, fresh: Tensor, decay: number): Tensor =>
+    tf.add(old, tf.mul(tf.sub(fresh, old), tf.mul(moving, 1 - decay)));
+  const mean = blend(moments[0], slope, ADAM.meanDecay);
+  const square = blend(moments[1], tf.square(slope), ADAM.squareDecay);
+  const step = tf.div(tf.mul(mean, stepSize), tf.add(tf.sqrt(square), ADAM.epsilon));
+  return [tf.sub(weights, step), mean, square];
+}
