@@ -17,6 +17,11 @@ const FIXES: Fix[] = [
     cause:
       "an allocation's weights now come from moments annualised by the calendar's own closes in a year, not by 252",
   },
+  {
+    since: 3,
+    alters: ['regime'],
+    cause: "seeds no longer depend on the file's name, so the refits before the signal's own may differ",
+  },
   { since: 3, alters: ['ranking'], cause: 'equal scores now share a rank, and are not ranked by name' },
   { since: 3, alters: ['ranking'], cause: 'an optional asset now leaves a ranking when its prices stop' },
 ];

@@ -21,6 +21,8 @@ export function singleInputLogits(
   reference: string,
   decisions: Pick<Decision, 'asOf' | 'period'>[],
 ): Record<string, number[]> {
+  // A desk's own predictions are the forecast itself, and a logit on them would only be that forecast again.
+  if (data.compiled.isFeedPrediction) return {};
   const inputs = data.compiled.leafInputs.filter((name) => name !== reference);
   return Object.fromEntries(
     inputs.map((input) => [`logit on ${input}`, predictFromInput(data, reference, input, decisions)]),

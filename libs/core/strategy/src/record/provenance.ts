@@ -20,7 +20,7 @@ export function checkPointInTime(
   const predictions = compiled.isFeedPrediction ? findPredictions(compiled) : [];
   const needsWitness = ({ name, frequency }: History): boolean =>
     predictions.includes(name) || (revised[name] ?? frequency !== 'daily');
-  const inputs = compiled.inputSeries.flatMap((name) => histories.get(name) ?? []).filter(needsWitness);
+  const inputs = compiled.signalSeries.flatMap((name) => histories.get(name) ?? []).filter(needsWitness);
   const days = decisions.map(({ asOf }) => parseDay(asOf));
   const doubted = new Map(inputs.map((history) => [history.name, unwitnessedDays(history, days)]));
   const doubtedDays = new Set([...doubted.values()].flat());
@@ -36,7 +36,7 @@ function findPredictions(compiled: CompiledStrategy): string[] {
   const named =
     target?.type === 'settlement' ? [target.price, target.spot] : target && 'of' in target ? [target.of] : [];
   const facts = [...compiled.assets, ...compiled.seriesBehind(named)];
-  return compiled.inputSeries.filter((name) => !facts.includes(name));
+  return compiled.signalSeries.filter((name) => !facts.includes(name));
 }
 
 /** The days on which the series had a value with neither a vintage date nor an arrival that Leadline saw. */

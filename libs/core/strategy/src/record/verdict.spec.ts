@@ -111,6 +111,36 @@ it("gives a late reference a logit on each input, which neither that input's own
   expect([edgeReason, edgeTest?.baseline]).toEqual(['no better', 'logit on a']);
 });
 
+describe("a desk's own daily predictions", () => {
+  const random = seededRandom(4);
+  const days = datesBetween('day', parseDay('2019-01-01'), parseDay('2019-12-31'));
+  const events = days.map(() => Number(random.uniform() < 0.5));
+  const said = days.map((_, at) => 20 + 60 * (events[at + 1] ?? 0));
+  const [event, desk] = [events, said].map((values, at) =>
+    historyOf(seriesOf(['EVENT', 'DESK'][at], 'daily', days, values)),
+  );
+  const verdictOn = async (from: string, predictions: History) =>
+    judge(
+      await decideOn(
+        `decide: { every: day, from: 2019-01-01 }\nsignal: { type: forecast, from: "${from}", target: { type: next, of: EVENT } }`,
+        [event, predictions],
+        days.map((date, at) => ({ date, values: [said[at] / 100] })),
+      ),
+      { DESK: false },
+    );
+
+  it('prove nothing when they were loaded afterwards, whatever their feed says', async () => {
+    expect(await verdictOn('DESK / 100', desk)).toMatchObject({
+      edgeReason: 'on revised data only',
+      revisedSeries: ['DESK'],
+    });
+  });
+
+  it('prove an edge with vintage dates', async () => {
+    expect((await verdictOn('DESK / 100', { ...desk, bases: desk.bases.map(() => SOURCE) })).edge).toBe('proven');
+  });
+});
+
 describe("a ranking's trades, worked by hand", () => {
   // From Monday 6 January to Friday 10 January, and then Monday 13.
   const days = datesBetween('day', parseDay('2020-01-06'), parseDay('2020-01-13'));

@@ -1,8 +1,8 @@
 import { parseDay, type DecisionOf } from '@leadline/domain';
-import { countUpTo, type Column } from '@leadline/series';
+import { ASSET, countUpTo, type Column } from '@leadline/series';
 import type { PointInTimeData } from '../../point-in-time-data';
 import { checkPrices } from '../../targets/asset-prices';
-import { rankOutcome, stretchLevels, type RankOutcome } from '../../targets/rank';
+import { levelsOf, rankOutcome, stretchLevels, type RankedBy, type RankOutcome } from '../../targets/rank';
 import { firstFillDay, type ScoredDecision } from '../decisions';
 
 export type Ranking = ScoredDecision<DecisionOf<'ranking'>>;
@@ -20,17 +20,14 @@ export interface RankingCase {
 /** In closes. */
 const [MONTH, YEAR] = [21, 252];
 
-/** Gives each decision's case, or none while its outcome is unknown. The decisions must rank these assets. */
-export function rankingCases(
-  data: PointInTimeData,
-  assets: string[],
-  horizon: number,
-): (decision: Ranking) => RankingCase[] {
-  const prices = assets.map((asset) => data.hindsight.series(asset));
+/** Gives each decision's case, or none while its outcome is unknown. */
+export function rankingCases(data: PointInTimeData, target: RankedBy): (decision: Ranking) => RankingCase[] {
+  const { assets } = data.setup;
+  const prices = assets.map((asset) => data.hindsight.column({ kind: 'name', name: ASSET }, asset));
   checkPrices(prices, assets);
   const outcomes = new Map<number, RankOutcome | undefined>();
   const outcomeFrom = (day: number): RankOutcome | undefined => {
-    if (!outcomes.has(day)) outcomes.set(day, rankOutcome(prices, day, horizon, data.knownBy));
+    if (!outcomes.has(day)) outcomes.set(day, rankOutcome(prices, day, target, data.knownBy));
     return outcomes.get(day);
   };
   const closes = prices.reduce((a, b) => (b.periods.length > a.periods.length ? b : a)).periods;
@@ -41,8 +38,10 @@ export function rankingCases(
     const outcome = outcomeFrom(firstFillDay(decision));
     if (!outcome) return [];
     const day = parseDay(decision.asOf);
-    const bought = <Item>(byAsset: Item[]): Item[] => byAsset.filter((_, at) => !Number.isNaN(outcome.levels[at]));
-    const levels = bought(outcome.levels);
+    const bought = <Item>(byAsset: Item[]): Item[] =>
+      byAsset.filter((_, at) => Object.hasOwn(decision.ranks, assets[at]) && !Number.isNaN(outcome.levels[at]));
+    const levels = levelsOf(bought(outcome.levels));
+    if (levels.length < 2) return [];
     const shrink = (levels.length - 1) / (assets.length - 1);
     return [
       {

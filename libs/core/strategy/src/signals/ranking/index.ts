@@ -12,7 +12,7 @@ export const rankingSignal: SignalKind<'ranking'> = (settings, { data }) => {
     throw new Error('a ranking signal needs a rank or a return target');
   return {
     decide: decideRankings,
-    score: (decisions) => scoreRankings(settings, target.horizon, data, decisions),
+    score: (decisions) => scoreRankings(settings, target, data, decisions),
     trade(decisions, view) {
       const targets = listPortfolios(data, decisions).map(({ decision, weights }) => ({
         from: firstFillDay(decision),

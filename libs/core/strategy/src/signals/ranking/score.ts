@@ -1,7 +1,7 @@
 import type { Scores } from '@leadline/domain';
 import { mean, measurePerformance, simulate, spearman, type Simulation } from '@leadline/evaluation';
 import type { PointInTimeData } from '../../point-in-time-data';
-import { levelsOf } from '../../targets/rank';
+import { levelsOf, type RankedBy } from '../../targets/rank';
 import { equityExhibit } from '../../trading/exhibits';
 import { loadMarket } from '../../trading/market';
 import { daysOf, firstFillDay, firstOfEachPeriod, joinBaselines, mapValues } from '../decisions';
@@ -18,19 +18,16 @@ interface Contender {
 
 export function scoreRankings(
   rule: SignalSettings<'ranking'>,
-  horizon: number,
+  target: RankedBy,
   data: PointInTimeData,
   decisions: Ranking[],
 ): Scoring | undefined {
-  const withCorrections = decisions.flatMap((decision) => {
-    const assets = Object.keys(decision.ranks);
-    return data.once(['ranking cases', assets], () => rankingCases(data, assets, horizon))(decision);
-  });
+  const withCorrections = decisions.flatMap(data.once(['ranking cases'], () => rankingCases(data, target)));
   const firstDecisions = new Set(firstOfEachPeriod(decisions));
   const cases = withCorrections.filter(({ decision }) => firstDecisions.has(decision));
   if (cases.length === 0) return undefined;
 
-  const overlap = decisionsPerHorizon(data, horizon);
+  const overlap = decisionsPerHorizon(data, target.horizon);
   const tradedDates = new Set(cases.filter((_, at) => at % overlap === 0).map(({ decision }) => decision.asOf));
   const traded = withCorrections.filter(({ decision }) => tradedDates.has(decision.asOf));
   const market = loadMarket(data, cases[cases.length - 1].decision);

@@ -18,6 +18,16 @@ function weightedReturn(prices: Float64Array, cell: number, horizon: number): nu
   return sum / ((horizon * (horizon + 1)) / 2);
 }
 
+function plainReturn(prices: Float64Array, cell: number, horizon: number): number {
+  return prices[Math.min(cell + horizon, prices.length - 1)] / prices[cell] - 1;
+}
+
+/** What assets are ranked by: the weighted return of a `rank` target, or the plain one of a `return` target. */
+export interface RankedBy {
+  type: 'rank' | 'return';
+  horizon: number;
+}
+
 /** From 0 for the lowest value. Equal values share their mean level. */
 export function levelsOf(values: number[]): number[] {
   return ranks(values).map((rank) => rank - 1);
@@ -31,10 +41,15 @@ export interface RankOutcome {
 }
 
 /**
- * Ranks the assets by their weighted return from the fill, which is each one's own first close on or after `fillsFrom`.
+ * Ranks the assets by their return from the fill, which is each one's own first close on or after `fillsFrom`.
  * An asset whose prices had stopped by `knownBy` is held at its last. Gives nothing until every return is known.
  */
-export function rankOutcome(prices: Column[], fillsFrom: Day, horizon: number, knownBy: Day): RankOutcome | undefined {
+export function rankOutcome(
+  prices: Column[],
+  fillsFrom: Day,
+  { type, horizon }: RankedBy,
+  knownBy: Day,
+): RankOutcome | undefined {
   const returns = new Map<number, number>();
   let released = -Infinity;
   for (const [asset, column] of prices.entries()) {
@@ -43,7 +58,7 @@ export function rankOutcome(prices: Column[], fillsFrom: Day, horizon: number, k
     if (fill === 0) continue;
     if (fill + horizon >= periods.length && cellOn(column, knownBy) >= 0) return undefined;
     if (fill === periods.length) continue;
-    returns.set(asset, weightedReturn(values, fill, horizon));
+    returns.set(asset, (type === 'rank' ? weightedReturn : plainReturn)(values, fill, horizon));
     released = Math.max(released, known.at(fill + horizon) ?? periods[periods.length - 1] + column.shelfLife + 1);
   }
   if (returns.size < 2) return undefined;
@@ -82,7 +97,7 @@ export const rankTarget: TargetKind<typeof rankTargetSchema> = {
       const values = assets.map(() => new Float64Array(days.length).fill(NaN));
       const released = new Int32Array(days.length);
       days.forEach((day, row) => {
-        const outcome = rankOutcome(prices, day + 1, horizon, view.date);
+        const outcome = rankOutcome(prices, day + 1, { type: 'rank', horizon }, view.date);
         if (!outcome) return;
         stretchLevels(outcome.levels).forEach((level, asset) => (values[asset][row] = Math.round(level)));
         released[row] = outcome.released;

@@ -24,7 +24,7 @@ const closes = (...prices: (number | null)[]) => {
 
 describe("the outcome of Monday's ranking", () => {
   const levels = (prices: ReturnType<typeof closes>[], knownBy = MONDAY + 4) =>
-    rankOutcome(prices, MONDAY + 1, 2, knownBy)?.levels;
+    rankOutcome(prices, MONDAY + 1, { type: 'rank', horizon: 2 }, knownBy)?.levels;
   const flat = closes(100, 100, 100, 100, 100);
 
   it("starts at Tuesday's close, and weighs nearer days more", () => {
@@ -38,8 +38,16 @@ describe("the outcome of Monday's ranking", () => {
 
   it('starts at the first close of an asset that was shut on Tuesday, and waits for its horizon', () => {
     const shut = closes(100, null, 150, 149, 149);
-    expect(rankOutcome([shut, flat], MONDAY + 1, 2, MONDAY + 4)).toEqual({ levels: [0, 1], released: MONDAY + 4 });
+    expect(rankOutcome([shut, flat], MONDAY + 1, { type: 'rank', horizon: 2 }, MONDAY + 4)).toEqual({
+      levels: [0, 1],
+      released: MONDAY + 4,
+    });
     expect(levels([closes(100, null, 150, 149), flat])).toBeUndefined();
+  });
+
+  it('weighs all days alike for a return target', () => {
+    const prices = [closes(100, 100, 103, 103), closes(100, 100, 100, 105)];
+    expect(rankOutcome(prices, MONDAY + 1, { type: 'return', horizon: 2 }, MONDAY + 4)?.levels).toEqual([0, 1]);
   });
 
   it('gives equal returns the same level', () => {
