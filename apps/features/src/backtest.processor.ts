@@ -1,6 +1,7 @@
 import { dayAt, parseDay, Refusal } from '@leadline/domain';
 import {
   Cache,
+  loadOwnRows,
   RunInputs,
   ThreadPool,
   withVerdictTerms,
@@ -28,7 +29,9 @@ export class BacktestProcessor implements Processor<'backtest'> {
     const { walk, segments } = await this.inputs.walkForward(run);
     const fits = await this.cache.loadFits(segments[segments.length - 1]);
     const live = await this.store.signals.onTime(walk.setup.strategy.name);
-    const backtest = await this.pool.run('runBacktest', await withVerdictTerms(walk, this.store, this.workspace), {
+    const ownRows = await loadOwnRows(this.store, this.pool, this.inputs, run);
+    const judged = await withVerdictTerms({ ...walk, ownRows }, this.store, this.workspace);
+    const backtest = await this.pool.run('runBacktest', judged, {
       from: from === undefined ? -Infinity : parseDay(from),
       knownBy: dayAt(new Date()),
       fits,

@@ -3,6 +3,7 @@ import {
   pinnedHistories,
   requirePlan,
   RunInputs,
+  signalPin,
   ThreadPool,
   type JobResult,
   type Processor,
@@ -39,7 +40,7 @@ export class ExplainProcessor implements Processor<'explain'> {
     const previous = (await store.signals.previous([await store.signals.require(id)])).at(0);
     const run = previous && (await store.runs.find(previous.lineage.run));
     if (!run || hashOf(requirePlan(run).setup) !== hashOf(setup)) return undefined;
-    const { pin } = requirePlan(run);
+    const pin = signalPin(requirePlan(run).pin, previous);
     const models = compileStrategy(setup).models.map(({ name }) => name);
     const fits = await cache.loadSignalFits(previous.lineage.model, models);
     if (fits.size < models.length) return undefined;

@@ -8,7 +8,7 @@ export type Candidate = { decision: Decision } & Omit<Signal, keyof Decision | '
 /** What one live run has to say about its date. */
 export interface Candidates {
   /** The decision on what was known at the cutoff, which is the date's row in every backtest. */
-  ownRow?: Candidate;
+  ownRow: Candidate;
   /** The decision on the corrected and late values that have come since. Absent once the date no longer stands. */
   latest?: Candidate;
   /** The newest signal that the run knew of, by sequence. */
@@ -19,8 +19,8 @@ export interface Candidates {
 export function composeSignals({ ownRow, latest, lastSignal }: Candidates, published: Published): Signal[] {
   const { sameDate, previous, isOvertaken } = published;
   const standing = sameDate.at(-1)?.signal;
-  const lineage = (ownRow ?? latest)?.lineage;
-  const hasOlderData = standing && lineage && standing.lineage.ledger > lineage.ledger;
+  const { lineage } = ownRow;
+  const hasOlderData = standing && standing.lineage.ledger > lineage.ledger;
   if (isOvertaken || (hasOlderData && standing.lineage.strategyHash === lineage.strategyHash)) return [];
 
   const added: Signal[] = [];
@@ -35,9 +35,9 @@ export function composeSignals({ ownRow, latest, lastSignal }: Candidates, publi
   // If the date was first published after this run began, the run did not hide what that signal lacked.
   const first = sameDate.at(0);
   const missedFirst =
-    first && first.sequence > lastSignal && first.signal.lineage.strategyHash === lineage?.strategyHash;
+    first && first.sequence > lastSignal && first.signal.lineage.strategyHash === lineage.strategyHash;
   const publishedRow = sameDate.findLast(({ signal }) => signal.knownOn === undefined)?.signal;
-  if (ownRow && !missedFirst && !(publishedRow && isSameDecision(publishedRow, ownRow))) add(ownRow);
+  if (!missedFirst && !(publishedRow && isSameDecision(publishedRow, ownRow))) add(ownRow);
 
   const current = added.at(-1) ?? standing;
   if (latest && !(current && saysTheSame(current, latest))) add(latest);

@@ -1,8 +1,11 @@
 import { formatDay, parseDay, summariseSignal, Waiting } from '@leadline/domain';
 import {
   Cache,
+  findCorrections,
+  loadOwnRows,
   requirePlan,
   RunInputs,
+  signalPin,
   ThreadPool,
   withVerdictTerms,
   type JobResult,
@@ -23,6 +26,7 @@ import {
   NUMERICS_VERSION,
   toRefusal,
   type Unfit,
+  type WalkForward,
 } from '@leadline/strategy';
 import { WorkspaceSource } from '@leadline/workspace';
 import { Injectable } from '@nestjs/common';
@@ -43,13 +47,14 @@ export class PublishProcessor implements Processor<'publish'> {
   async process({ run }: Task<'publish'>): Promise<JobResult<'publish'>> {
     const { setup, pin } = requirePlan(run);
     const { name, decide } = setup.strategy;
-    const ownRow = await this.prepare(run);
+    const ownRows = await loadOwnRows(this.store, this.pool, this.inputs, run);
+    const ownRow = await this.prepare(run, ownRows);
     if (isUnfit(ownRow)) throw toRefusal(ownRow, `no signal for ${formatDay(pin.to)}`);
 
     await this.refuseIfRenamedWhilePaused(name);
     const now = nowOf(this.settings);
     const stands = pin.to >= dateOnOrBefore(decide.every, lastPassedDay(decide, now));
-    const latest = stands ? { ...ownRow, knownOn: formatDay(localTime(decide.timeZone, now).day) } : undefined;
+    const latest = stands ? await this.prepareCorrection(run, ownRows, ownRow) : undefined;
     const candidates = { ownRow, latest, lastSignal: pin.calendar?.lastSignal ?? Infinity };
     const signal = await this.store.signals.publish({
       run,
@@ -73,10 +78,25 @@ export class PublishProcessor implements Processor<'publish'> {
       );
   }
 
+  /** The date's decision on the values that have been corrected or come late since. With none, it is the own row. */
+  private async prepareCorrection(
+    run: Run,
+    ownRows: WalkForward['ownRows'],
+    ownRow: Candidate,
+  ): Promise<Candidate | undefined> {
+    const { setup, pin } = requirePlan(run);
+    const correctedAt = (await findCorrections(this.store, setup, pin)).get(pin.to);
+    const { day } = localTime(setup.strategy.decide.timeZone, correctedAt ?? nowOf(this.settings));
+    const knownOn = formatDay(Math.max(day, pin.to));
+    const corrected =
+      correctedAt === undefined ? ownRow : await this.prepare({ ...run, pin: signalPin(pin, { knownOn }) }, ownRows);
+    return isUnfit(corrected) ? undefined : { ...corrected, knownOn };
+  }
+
   /** The signal that the run's pin leads to. */
-  private async prepare(run: Run): Promise<Candidate | Unfit> {
+  private async prepare(run: Run, ownRows: WalkForward['ownRows']): Promise<Candidate | Unfit> {
     const { pin, segments, walk } = await this.inputs.walkForward(run);
-    const judged = await withVerdictTerms(walk, this.store, this.workspace);
+    const judged = await withVerdictTerms({ ...walk, ownRows }, this.store, this.workspace);
     const call = await this.pool.run('latestSignal', judged, pin.to);
     if (isUnfit(call)) return call;
 

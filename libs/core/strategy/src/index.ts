@@ -27,7 +27,15 @@ export { explainNumericsChange } from './record/fixes';
 export { gistOf, latestSignal } from './record/latest-signal';
 export { explain, type DecisionState } from './record/explain';
 export { identifyVariant, type Variant } from './record/variants';
-export { countVariants, decisionsOf, isSimulated, type VerdictTerms, type WalkForward } from './record/walk-forward';
+export {
+  countVariants,
+  decideOwnRow,
+  decisionsOf,
+  isSimulated,
+  type OwnRow,
+  type VerdictTerms,
+  type WalkForward,
+} from './record/walk-forward';
 export type { RegimeFit } from './models/regime/fit';
 export { solvePortfolios, type Choices } from './signals/allocation/tobin';
 export * from './timing';
@@ -36,7 +44,14 @@ export type { NetworkSearchStep, NetworkSettings } from './models/network/schema
 export { type RegimeSettings, stateNames } from './models/regime/schema';
 export { type Strategy, type StrategyEntry, strategySchema } from './schema';
 export type { SignalRule } from './signals/schema';
-export { NUMERICS_VERSION, planRefits, storedFitKey, type ModelKeys, type Segment } from './graph/segments';
+export {
+  dataDigests,
+  NUMERICS_VERSION,
+  planRefits,
+  storedFitKey,
+  type ModelKeys,
+  type Segment,
+} from './graph/segments';
 export { isUnfit, toRefusal, type Unfit } from './unfit';
 
 // The parts that the studies' protocols put together in their own ways.

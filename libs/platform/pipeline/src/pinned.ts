@@ -1,4 +1,4 @@
-import type { Day } from '@leadline/domain';
+import type { Day, Signal } from '@leadline/domain';
 import { scrambleAfter, type Histories } from '@leadline/series';
 import type { Pin, Run, Store } from '@leadline/store';
 import {
@@ -14,6 +14,11 @@ import {
 export function requirePlan({ id, strategy, pin }: Run): { setup: ResolvedStrategy; pin: Pin } {
   if (!strategy || !pin) throw new Error(`run ${id} has no plan`);
   return { setup: { strategy, assets: pin.assets }, pin };
+}
+
+/** The pin behind a signal, given that of its run. A correction saw its own date's corrected values. */
+export function signalPin(pin: Pin, { knownOn }: Pick<Signal, 'knownOn'>): Pin {
+  return knownOn === undefined ? pin : { ...pin, correctedBefore: pin.to + 1 };
 }
 
 type DataPin = Pick<Pin, 'ledger' | 'series' | 'calendar' | 'correctedBefore' | 'scrambleAfter'>;

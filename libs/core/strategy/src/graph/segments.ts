@@ -66,7 +66,7 @@ function runningDigest(history: History): (day: Day) => string {
 }
 
 /** Hashes the data of some series by a day. Days must be asked for in order. */
-function dataDigests(histories: Histories): (series: string[], day: Day) => string[] {
+export function dataDigests(histories: Histories): (series: string[], day: Day) => string[] {
   const digests = new Map<string, (day: Day) => string>();
   return (series, day) =>
     series.flatMap((name) => {

@@ -1,10 +1,10 @@
 import { describeDecision, formatDay, summariseSignal, type Day, type Decision, type Signal } from '@leadline/domain';
 import { dateOnOrAfter } from '../schedule';
-import { unfit, type Unfit } from '../unfit';
+import { isUnfit, type Unfit } from '../unfit';
 import { checkPointInTime } from './provenance';
 import { findTopic } from './topic';
 import { reachVerdict } from './verdict';
-import { countVariants, decide, isSimulated, type WalkForward } from './walk-forward';
+import { countVariants, decide, findLastRow, isSimulated, type WalkForward } from './walk-forward';
 
 /** A decision with all that a signal says about it, short of being published. */
 export interface UnpublishedSignal extends Pick<
@@ -40,9 +40,9 @@ export function gistOf(decision: Decision): unknown {
 export async function latestSignal(walk: WalkForward, date: Day): Promise<UnpublishedSignal | Unfit> {
   const { strategy } = walk.setup;
   const decided = await decide(walk, date);
-  const { data, decisions, missed } = decided;
-  const decision = decisions.at(-1);
-  if (decision?.asOf !== formatDay(date)) return missed.at(-1)?.[1] ?? unfit('no decision was made');
+  const { data, decisions } = decided;
+  const decision = findLastRow(decided, date);
+  if (isUnfit(decision)) return decision;
 
   const { isPointInTime, revisedSeries } = checkPointInTime(data, decisions, walk.terms?.revised);
   const { card } = await reachVerdict(decided, decisions, { variants: countVariants(walk), isPointInTime });

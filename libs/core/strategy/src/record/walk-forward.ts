@@ -1,4 +1,4 @@
-import { formatDay, type Day, type Decision, type Gap } from '@leadline/domain';
+import { formatDay, parseDay, type Day, type Decision, type Gap } from '@leadline/domain';
 import { compileStrategy, type ResolvedStrategy } from '../compiled-strategy';
 import { predictSignal } from '../graph/signal-input';
 import type { ModelWalk } from '../graph/walk';
@@ -8,7 +8,7 @@ import { dateOnOrAfter } from '../schedule';
 import type { Choices } from '../signals/allocation/tobin';
 import type { SignalHandler } from '../signals/kind';
 import { createSignalHandler } from '../signals/registry';
-import { isUnfit } from '../unfit';
+import { isUnfit, unfit, type Unfit } from '../unfit';
 
 /** What the store and the feeds say about a strategy. It bears on the verdict, and never on a decision. */
 export interface VerdictTerms {
@@ -18,11 +18,16 @@ export interface VerdictTerms {
   revised: Partial<Record<string, boolean>>;
 }
 
+/** A date's decision as it stood at its cutoff, or why there was none. */
+export type OwnRow = Decision | Unfit;
+
 /** A run's predictions and the data behind them. */
 export interface WalkForward extends ModelWalk {
   /** An allocation's portfolios, where they have been solved already. */
   portfolios?: Choices;
   terms?: VerdictTerms;
+  /** For the dates whose inputs were later corrected. The walk runs over the corrected readings, and reports these. */
+  ownRows?: ReadonlyMap<Day, OwnRow>;
 }
 
 export interface Decided {
@@ -40,11 +45,28 @@ export async function decide(walk: WalkForward, knownBy: Day): Promise<Decided> 
   const data = new PointInTimeData(setup, histories, knownBy);
   const rule = await createSignalHandler({ data, portfolios });
   const { made: predictions, missed } = predictSignal(walk);
-  const decisions = rule.decide(predictions).filter((decision, at): decision is Decision => {
-    if (isUnfit(decision)) missed.push([predictions[at].date, decision]);
-    return !isUnfit(decision);
-  });
-  return { data, rule, portfolios, predictions, decisions, missed: missed.sort(([a], [b]) => a - b) };
+  const rows = new Map<Day, OwnRow>([
+    ...missed,
+    ...rule.decide(predictions).map((row, at): [Day, OwnRow] => [predictions[at].date, row]),
+    ...(walk.ownRows ?? []),
+  ]);
+  const decided: Decided = { data, rule, portfolios, predictions, decisions: [], missed: [] };
+  for (const [date, row] of [...rows].sort(([a], [b]) => a - b)) {
+    if (isUnfit(row)) decided.missed.push([date, row]);
+    else decided.decisions.push(row);
+  }
+  return decided;
+}
+
+/** The row of the date at which a walk ends. */
+export function findLastRow({ decisions, missed }: Decided, date: Day): OwnRow {
+  const decision = decisions.at(-1);
+  if (decision && parseDay(decision.asOf) === date) return decision;
+  return missed.at(-1)?.[1] ?? unfit('no decision was made');
+}
+
+export async function decideOwnRow(walk: WalkForward, date: Day): Promise<OwnRow> {
+  return findLastRow(await decide(walk, -Infinity), date);
 }
 
 export async function decisionsOf(walk: WalkForward): Promise<Decision[]> {

@@ -24,7 +24,7 @@ export function dateHistory(stored: History, calendar: DecisionCalendar, correct
     corrections.set(date, Math.max(corrections.get(date) ?? -Infinity, history.arrivals?.[row]?.at ?? -Infinity));
     if (date >= correctedBefore) moves.delete(row);
   }
-  return { history: moves.size === 0 ? history : withCorrections(history, moves), corrections };
+  return { history: withCorrections(history, moves), corrections };
 }
 
 /** A series for people to read: a late value is dated after the decisions that lacked it, but no later than its arrival. */
@@ -93,13 +93,21 @@ function findCorrections(history: History, calendar: DecisionCalendar): Map<numb
   return moves;
 }
 
+/** A period that was revised is always tidied, so that its early rows, and their cache keys, are the same whatever moves. */
 function withCorrections(history: History, moves: Map<number, Day>): History {
-  const { periods, releases } = history;
+  const { periods, arrivals = [] } = history;
+  const touched = new Set<Day>();
+  arrivals.forEach((_, row) => {
+    if (moves.has(row) || periods[row] === periods[row - 1]) touched.add(periods[row]);
+  });
+  if (touched.size === 0) return history;
+
   const rows = new RowWriter(periods.length + moves.size);
   for (let first = 0, end = 1; first < periods.length; first = end++) {
     while (periods[end] === periods[first]) end++;
-    if (end === first + 1) rows.copy(history, first, moves.get(first) ?? releases[first]);
-    else for (const [release, row] of correctedVersions(history, first, end, moves)) rows.copy(history, row, release);
+    if (touched.has(periods[first]))
+      for (const [release, row] of correctedVersions(history, first, end, moves)) rows.copy(history, row, release);
+    else for (let row = first; row < end; row++) rows.copy(history, row);
   }
   return { ...history, ...rows.finish() };
 }

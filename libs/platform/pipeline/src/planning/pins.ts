@@ -12,7 +12,7 @@ import {
   type Strategy,
 } from '@leadline/strategy';
 import type { WorkspaceSource } from '@leadline/workspace';
-import { firstDateNeeded, pinnedHistories, requirePlan } from '../pinned';
+import { firstDateNeeded, pinnedHistories, requirePlan, signalPin } from '../pinned';
 import { adviseOnSeries, findMissingData, requiredSeries } from './missing-series';
 
 export type FreshRequest = Extract<RunRequest, { strategy: string }>;
@@ -59,7 +59,15 @@ export class Pins {
       throw new Refusal(
         `there is no decision date by ${formatDay(day)}: the schedule begins on ${strategy.decide.from} (decide.from)`,
       );
-    return { ledger, series, calendar, assets, to, from: request.kind === 'export' ? to : undefined };
+    return {
+      ledger,
+      series,
+      calendar,
+      assets,
+      to,
+      correctedBefore: to,
+      from: request.kind === 'export' ? to : undefined,
+    };
   }
 
   private lastDay(request: FreshRequest, strategy: Strategy, asked: string | undefined): Day {
@@ -86,7 +94,7 @@ export class Pins {
     const { pin: published, setup } = requirePlan(earlier);
     const { decide } = setup.strategy;
     const date = request.kind === 'scrambled' ? parseDay(request.asOf) : published.to;
-    const pin = published;
+    const pin = signal ? signalPin(published, signal) : { ...published, correctedBefore: date };
     if (request.kind === 'explain') return { ...pin, from: dateOnOrBefore(decide.every, date - 1) };
 
     const fresh = { ...pin, salt: runId, from: firstDateNeeded(setup.strategy, date) };

@@ -15,6 +15,7 @@ import {
 } from '@leadline/strategy';
 import type { WorkspaceSource } from '@leadline/workspace';
 import type { Cache } from '../cache';
+import { planSideWalks } from '../corrections';
 import type { JobName, StrategyRequest } from '../jobs';
 import { pinnedHistories } from '../pinned';
 import { TaskGraph } from '../tasks/task-graph';
@@ -53,7 +54,16 @@ export class Planner {
     if (blocked) throw toRefusal(blocked, `no signal for ${formatDay(pin.to)}`);
 
     const graph = new TaskGraph();
-    addLastTask(graph, request, await this.addWalk(graph, id, setup, pin, histories));
+    const main = await this.addWalk(graph, id, setup, pin, histories);
+    const waitsFor = [...main];
+    // Only a run that scores its decisions needs the own rows of corrected dates.
+    const isScored = request.kind === 'live' || request.kind === 'backtest';
+    for (const side of isScored ? await planSideWalks(this.store, setup, pin, request.kind === 'live') : []) {
+      const [first, sidePin] = [graph.tasks.length, { ...pin, ...side }];
+      waitsFor.push(...(await this.addWalk(graph, id, setup, sidePin, await pinnedHistories(this.store, sidePin))));
+      graph.setAside(first, side, main);
+    }
+    addLastTask(graph, request, waitsFor);
     return { pin, tasks: graph.tasks };
   }
 

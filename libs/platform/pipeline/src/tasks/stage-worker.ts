@@ -11,6 +11,7 @@ import type { JobName, Processor, Task } from '../jobs';
 import type { Isolation } from './isolation';
 import type { TaskEnd, TaskEvents } from './task-events';
 import { urgency } from '../threads/thread-pool';
+import { runForTask } from './task-graph';
 
 export interface StageOptions {
   concurrency: number;
@@ -127,7 +128,11 @@ export class StageWorker {
       const processor = this.processors.get(claim.job);
       if (!processor) throw new Error(`this release has no job ${claim.job} on ${stage}`);
       // Here stored JSON gets back the type that `TaskGraph.add` checked.
-      const result: TaskResult = await processor.process({ run, payload: claim.payload as Task['payload'], ...watch });
+      const result: TaskResult = await processor.process({
+        run: runForTask(run, claim.payload),
+        payload: claim.payload as Task['payload'],
+        ...watch,
+      });
       if (run.pin && result.output !== undefined) await cache.clearRun(run.id);
       return result;
     } catch (error) {

@@ -1,5 +1,8 @@
-import type { NewTask } from '@leadline/store';
+import type { NewTask, Pin, Run } from '@leadline/store';
 import { JOB_STAGES, type IngestRequest, type JobName, type Jobs, type StrategyRequest } from '../jobs';
+
+/** How a walk on the side differs from its run's pin. */
+export type SideWalk = Required<Pick<Pin, 'from' | 'to' | 'correctedBefore'>>;
 
 /** A run's tasks, each naming those that it waits for. A task can name only earlier ones, so there is no cycle. */
 export class TaskGraph {
@@ -9,6 +12,20 @@ export class TaskGraph {
   add<Name extends JobName>(job: Name, payload: Jobs[Name]['payload'], waitsFor: number[] = []): number {
     return this.tasks.push({ job, stage: JOB_STAGES[job], payload, waitsFor }) - 1;
   }
+
+  /** Makes the tasks from number `first` on part of a side walk, which waits for the main walk's tasks. */
+  setAside(first: number, side: SideWalk, main: number[]): void {
+    for (const task of this.tasks.slice(first)) {
+      task.payload = { ...(task.payload as object), side };
+      task.waitsFor = [...task.waitsFor, ...main];
+    }
+  }
+}
+
+/** The run as a task sees it: under another pin, if the task is part of a side walk. */
+export function runForTask(run: Run, payload: unknown): Run {
+  const { side } = payload as { side?: SideWalk };
+  return side && run.pin ? { ...run, pin: { ...run.pin, ...side } } : run;
 }
 
 /** A load has one task for each feed. */

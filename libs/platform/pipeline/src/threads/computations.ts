@@ -3,6 +3,7 @@ export {
   runBacktest,
   chooseCandidate,
   computeFeatures,
+  decideOwnRow,
   decisionsOf,
   explain,
   exportModels,
