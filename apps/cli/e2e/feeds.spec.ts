@@ -8,6 +8,7 @@ import { Redis } from 'ioredis';
 import { parquetReadObjects } from 'hyparquet';
 import { Client } from 'pg';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { finished } from './faults.fixture';
 
 const WAIT = { timeout: 20_000, interval: 100 };
 const EVERY_SECOND = "schedule: { cron: '* * * * * *', timeZone: Asia/Tokyo }";
@@ -73,6 +74,12 @@ describe('a local server', () => {
     const unreadable = await post('feeds/sent/push', 'date,SENT\n2020-01-01,x2\n2020-02-01,3\n2020-03-01,3\n');
     expect([unreadable.status, (await unreadable.json()).message]).toEqual([422, expect.stringContaining('x2')]);
     expect((await client.ledger.feedStatuses())[1]).toMatchObject({ feed: 'sent', failed: true });
+    const [failed] = await client.runs();
+    expect(failed).toMatchObject({
+      status: 'failed',
+      error: expect.stringMatching(/^feed sent was not loaded: .*x2/s),
+    });
+    expect((await client.run(failed.id)).result.feeds).toMatchObject([{ feed: 'sent', loads: [] }]);
     expect((await post('feeds/sent/push', new Uint8Array(33 * 2 ** 20))).status).toBe(413);
     expect((await post('feeds/plain/push', 'x')).status).toBe(400);
     expect((await post('feeds/none/push', 'x')).status).toBe(404);
@@ -100,6 +107,26 @@ describe('a local server', () => {
       async () => expect((await client.runs())[0]).toMatchObject({ strategy: 'on-sent', status: 'done' }),
       WAIT,
     );
+  });
+
+  it('shows held values, undoes their release, and fails the run of a release that is refused', async () => {
+    const push = async (value) =>
+      (await (await post('feeds/sent/push', `date,SENT\n2019-12-01,${value}\n`)).json()).result.feeds[0];
+    const [{ id }] = (await push(5000)).quarantined;
+    const { changes, values } = await client.request('GET /v1/quarantine/{id}', { id });
+    expect([changes, values.length, values.at(-1)]).toEqual([
+      1,
+      4,
+      { period: '2019-12-01', stored: 97.11, held: 5000 },
+    ]);
+
+    const amend = async (action) => finished(client, await (await post(`quarantine/${id}/${action}`)).json());
+    const newest = async () => (await client.series('SENT')).observations.at(-1).value;
+    expect([(await amend('release')).status, await newest()]).toEqual(['done', 5000]);
+    expect([(await amend('undo')).status, await newest()]).toEqual(['done', 97.11]);
+    await amend('drop');
+    await push(101);
+    expect(await amend('release')).toMatchObject({ status: 'failed', error: expect.stringMatching(/a later batch/) });
   });
 
   it('exports CSV that holds no formula, and Parquet', async () => {

@@ -158,7 +158,8 @@ evaluate: { reference: USREC }`;
         .map((line) => line.split(','));
       const early = rows.slice(3).map(([period, value], at) => `EARLY,${period},${rows[at][0]},${value}`);
       workspace.write({
-        'data/macro/early.csv': ['series,date,realtime_start,value', ...early].join('\n'),
+        'feeds/early.yaml': 'source: file\npath: data/early.csv\nchecks: { future: false }\n',
+        'data/early.csv': ['series,date,realtime_start,value', ...early].join('\n'),
         'strategies/leaky.yaml': strategy('EARLY', '2020-01-01'),
         'strategies/sound.yaml': strategy('INDPRO', '2020-01-01'),
       });

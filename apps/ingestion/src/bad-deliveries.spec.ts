@@ -1,66 +1,10 @@
-import 'reflect-metadata';
-import { rmSync, utimesSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatDay, parseDay } from '@leadline/domain';
-import { createLogger } from '@leadline/runtime';
-import { viewOf } from '@leadline/series';
-import { Store } from '@leadline/store';
-import { TestWorkspace } from '@leadline/testing';
+import { findMissingData, seriesInUse } from '@leadline/pipeline';
+import { resolveAssets } from '@leadline/strategy';
 import { Workspace } from '@leadline/workspace';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { FeedLoaderService } from './feed-loader.service';
-
-const folder = new TestWorkspace();
-let store: Store;
-beforeAll(async () => void (store = await Store.local()));
-afterAll(() => Promise.all([store.close(), folder.remove()]));
-
-/** Day 0 is 1 October 2022, so day 31 is 1 November. */
-const dateOf = (day: number) => formatDay(parseDay('2022-10-01') + day);
-const priceOn = (day: number) => 7000 + ((day * day * 7) % 90);
-
-let desks = 0;
-/** One feed, with series names of its own, and a clock that each load moves on. */
-function newDesk(yaml = '', frequency = 'daily') {
-  const feed = `f${desks++}`;
-  const clock = { clock: undefined as unknown as Date };
-  const loader = new FeedLoaderService(store, new Workspace(folder.folder), clock, createLogger('silent'));
-  const ask = (day: number, request) => {
-    clock.clock = new Date(`${dateOf(day)}T22:00Z`);
-    return loader.load(feed, request, new AbortController().signal);
-  };
-  const configure = (text: string) =>
-    folder.write({
-      [`feeds/${feed}.yaml`]: `source: file\npath: data/${feed}/*.csv\nread: { frequency: ${frequency} }\n${text.replaceAll('@', feed)}`,
-    });
-  configure(yaml);
-  const write = (file: string, text: string, savedOn = 0) => {
-    folder.write({ [`data/${feed}/${file}.csv`]: text.replaceAll('@', feed) });
-    utimesSync(join(folder.folder, `data/${feed}/${file}.csv`), new Date(), new Date(dateOf(savedOn)));
-  };
-  const observations = async (name: string, day: number) => {
-    const { series } = store;
-    const found = await series.histories(await series.find([feed + name]), await series.ledgerPosition());
-    return found.size > 0 ? viewOf(found.get(feed + name)!, parseDay(dateOf(day))).observations : [];
-  };
-  return {
-    feed,
-    configure,
-    write,
-    observations,
-    /** Prices from one day to another, but for the edits, which are by column and day. */
-    prices(file: string, [from, to]: number[], edits = {}, { columns = ['A'], savedOn = 0 } = {}) {
-      const days = Array.from({ length: to - from + 1 }, (_, at) => from + at);
-      const row = (day) => [dateOf(day), ...columns.map((name, at) => edits[name + day] ?? priceOn(day) * (at + 1))];
-      write(file, [['date', ...columns.map((name) => `@${name}`)], ...days.map(row)].join('\n') + '\n', savedOn);
-    },
-    load: (day: number, restate = false) => ask(day, { restate }),
-    amend: (day: number, amend) => ask(day, { amend }),
-    held: () => store.feeds.quarantine.list({ feed, status: 'held' }),
-    price: async (day: number, name = 'A') =>
-      (await observations(name, 400)).find(({ period }) => period === dateOf(day))?.value,
-  };
-}
+import { describe, expect, it } from 'vitest';
+import { folder, newDesk, priceOn, store } from './desk.fixture';
 
 describe('a slip', () => {
   it('in a date is held until the file is corrected', async () => {
@@ -245,6 +189,34 @@ describe('something missing', () => {
       undefined,
       [],
     ]);
+  });
+
+  it('a portfolio waits for an asset that is in quarantine, and a strategy for a feed that is deleted', async () => {
+    const desk = newDesk();
+    const sources = { store, workspace: new Workspace(folder.folder) };
+    const reasonFor = async (yaml: string) => {
+      const rest = 'decide: { every: day, from: 2022-10-01 }\nregime: { inputs: [a], states: [low, high] }';
+      const text = `${rest}\nfeatures: { a: @A }\n${yaml}`.replaceAll('@', desk.feed);
+      folder.write({ 'strategies/s.yaml': text });
+      const inUse = await seriesInUse(sources);
+      const setup = resolveAssets(await sources.workspace.strategy('s'), inUse);
+      return (
+        await findMissingData(
+          setup,
+          inUse.map(({ name }) => name),
+          sources,
+        )
+      )?.reason;
+    };
+    const portfolio = 'signal: { type: allocation, state: low }\nassets: { feed: @ }';
+    desk.prices('px', [0, 30], { B20: 0 }, { columns: ['A', 'B'] });
+    await desk.load(30);
+    expect(await reasonFor(portfolio)).toContain(`${desk.feed}B is in quarantine`);
+    expect(await reasonFor(`${portfolio}\noptional: [@B]`)).toBeUndefined();
+
+    rmSync(join(folder.folder, `feeds/${desk.feed}.yaml`));
+    expect(await reasonFor(portfolio)).toContain(`There is no feeds/${desk.feed}.yaml`);
+    expect(await reasonFor('signal: { type: regime, state: low }')).toMatch(/A came from the feed .* has been deleted/);
   });
 
   it('a column that is dropped is named', async () => {

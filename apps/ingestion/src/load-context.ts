@@ -1,6 +1,6 @@
 import { daysIn, DEFAULT_LAG, DEFAULT_STALE_AFTER, Refusal } from '@leadline/domain';
 import type { Checks, Day, Feed, FeedReport, Frequency, SeriesSettings } from '@leadline/domain';
-import type { Instalment, Receipt } from '@leadline/series';
+import { checksFor, type Instalment, type Receipt } from '@leadline/series';
 import type { LedgerWriter, SeriesSettingsRow, SourceState, StoredSeries } from '@leadline/store';
 
 export type Outcome = Pick<FeedReport, 'loads' | 'warnings' | 'quarantined'>;
@@ -36,7 +36,7 @@ export class FeedRules {
   }
 
   checksOf(name: string): Checks {
-    return { ...this.feed.checks, ...this.listed(name).checks };
+    return checksFor(this.feed, name);
   }
 
   refuseForeign(stored: StoredSeries | undefined, source: string): void {

@@ -93,7 +93,9 @@ function describeAll(all: SeriesSummary[]): string {
       each.freshUntil,
       each.revisions,
       each.trueVintages ? 'true vintages' : `estimated, ${each.lag}d`,
-      [each.simulated && 'SIMULATED', each.stale && 'stale'].filter(Boolean).join(', '),
+      [each.simulated && 'SIMULATED', each.stale && 'stale', each.feedDeleted && 'feed deleted']
+        .filter(Boolean)
+        .join(', '),
     ]),
   );
 }

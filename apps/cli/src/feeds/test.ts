@@ -1,5 +1,7 @@
 import { didYouMean, isRefusal, Refusal } from '@leadline/domain';
 import { checkContract, type Reading } from '@leadline/feeds';
+import { nowOf, readSettings, todayOf } from '@leadline/runtime';
+import { previewChecks } from '@leadline/series';
 import { Workspace } from '@leadline/workspace';
 import type { Command } from 'commander';
 import { workspaceOf } from '../options';
@@ -12,6 +14,8 @@ interface Trial {
   readings: (Reading & { source: string })[];
   problems: string[];
   warnings: string[];
+  /** What the checks would hold in a first load. */
+  quarantined: ReturnType<typeof previewChecks>;
 }
 
 async function tryFeed(name: string, workspace: Workspace, command: Command): Promise<Trial> {
@@ -25,20 +29,26 @@ async function tryFeed(name: string, workspace: Workspace, command: Command): Pr
     const warnings = absent.map(
       ([listed, { from }]) => `${listed} is listed, but was not delivered.${didYouMean(from ?? listed, unlisted)}`,
     );
-    return { feed: name, readings, problems, warnings };
+    const settings = readSettings(workspace.folder);
+    const receipt = { at: nowOf(settings).getTime(), ledger: 0, rehearsed: settings.clock !== undefined };
+    const quarantined = previewChecks(feed, readings, { today: todayOf(settings), receipt });
+    return { feed: name, readings, problems, warnings, quarantined };
   } catch (error) {
     if (!isRefusal(error)) throw error;
-    return { feed: name, readings: [], problems: [error.message], warnings: [] };
+    return { feed: name, readings: [], problems: [error.message], warnings: [], quarantined: [] };
   }
 }
 
-function describe({ feed, readings, problems, warnings }: Trial): string {
+function describe({ feed, readings, problems, warnings, quarantined }: Trial): string {
   const series = readings.flatMap((reading) => reading.series);
   return [
-    `${feed}: ${problems.length > 0 ? 'failed' : 'ok'}, ${series.length} series`,
+    `${feed}: ${problems.length > 0 ? 'failed' : quarantined.length > 0 ? 'suspect' : 'ok'}, ${series.length} series`,
     ...(series.length > 0 ? [describeSeries(series)] : []),
     ...readings.flatMap((reading) => describeLeftOut(reading).map((line) => `${reading.source}: ${line}`)),
     ...warnings,
+    ...quarantined.map(
+      ({ series, vintage, reason }) => `A first load would quarantine the ${vintage} vintage of ${series} (${reason})`,
+    ),
   ].join('\n');
 }
 

@@ -50,7 +50,7 @@ export const heldValuesSchema = quarantineEntrySchema.extend({
         held: z.number().nullable().describe('The value that a release would leave, or null'),
       }),
     )
-    .describe('The periods that differ, each with the ones beside it, oldest first'),
+    .describe('The periods that differ and a few on each side of them, oldest first'),
 });
 export type HeldValues = z.infer<typeof heldValuesSchema>;
 

@@ -36,6 +36,7 @@ export const seriesSummarySchema = seriesInfoSchema.extend({
   trueVintages: z.boolean(),
   freshUntil: dateSchema.describe('The last day on which the newest value may be acted on'),
   stale: z.boolean(),
+  feedDeleted: z.boolean().optional().describe("Its feed's file is gone, so strategies no longer read it"),
 });
 export type SeriesSummary = z.infer<typeof seriesSummarySchema>;
 

@@ -1,4 +1,4 @@
-import { daysIn, formatDay, periodEnd, type Checks } from '@leadline/domain';
+import { daysIn, formatDay, periodEnd, type Checks, type Feed } from '@leadline/domain';
 import { checkFuture } from './future-check';
 import { checkJumps } from './jump-check';
 import { checkSplice } from './splice-check';
@@ -81,6 +81,11 @@ const CHECKS: [keyof Checks, (vintage: Vintage, checks: Checks) => string | unde
   ['jump', checkJumps],
   ['maxAge', checkAge],
 ];
+
+/** Each of a series' own checks takes the place of its feed's. */
+export function checksFor({ checks, series }: Feed, name: string): Checks {
+  return { ...checks, ...(Object.hasOwn(series, name) ? series[name].checks : undefined) };
+}
 
 /** A reason begins with the name of the setting that raised it. */
 export function checkBy(checks: Checks | undefined): VintageCheck {

@@ -2,7 +2,7 @@ import { formatDay, type Day, type SourceSeries } from '@leadline/domain';
 import { hasNewBase } from './false-step';
 import { knownValue, rowInForce, type History, type Rows } from './history';
 import { freshUntil } from './summary';
-import { sideBySide, valuesInForce } from './vintages';
+import { latestValues, sideBySide, valuesInForce } from './vintages';
 
 // These checks need to know where a delivery came from, and so they run before those of `checks.ts`.
 
@@ -56,9 +56,7 @@ export function checkOlderCopy(
 export function continuesSeries(incoming: SourceSeries, old: History): boolean {
   if (incoming.frequency !== old.frequency) return false;
   const isNear = (a: number, b: number, tolerance: number): boolean => Math.abs(a - b) <= Math.abs(b) * tolerance;
-  const [had, has] = [old, incoming].map(({ periods, values, releases }) =>
-    valuesInForce({ periods, values, releases: releases ?? periods, bases: new Uint8Array(periods.length) }),
-  );
+  const [had, has] = [valuesInForce(old), latestValues(incoming)];
   const { before, after } = sideBySide(had, has);
   const shared = [...before.keys()].filter((cell) => !Number.isNaN(before[cell] + after[cell])).slice(-RENAMED.values);
   if (shared.length === 0) {

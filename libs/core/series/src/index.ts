@@ -1,6 +1,7 @@
 export * from './align';
 export * from './arrival';
 export * from './as-of';
+export { checksFor } from './checks';
 export * from './column';
 export * from './delivery-checks';
 export * from './expressions/names';
@@ -12,6 +13,7 @@ export * from './instalments';
 export * from './load-plan';
 export * from './mending';
 export * from './panel';
+export * from './previews';
 export * from './provenance';
 export { estimateRelease } from './release-dates';
 export * from './newest-periods';

@@ -40,6 +40,13 @@ export function valuesInForce(rows: Rows, day: Day = Infinity): Rows {
   return inForce.finish();
 }
 
+/** A delivery's values as of its last vintage. */
+export function latestValues({ periods, values, releases }: SourceSeries): Values {
+  return releases
+    ? valuesInForce({ periods, values, releases, bases: new Uint8Array(periods.length) })
+    : { periods, values };
+}
+
 export function changedCells(before: Float64Array, after: Float64Array): number[] {
   const changed: number[] = [];
   for (let cell = 0; cell < after.length; cell++) if (!isSame(before[cell], after[cell])) changed.push(cell);

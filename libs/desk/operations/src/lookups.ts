@@ -27,7 +27,10 @@ export async function requireStrategies(
 
 /** A key with a scope sees only the series that its strategies read, since data is often licensed. */
 export async function visibleSeries({ store, workspace, settings, caller }: Context): Promise<SeriesSummary[]> {
-  const all = await store.series.summaries(todayOf(settings));
+  const feeds = new Set(await workspace.feedNames());
+  const all = (await store.series.summaries(todayOf(settings))).map((series) =>
+    feeds.has(series.feed) ? series : { ...series, feedDeleted: true },
+  );
   if (caller.scope === null) return all;
   const read = (await workspace.strategies()).flatMap(({ name, definition }) =>
     definition && inScope(caller.scope, name) ? compileStrategy(resolveAssets(definition, all)).allSeries : [],

@@ -1,6 +1,6 @@
 // A strategy's state comes from what is true now. A run that went wrong counts only while it speaks of the present.
 import { differencesBetween, formatDay, parseDay, type Day, type SeriesInfo } from '@leadline/domain';
-import { findMissingData } from '@leadline/pipeline';
+import { findMissingData, seriesInUse } from '@leadline/pipeline';
 import { nowOf, todayOf } from '@leadline/runtime';
 import type { EndedLiveRun } from '@leadline/store';
 import {
@@ -66,13 +66,13 @@ async function readOwnFacts(
 export async function viewStrategies(sources: Sources, entries: StrategyEntry[]): Promise<StrategyView[]> {
   const { store, settings } = sources;
   const names = entries.map(({ name }) => name);
-  const [signals, pauses, lastRuns, inUse, storedNames] = await Promise.all([
+  const [signals, pauses, lastRuns, inUse] = await Promise.all([
     store.signals.newest(),
     store.signals.pauses(),
     store.runHistory.lastLive(names),
-    store.series.all(),
-    store.series.names(),
+    seriesInUse(sources),
   ]);
+  const storedNames = inUse.map(({ name }) => name);
   const earlier = await store.signals.previous(signals.filter(({ strategy }) => names.includes(strategy)));
   const today = formatDay(todayOf(settings));
 

@@ -2,7 +2,7 @@ export { Cache } from './cache';
 export { findCorrections, loadOwnRows } from './corrections';
 export type { JobName, JobResult, Processor, StageJob, Task } from './jobs';
 export { pinnedHistories, requirePlan, signalPin } from './pinned';
-export { findMissingData } from './planning/missing-series';
+export { findMissingData, seriesInUse } from './planning/missing-series';
 export { Planner } from './planning/planner';
 export { Platform } from './platform';
 export { RunInputs } from './run-inputs';

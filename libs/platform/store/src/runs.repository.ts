@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import {
   type Day,
+  type FeedReport,
   type RunKind,
   type RunRequest,
   type RunStatus,
@@ -135,8 +136,8 @@ export class RunsRepository {
   }
 
   /** What the run's last tasks returned. Earlier ones leave their work in the cache, and return nothing. */
-  async outputsOf({ id }: Run): Promise<unknown[]> {
-    const tasks = await this.database.$queryRaw<{ output: unknown }[]>`
+  async outputsOf({ id }: Pick<Run, 'id'>, connection: Connection = this.database): Promise<unknown[]> {
+    const tasks = await connection.$queryRaw<{ output: unknown }[]>`
       select output from task where run_id = ${id}::uuid and output is not null order by index`;
     return tasks.map(({ output }) => output);
   }
@@ -158,9 +159,8 @@ export class RunsRepository {
   /** Records a task's result, and returns the tasks that this opens. Each opens once, however the results race or repeat. */
   finish({ runId, stage, index }: TaskRef, { output, plan }: TaskResult): Promise<OpenTask[]> {
     return this.database.$transaction(async (transaction) => {
-      const locked = await transaction.$queryRaw<
-        unknown[]
-      >`select ${idleLimit('run')} from run where id = ${runId}::uuid and status = 'running' for update`;
+      const locked = await transaction.$queryRaw<{ request: RunRequest }[]>`
+        select request, ${idleLimit('run')} from run where id = ${runId}::uuid and status = 'running' for update`;
       if (locked.length === 0) return [];
       const where = { runId, stage, index, finishedAt: null };
       const data = { finishedAt: new Date(), progress: 1, output: json(output) };
@@ -176,10 +176,22 @@ export class RunsRepository {
 
       // A run is said to be at the stage of its first open task.
       const open = await this.openTasks({ runId }, transaction);
-      const step = open.length > 0 ? { stage: open[0].stage } : { stage, status: 'done', finishedAt: new Date() };
+      const error = open.length > 0 ? null : await this.findFailedFeeds(transaction, runId, locked[0].request);
+      const ending = { stage, status: error === null ? 'done' : 'failed', error, finishedAt: new Date() };
+      const step = open.length > 0 ? { stage: open[0].stage } : ending;
       await transaction.run.updateMany({ where: { id: runId }, data: { ...step, pin: json(plan?.pin) } });
       return plan ? open : open.filter((task) => opened.some(({ index }) => index === task.index));
     });
+  }
+
+  /** A feed that fails holds up no other, so a load is known to have failed only once all its feeds have reported. */
+  private async findFailedFeeds(connection: Connection, id: string, request: RunRequest): Promise<string | null> {
+    if (request.kind !== 'ingest') return null;
+    const reports = (await this.outputsOf({ id }, connection)) as FeedReport[];
+    const causes = reports.flatMap(({ feed, error }) =>
+      error === undefined ? [] : request.amend ? error : `feed ${feed} was not loaded: ${error}`,
+    );
+    return causes.length > 0 ? causes.join('\n') : null;
   }
 
   /** Does nothing to a run that has ended already. One that has published is too late to cancel. */

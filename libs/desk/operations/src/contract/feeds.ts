@@ -1,4 +1,11 @@
-import { batchSchema, feedStatusSchema, feedViewSchema, quarantineEntrySchema, runStateSchema } from '@leadline/domain';
+import {
+  batchSchema,
+  feedStatusSchema,
+  feedViewSchema,
+  heldValuesSchema,
+  quarantineEntrySchema,
+  runStateSchema,
+} from '@leadline/domain';
 import { z } from 'zod';
 import { flagSchema, nameSchema, next, pageQuerySchema } from './fields';
 import { operation, uploadOperation } from './operation';
@@ -49,6 +56,16 @@ export const FEED_OPERATIONS = {
     access: 'admin',
     request: feedPageQuerySchema.extend({ status: quarantineEntrySchema.shape.status.optional() }),
     reply: z.object({ entries: z.array(quarantineEntrySchema), next }),
+  }),
+  'GET /v1/quarantine/{id}': operation({
+    summary: 'A suspect vintage, with its values beside the stored ones',
+    access: 'admin',
+    request: pageQuerySchema,
+    reply: heldValuesSchema.extend({ next }),
+  }),
+  'POST /v1/quarantine/{id}/undo': operation({
+    summary: 'Starts the run that puts a released vintage back in quarantine',
+    ...amendment,
   }),
   'POST /v1/quarantine/{id}/release': operation({
     summary: 'Starts the run that loads a suspect vintage',

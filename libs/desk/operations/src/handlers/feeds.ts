@@ -3,6 +3,7 @@ import {
   DEFAULT_PAGE,
   isRefusal,
   ledgerIdSchema,
+  NotFound,
   quarantineEntrySchema,
   Refusal,
   type Amendment,
@@ -11,6 +12,7 @@ import {
   type RunView,
   type SeriesSummary,
 } from '@leadline/domain';
+import { previewRelease } from '@leadline/series';
 import type { Context, Handlers } from '../context';
 import type { FEED_OPERATIONS } from '../contract/feeds';
 import { visibleSeries } from '../lookups';
@@ -72,8 +74,8 @@ export const feedHandlers: Handlers<typeof FEED_OPERATIONS> = {
     const upload = await context.store.feeds.putUpload(file);
     const started = await startRun(context, { kind: 'ingest', feed, restate, upload, publish: true });
     const run = await waitForRun(context, started, PUSH_WAIT_MILLISECONDS);
-    const error = run.error ?? run.result?.feeds[0].error;
-    if (error !== undefined) throw new UnreadableUpload(error);
+    const error = run.result?.feeds[0].error ?? run.error;
+    if (error !== null) throw new UnreadableUpload(error);
     return run;
   },
 
@@ -93,6 +95,20 @@ export const feedHandlers: Handlers<typeof FEED_OPERATIONS> = {
     const { rows, next } = cutPage(found, limit, ({ id }) => id);
     return { entries: rows.map((entry) => quarantineEntrySchema.parse(entry)), next };
   },
+
+  async 'GET /v1/quarantine/{id}'({ id, ...query }, { store: { feeds, series } }) {
+    const entry = (await feeds.quarantine.find([parseId(id)])).at(0);
+    if (!entry) throw new NotFound(`There is no quarantine entry ${id}`);
+    // A released entry is shown beside what was stored when it was held.
+    const position = entry.status === 'released' ? entry.position : await series.ledgerPosition();
+    const stored = (await series.histories(await series.find([entry.series]), position)).get(entry.series);
+    const { changes, values } = previewRelease(stored, await feeds.quarantine.contentOf(entry.id));
+    const { rows, next } = slicePage(values, query, ({ period }) => period);
+    return { ...quarantineEntrySchema.parse(entry), changes, values: rows, next };
+  },
+
+  'POST /v1/quarantine/{id}/undo': ({ id }, context) =>
+    startAmendment(context, { action: 'undo', entries: [parseId(id)] }),
 
   'POST /v1/quarantine/{id}/release': ({ id }, context) =>
     startAmendment(context, { action: 'release', entries: [parseId(id)] }),

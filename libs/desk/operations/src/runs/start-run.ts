@@ -49,10 +49,18 @@ async function feedsToAmend({ store: { feeds } }: Context, amendment: Amendment)
   }
   const entries = new Map((await feeds.quarantine.find(amendment.entries)).map((entry) => [entry.id, entry]));
   for (const id of amendment.entries) {
-    const status = entries.get(id)?.status;
+    const { status, batchId } = entries.get(id) ?? {};
     if (!status) throw new NotFound(`There is no quarantine entry ${id}`);
-    if (status !== 'held' && !(status === 'dropped' && amendment.action === 'release'))
+    if (amendment.action === 'undo') {
+      if (status !== 'released')
+        throw new Refusal(`Quarantine entry ${id} is ${status}, so there is no release to undo`);
+      if (batchId === null)
+        throw new Refusal(
+          `No batch is known for the release of entry ${id}. \`leadline batches\` lists those that can be withdrawn`,
+        );
+    } else if (status !== 'held' && !(status === 'dropped' && amendment.action === 'release')) {
       throw new Refusal(`Quarantine entry ${id} is ${status} already`);
+    }
   }
   return [...new Set([...entries.values()].map(({ feed }) => feed))];
 }

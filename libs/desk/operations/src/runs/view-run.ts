@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { inScope, NotFound, type RunKind, type RunRequest, type RunView } from '@leadline/domain';
+import { inScope, NotFound, type FeedReport, type RunKind, type RunRequest, type RunView } from '@leadline/domain';
 import type { Run } from '@leadline/store';
 import type { Context } from '../context';
 
@@ -42,8 +42,12 @@ export async function summariseRun(context: StoreAccess, run: Run): Promise<RunV
 /** The caller vouches for the kind, which a stored run's type does not carry. */
 export async function viewRun<Kind extends RunKind>(context: StoreAccess, run: Run): Promise<RunView<Kind>> {
   const summary = await summariseRun(context, run);
-  if (run.status !== 'done') return { ...summary, result: null };
+  const mayHaveReports = run.status === 'failed' && run.request.kind === 'ingest';
+  if (run.status !== 'done' && !mayHaveReports) return { ...summary, result: null };
   const outputs = await context.store.runs.outputsOf(run);
+  // When a feed fails, the others are still loaded, and the result says how each fared.
+  if (mayHaveReports && !(outputs as FeedReport[]).some(({ error }) => error !== undefined))
+    return { ...summary, result: null };
   const result = run.request.kind === 'ingest' ? { feeds: outputs } : outputs[0];
   return { ...summary, result: result as RunView<Kind>['result'] };
 }

@@ -1,4 +1,4 @@
-import { didYouMean, isRefusal, type Feed, type MissingData } from '@leadline/domain';
+import { didYouMean, isRefusal, type Feed, type MissingData, type SeriesInfo } from '@leadline/domain';
 import type { Store } from '@leadline/store';
 import { compileStrategy, type ResolvedStrategy } from '@leadline/strategy';
 import type { WorkspaceSource } from '@leadline/workspace';
@@ -6,6 +6,12 @@ import type { WorkspaceSource } from '@leadline/workspace';
 interface Sources {
   store: Store;
   workspace: WorkspaceSource;
+}
+
+/** The series that strategies may read. Those of a feed whose file is deleted stay stored, for the signals that read them. */
+export async function seriesInUse({ store, workspace }: Sources): Promise<SeriesInfo[]> {
+  const feeds = new Set(await workspace.feedNames());
+  return (await store.series.all()).filter(({ feed }) => feeds.has(feed));
 }
 
 /** The series without which a strategy cannot decide. */
@@ -20,26 +26,50 @@ export async function findMissingData(
   stored: string[],
   sources: Sources,
 ): Promise<MissingData | undefined> {
-  const { assets } = setup.strategy;
-  if (assets && !Array.isArray(assets) && setup.assets.length === 0) {
-    const remedy = (await adviseOnLoading(sources, [assets.feed])) ?? '';
-    return { series: [], remedy, reason: `waiting for data: the feed ${assets.feed} has no series. ${remedy}`.trim() };
+  const { assets, optional } = setup.strategy;
+  const feed = assets && !Array.isArray(assets) ? assets.feed : undefined;
+  const feeds = await sources.workspace.feedNames();
+  // An asset whose first history is in quarantine is still one of its feed's, and no portfolio is made without it.
+  const held =
+    feed !== undefined && feeds.includes(feed)
+      ? await sources.store.feeds.quarantine.list({ feed, status: 'held' })
+      : [];
+  const heldAssets = held.map((entry) => entry.series).filter((name) => !optional.includes(name));
+  if (feed !== undefined && setup.assets.length + heldAssets.length === 0) {
+    const remedy = feeds.includes(feed)
+      ? ((await adviseOnLoading(sources, [feed])) ?? '')
+      : `There is no feeds/${feed}.yaml.${didYouMean(feed, feeds)}`;
+    return { series: [], remedy, reason: `waiting for data: the feed ${feed} has no series. ${remedy}`.trim() };
   }
-  const series = requiredSeries(setup).filter((name) => !stored.includes(name));
+  const isStored = new Set(stored);
+  const wanted = setup.assets.length > 0 || feed === undefined ? requiredSeries(setup) : [];
+  const series = [...new Set([...wanted, ...heldAssets.sort()])].filter((name) => !isStored.has(name));
   if (series.length === 0) return undefined;
   const known = [...stored, ...compileStrategy(setup).features.keys()];
   const remedy = (await adviseOnSeries(series, sources)) ?? didYouMean(series[0], known).trim();
   return { series, remedy, reason: `waiting for data: ${series.join(', ')}. ${remedy}`.trim() };
 }
 
-/** Says how to get series that are not stored. It has no advice for a name that no feed is expected to bring. */
+/** Names those of the series that have something in quarantine. */
+export async function adviseOnQuarantine(names: string[], store: Store): Promise<string | undefined> {
+  const held = await store.feeds.quarantine.heldSeries(names);
+  if (held.length === 0) return undefined;
+  return `${held.join(', ')} ${held.length === 1 ? 'is' : 'are'} in quarantine. \`leadline quarantine\` lists what is held, to release or drop.`;
+}
+
+/** Says how to get series that are not in use. It has no advice for a name that no feed is expected to bring. */
 export async function adviseOnSeries(missing: string[], sources: Sources): Promise<string | undefined> {
   const { store, workspace } = sources;
-  const held = await store.feeds.quarantine.heldSeries(missing);
-  if (held.length > 0)
-    return `${held.join(', ')} ${held.length === 1 ? 'is' : 'are'} in quarantine. \`leadline quarantine\` lists what is held, to release or drop.`;
+  const held = await adviseOnQuarantine(missing, store);
+  if (held !== undefined) return held;
 
   const names = await workspace.feedNames();
+  const former = (await store.series.find(missing)).at(0);
+  if (former) {
+    return names.includes(former.feed)
+      ? `${former.name} was taken out of the feed ${former.feed} when that was restated.`
+      : `${former.name} came from the feed ${former.feed}, and feeds/${former.feed}.yaml has been deleted.`;
+  }
   for (const name of names) {
     const feed = await readFeed(workspace, name);
     if (!feed || !missing.some((series) => Object.hasOwn(feed.series, series))) continue;

@@ -13,7 +13,7 @@ import {
 } from '@leadline/strategy';
 import type { WorkspaceSource } from '@leadline/workspace';
 import { firstDateNeeded, pinnedHistories, requirePlan, signalPin } from '../pinned';
-import { adviseOnSeries, findMissingData, requiredSeries } from './missing-series';
+import { adviseOnSeries, findMissingData, requiredSeries, seriesInUse } from './missing-series';
 
 export type FreshRequest = Extract<RunRequest, { strategy: string }>;
 type LookBack = Extract<RunRequest, { kind: 'replay' | 'explain' | 'scrambled' }>;
@@ -35,10 +35,12 @@ export class Pins {
       lastSignal: await store.arrivals.lastSignal(),
     };
     const ledger = await store.series.ledgerPosition();
-    const setup = resolveAssets(strategy, await store.series.all());
+    const inUse = await seriesInUse({ store, workspace });
+    const stored = inUse.map(({ name }) => name);
+    const setup = resolveAssets(strategy, inUse);
     const { assets } = setup;
-    const series = await store.series.find(compileStrategy(setup).allSeries);
-    const stored = await store.series.names();
+    const isInUse = new Set(stored);
+    const series = await store.series.find(compileStrategy(setup).allSeries.filter((name) => isInUse.has(name)));
     const missing = await findMissingData(setup, stored, { store, workspace });
     if (missing) throw new Waiting(missing.reason);
     if (request.kind === 'backtest') await this.requireReference(strategy, stored);

@@ -20,6 +20,7 @@ import type { JobName, StrategyRequest } from '../jobs';
 import { pinnedHistories } from '../pinned';
 import { TaskGraph } from '../tasks/task-graph';
 import type { ThreadPool } from '../threads/thread-pool';
+import { adviseOnQuarantine } from './missing-series';
 import { Pins, type FreshRequest } from './pins';
 
 const TRAINING_JOBS = { hmm: 'fit-regime', cpu: 'fit-model', cuda: 'fit-model-cuda' } as const satisfies Record<
@@ -51,7 +52,15 @@ export class Planner {
     if ('signal' in request) pin.stored = await this.findStoredModels(request, setup);
     const histories = await pinnedHistories(this.store, pin);
     const blocked = request.kind === 'live' && findBlockedDates(setup, histories, [pin.to]).get(pin.to);
-    if (blocked) throw toRefusal(blocked, `no signal for ${formatDay(pin.to)}`);
+    if (blocked) {
+      const refusal = toRefusal(blocked, `no signal for ${formatDay(pin.to)}`);
+      const held = await adviseOnQuarantine(
+        pin.series.map(({ name }) => name),
+        this.store,
+      );
+      if (held) refusal.message += `. ${held}`;
+      throw refusal;
+    }
 
     const graph = new TaskGraph();
     const main = await this.addWalk(graph, id, setup, pin, histories);
