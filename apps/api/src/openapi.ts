@@ -51,8 +51,8 @@ export function describeOperation(route: Route, operation: Operation): MethodDec
 
 /** This only documents the query or the body. `perform` is what checks it. */
 export function describeRequest(route: Route, operation: Operation): ParameterDecorator {
-  const { request, csv } = operation;
+  const { request } = operation;
   if (takesJsonBody(route, operation)) return request ? Body({ schema: request }) : () => undefined;
   const fields = request instanceof z.ZodObject ? request.shape : {};
-  return Query({ schema: z.strictObject({ ...fields, ...(csv && formatSchema.shape) }) });
+  return Query({ schema: z.strictObject({ ...fields, ...(operation.csv && formatSchema.shape) }) });
 }

@@ -39,13 +39,13 @@ export class OperationsService {
 
   async answer(route: Route, key: KeyView, request: Request, response: Response): Promise<void> {
     const operation: Operation = OPERATIONS[route];
-    const { upload, download, csv, cached, pending } = operation;
+    const { upload, download, cached, pending } = operation;
     const input: unknown = takesJsonBody(route, operation) ? (request.body ?? {}) : request.query;
-    const { format, ...query } = csv ? parseRequest(csvQuerySchema, input) : { format: undefined };
+    const { format, ...query } = operation.csv ? parseRequest(csvQuerySchema, input) : { format: undefined };
     const call = {
       route,
       parameters: request.params as Record<string, string>,
-      fields: csv ? query : input,
+      fields: operation.csv ? query : input,
       file: upload && (await rawBody(request, upload.limitBytes, upload.tooLarge)),
     };
     const ask = (): Promise<unknown> => perform(call, { ...this.connections, caller: keyCaller(key) });
@@ -57,10 +57,10 @@ export class OperationsService {
     }
     const reply = await ask();
     if (download) await this.sendBytes(response.type(download), reply as AsyncIterable<Uint8Array>);
-    else if (csv && format === 'csv')
-      sendCsv(response, csv.rows(reply), csv.columns, (reply as { next?: string | null }).next);
     else if (pending?.safeParse(reply).success)
       response.status(HttpStatus.ACCEPTED).setHeader('Retry-After', 1).json(reply);
+    else if (operation.csv && format === 'csv')
+      sendCsv(response, operation.csv(reply), (reply as { next?: string | null }).next);
     else response.status(successStatus(operation)).json(reply);
   }
 

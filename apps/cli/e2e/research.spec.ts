@@ -1,5 +1,9 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { LeadlineClient } from '@leadline/client';
-import { madeUpCsv, monthEnd, TestWorkspace } from '@leadline/testing';
+import { lacks, madeUpCsv, madeUpValues, monthEnd, PYTHON, ROOT, TestWorkspace } from '@leadline/testing';
+import { parquetReadObjects } from 'hyparquet';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 
 /** The data runs from January 2000 to February 2012, and each month comes out five days after its end. */
@@ -37,6 +41,20 @@ ${strategy}`,
 async function load(name: string, options?: Parameters<typeof write>[1]) {
   write(name, options);
   await finish({ kind: 'ingest', feed: name });
+}
+
+/** Three daily prices on weekdays, from 2009 to the clock's day. */
+async function loadPrices() {
+  const days = Array.from({ length: 1170 }, (_, at) => new Date(Date.UTC(2009, 0, 1 + at))).filter(
+    (day) => day.getUTCDay() % 6,
+  );
+  const prices = [0, 1, 2].map((seed) => madeUpValues(seed * 4, days.length).map((value) => 100 + Number(value)));
+  const rows = days.map((day, at) => [day.toISOString().slice(0, 10), ...prices.map((each) => each[at])].join(','));
+  workspace.write({
+    'feeds/prices.yaml': 'source: file\npath: data/prices.csv',
+    'data/prices.csv': `date,P0,P1,P2\n${rows.join('\n')}\n`,
+  });
+  await finish({ kind: 'ingest', feed: 'prices' });
 }
 
 const publish = (strategy: string, asOf?: string) => finish({ kind: 'live', strategy, asOf });
@@ -171,4 +189,88 @@ it('compares backtests by their definitions, and tests them on the dates that th
   await expect(reader.request('GET /v1/comparison', { strategies: ['tried', 'treid'] })).rejects.toThrow(
     'Did you mean "tried"',
   );
+});
+
+describe('whatif', () => {
+  it("gives the backtest's row, and then what the release itself brings about, and stores nothing", async () => {
+    await load('asked');
+    const { decisions } = (await finish({ kind: 'backtest', strategy: 'asked' })).result;
+    const rowOn = (date) => decisions.find(({ asOf }) => asOf === date);
+    const stored = () => Promise.all([reader.runs(), reader.signals(), reader.series('asked')]);
+    const before = await stored();
+
+    // May's value comes out on 5 June, so it is all that the end of June knows and the end of May does not.
+    const value = before[2].observations.find(({ period }) => period === '2011-05-01').value;
+    const answer = await workspace.json('whatif', 'asked', '--as-of', '2011-05-31', '--set', `asked=${value}`);
+    expect(answer.before).toEqual(rowOn('2011-05-31'));
+    expect(answer.after).toEqual({ ...rowOn('2011-06-30'), asOf: '2011-05-31' });
+    expect(answer.releases).toMatchObject([{ series: 'asked', period: '2011-05-01', value }]);
+    expect((await reader.whatIf('asked', { asOf: '2011-06-10' })).before).toEqual({
+      ...rowOn('2011-06-30'),
+      asOf: '2011-06-10',
+    });
+    expect((await reader.whatIf('asked')).after.asOf).toBe('2012-03-15');
+
+    await expect(reader.whatIf('asked', { set: { askd: 1 } })).rejects.toThrow('Did you mean "asked"');
+    await expect(reader.whatIf('asked', { set: { asked: NaN } })).rejects.toThrow('a plain number');
+    await expect(reader.whatIf('asked', { asOf: '2012-03-16' })).rejects.toThrow('in the future');
+    expect(await stored()).toEqual(before);
+  });
+
+  it("takes a daily series' next close on its next open day, and sees no other later price", async () => {
+    await loadPrices();
+    workspace.write({
+      'strategies/spread.yaml': `decide: { every: day, from: 2011-01-03 }
+signal: { type: estimate, from: P0 + P1, target: { type: value, of: P2, ahead: 1 } }`,
+    });
+    const close = async (name) => (await reader.series(name, '2011-12-02')).observations.at(-1).value;
+    const friday = (await close('P0')) + (await close('P1'));
+    expect(await reader.whatIf('spread', { asOf: '2011-12-02', set: { P0: 500, P1: 100 } })).toMatchObject({
+      before: { asOf: '2011-12-02', value: friday },
+      after: { asOf: '2011-12-05', value: 600 },
+    });
+    // A sum needs both of Monday's closes, and the one that is stored must stay hidden.
+    expect((await reader.whatIf('spread', { asOf: '2011-12-02', set: { P0: 500 } })).after.value).toBe(friday);
+  });
+});
+
+describe('backtest --export', () => {
+  const PRICED =
+    'decide: { every: week, from: 2011-03-01 }\nassets: [P0, P1, P2]\nfeatures: { trend: "returns(asset, 5)" }';
+  const STRATEGIES = {
+    forecast: `decide: { every: week, from: 2011-03-01 }
+features: { trend: "returns(P0, 5)", up: "diff(P0) > 0" }
+signal: { type: forecast, from: "0.3 + 0.4 * (trend > 0)", target: { type: next, of: up } }`,
+    ranking: `${PRICED}\nsignal: { type: ranking, from: trend }`,
+    holdings: `${PRICED}\nsignal: { type: holdings, from: sign(trend) / 3 }`,
+  };
+
+  it.skipIf(lacks(PYTHON)).each([
+    ['forecast', ['brier', 'auc'], []],
+    ['ranking', ['rankIc', 'sharpe', 'annualReturn', 'volatility', 'drawdown'], ['daily.csv', 'trades.csv']],
+    ['holdings', ['sharpe', 'annualReturn', 'volatility', 'drawdown'], ['daily.csv', 'trades.csv']],
+  ])("lets the manual's pandas example recompute the scores of a %s", async (kind, names, more) => {
+    await loadPrices();
+    workspace.write({ [`strategies/${kind}.yaml`]: STRATEGIES[kind] });
+    const { scores } = await workspace.json('backtest', kind, '--export', `out/${kind}`);
+    const folder = join(workspace.folder, 'out', kind);
+    expect(readdirSync(folder)).toEqual(['decisions.csv', 'features.csv', ...more].sort());
+    const recomputed = execFileSync(PYTHON, [join(ROOT, 'docs/examples/scores.py'), folder], { encoding: 'utf8' });
+    expect(JSON.parse(recomputed)).toEqual(
+      Object.fromEntries(names.map((name) => [name, expect.closeTo(scores[name], 9)])),
+    );
+  });
+
+  it('gives each feature as it was known on the date, in Parquet and through the API', async () => {
+    await load('tabled');
+    await workspace.json('backtest', 'tabled', '--from', '2011-06-01', '--export', 'out/tabled', '--format', 'parquet');
+    const file = new Uint8Array(readFileSync(join(workspace.folder, 'out/tabled/features.parquet'))).buffer;
+    const level = (await reader.series('tabled', '2011-06-30')).observations.at(-1).value;
+    expect((await parquetReadObjects({ file }))[0]).toEqual({ asOf: new Date('2011-06-30'), level, simulated: false });
+
+    const [{ run }] = (await reader.backtests({ strategy: 'tabled' })).backtests;
+    const ask = (table) => reader.request('GET /v1/backtests/{run}/tables/{table}', { run, table });
+    expect((await ask('features')).rows[0]).toEqual(['2011-06-30', level, false]);
+    await expect(ask('trades')).rejects.toThrow('made no trades');
+  });
 });

@@ -44,9 +44,9 @@ export class Runner {
     return this.follow(await this.client.startRun<Kind>(request));
   }
 
-  /** Shows a run's progress until it ends. */
-  async follow<Kind extends RunKind>(started: RunView<Kind>): Promise<RunView<Kind>> {
-    let run: RunView = started;
+  /** Shows the progress of a run, or of the run with this id, until it ends. */
+  async follow<Kind extends RunKind>(started: RunView<Kind> | string): Promise<RunView<Kind>> {
+    let run: RunView = typeof started === 'string' ? await this.client.run(started) : started;
     for (
       let pause = POLL_MILLISECONDS.first;
       run.status === 'running';

@@ -10,6 +10,8 @@ import { FeaturesProcessor } from './features.processor';
 import { PlanProcessor } from './plan.processor';
 import { ReplayProcessor } from './replay.processor';
 import { ScrambledProcessor } from './scrambled.processor';
+import { TablesProcessor } from './tables.processor';
+import { WhatIfProcessor } from './what-if.processor';
 
 @Module({
   providers: [
@@ -17,6 +19,8 @@ import { ScrambledProcessor } from './scrambled.processor';
       plan: PlanProcessor,
       features: FeaturesProcessor,
       backtest: BacktestProcessor,
+      tables: TablesProcessor,
+      whatif: WhatIfProcessor,
       scrambled: ScrambledProcessor,
       replay: ReplayProcessor,
       explain: ExplainProcessor,

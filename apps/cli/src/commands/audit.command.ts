@@ -17,9 +17,7 @@ export function audit(program: Command): void {
         resultOf(backtest);
         const { client } = runner;
         const started = await client.request('POST /v1/backtests/{run}/audit', { run: backtest.id, dates });
-        const following = [];
-        for (const { run } of started.checks) following.push(runner.follow(await client.run(run)));
-        (await Promise.all(following)).forEach(resultOf);
+        (await Promise.all(started.checks.map(({ run }) => runner.follow(run)))).forEach(resultOf);
         const report = await client.request('GET /v1/backtests/{run}/audit', { run: backtest.id });
         const { ok, checks } = report;
         const rows = checks.map(({ asOf, differences }) => [asOf, differences.at(0) ?? 'the same']);

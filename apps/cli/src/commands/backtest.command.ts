@@ -1,6 +1,9 @@
-import type { Command } from 'commander';
+import { Refusal } from '@leadline/domain';
+import { Option, type Command } from 'commander';
+import type { TableFormat } from '../export-tables';
 import { date } from '../options';
-import { print } from '../output';
+import { print, say } from '../output';
+import { resultOf } from '../runner';
 import { describeBacktest } from '../views/backtest';
 import { withRunner } from '../with-session';
 
@@ -10,6 +13,8 @@ interface Options {
   search?: boolean;
   decisions?: boolean;
   report?: string;
+  export?: string;
+  format?: TableFormat;
 }
 
 export function backtest(program: Command): void {
@@ -22,12 +27,21 @@ export function backtest(program: Command): void {
     .option('--search', "run the strategy's search block even if it is not enabled")
     .option('--decisions', 'list every decision')
     .option('--report <file.html>', "write the dashboard's charts as one offline page")
-    .action((strategy: string, { from, to, search, decisions, report }: Options, command: Command) =>
-      withRunner(command, async (runner) => {
+    .option('--export <dir>', 'write the decisions, features, trades and daily results as tables')
+    .addOption(new Option('--format <format>', 'of the exported tables (default: csv)').choices(['csv', 'parquet']))
+    .action((strategy: string, options: Options, command: Command) => {
+      const { from, to, search, decisions, report, export: folder, format } = options;
+      if (format !== undefined && folder === undefined) throw new Refusal('--format goes with --export DIR');
+      return withRunner(command, async (runner) => {
         await runner.ingest();
-        const result = await runner.result({ kind: 'backtest', strategy, from, to, search });
+        const run = await runner.finish({ kind: 'backtest', strategy, from, to, search });
+        const result = resultOf(run);
         print(command, result, () => describeBacktest(result, decisions ?? false));
         if (report !== undefined) await (await import('../report')).writeReport(report, result, runner.client);
-      }),
-    );
+        if (folder === undefined) return;
+        const tables = await runner.result({ kind: 'tables', backtest: run.id });
+        const { exportTables } = await import('../export-tables');
+        say(`Wrote ${(await exportTables(tables, folder, format ?? 'csv')).join(', ')}`);
+      });
+    });
 }

@@ -30,6 +30,7 @@ import { series } from './series.command';
 import { serve } from './serve.command';
 import { signals } from './signals.command';
 import { webhooks } from './webhooks.command';
+import { whatIf } from './whatif.command';
 
 /** In the order of `--help`. */
 export const COMMANDS = [
@@ -56,6 +57,7 @@ export const COMMANDS = [
   // Signals
   run,
   signals,
+  whatIf,
   calendar,
   explain,
   replay,

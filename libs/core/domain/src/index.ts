@@ -13,6 +13,7 @@ export * from './page';
 export * from './random';
 export * from './read-settings';
 export * from './refusal';
+export * from './research';
 export * from './run';
 export * from './run-results';
 export * from './scalars';

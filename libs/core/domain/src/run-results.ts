@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { backtestSchema } from './backtest';
 import { explanationSchema } from './explanation';
+import { backtestTablesSchema, whatIfSchema } from './research';
 import { dateSchema } from './scalars';
 import { decisionSchema, signalSchema } from './signal';
 import { studySchema } from './study';
@@ -42,6 +43,8 @@ export const RUN_RESULT_SCHEMAS = {
   ingest: z.object({ feeds: z.array(feedReportSchema) }),
   live: z.object({ signal: signalSchema, isNew: z.boolean() }),
   backtest: backtestSchema,
+  tables: backtestTablesSchema,
+  whatif: whatIfSchema,
   study: studySchema,
   scrambled: z.object({ decision: decisionSchema.nullable() }),
   export: modelExportSchema,

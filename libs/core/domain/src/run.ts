@@ -28,6 +28,16 @@ export const runRequestSchema = z.discriminatedUnion('kind', [
     to: dateSchema.optional(),
     search: z.boolean().optional().describe("Overrides the strategy's `search.enabled`"),
   }),
+  z.strictObject({ kind: z.literal('tables'), backtest: z.uuid() }),
+  z.strictObject({
+    kind: z.literal('whatif'),
+    strategy,
+    asOf: dateSchema,
+    set: z
+      .record(z.string().max(200), z.number())
+      .optional()
+      .describe("The supposed value of each series' next release"),
+  }),
   z.strictObject({ kind: z.literal('study'), strategy }),
   z.strictObject({ kind: z.literal('scrambled'), backtest: z.uuid(), asOf: dateSchema }),
   z.strictObject({ kind: z.literal('export'), strategy, asOf: dateSchema.optional() }),

@@ -22,6 +22,8 @@ export { fitNetworks } from './models/network/fit';
 export { chooseCandidate, finishNetwork, proposeCandidates } from './models/network/search-step';
 export type { Fits, Predictions } from './predictions';
 export { CompiledStrategy, compileStrategy, type ResolvedStrategy } from './compiled-strategy';
+export { tabulateBacktest } from './research/backtest-tables';
+export { whatIf } from './research/what-if';
 export { runBacktest } from './record/backtest';
 export { explainNumericsChange } from './record/fixes';
 export { gistOf, latestSignal } from './record/latest-signal';

@@ -20,6 +20,7 @@ import type {
   SignalPage,
   SignalQuery,
   StoredBacktest,
+  WhatIf,
 } from '@leadline/domain';
 import type { Route, RouteReply, RouteRequest, StrategyBoard, StrategyView } from '@leadline/operations/contract';
 import { sleep } from './sleep';
@@ -40,7 +41,7 @@ type Arguments<Request> = object extends Request
   ? [request?: Request, signal?: AbortSignal]
   : [request: Request, signal?: AbortSignal];
 
-const EXPLANATION_POLL_MILLISECONDS = 1000;
+const POLL_MILLISECONDS = 1000;
 
 /**
  * Asks for operations, whether `send` reaches a server or a store in this process. `request` can ask for any of them.
@@ -120,8 +121,21 @@ export class OperationsClient {
     for (;;) {
       const reply = await this.request('GET /v1/signals/{id}/explanation', { id }, signal);
       if (!('run' in reply)) return reply;
-      await sleep(EXPLANATION_POLL_MILLISECONDS, signal);
+      await sleep(POLL_MILLISECONDS, signal);
     }
+  }
+
+  /** Waits until the server has an answer, which takes long only when it must first fit the strategy's models. */
+  async whatIf(
+    name: string,
+    { set = {}, asOf }: { set?: Record<string, number>; asOf?: string } = {},
+    signal?: AbortSignal,
+  ): Promise<WhatIf> {
+    const suppositions = Object.entries(set).map(([series, value]) => `${series}=${value}`);
+    let reply = await this.request('GET /v1/strategies/{name}/whatif', { name, asOf, set: suppositions }, signal);
+    while ('run' in reply)
+      reply = await this.request('GET /v1/strategies/{name}/whatif', { name, run: reply.run }, signal);
+    return reply;
   }
 
   board(query?: PageQuery): Promise<StrategyBoard> {

@@ -23,6 +23,8 @@ export interface Jobs {
   plan: Job<StrategyRequest, { plan: { pin: Pin; tasks: NewTask[] } }>;
   features: Job<{ features: string; dates: Day[] }, Cached>;
   backtest: Job<{ from?: string }, { output: RunResults['backtest'] }>;
+  tables: Job<{ backtest: string }, { output: RunResults['tables'] }>;
+  whatif: Job<{ asOf: string; set?: Record<string, number> }, { output: RunResults['whatif'] }>;
   scrambled: Job<{ asOf: string }, { output: RunResults['scrambled'] }>;
   replay: Job<{ signal: string }, { output: RunResults['replay'] }>;
   explain: Job<{ signal: string }, { output: RunResults['explain'] }>;
@@ -42,6 +44,8 @@ export const JOB_STAGES = {
   plan: 'features',
   features: 'features',
   backtest: 'features',
+  tables: 'features',
+  whatif: 'features',
   scrambled: 'features',
   replay: 'features',
   explain: 'features',

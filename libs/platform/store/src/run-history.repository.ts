@@ -7,6 +7,7 @@ import {
   type OutcomeScores,
   type Page,
   type PageQuery,
+  type RunRequest,
   type Scope,
 } from '@leadline/domain';
 import type { Strategy } from '@leadline/strategy';
@@ -78,12 +79,18 @@ export class RunHistoryRepository {
     return rows.at(0)?.id;
   }
 
-  /** The id of a run that explained the signal, or else of the last that tried. */
-  async explanationOf(strategy: string, signal: string): Promise<string | undefined> {
+  /** The id of a run that finished with this very request, or else of the last that had it. */
+  async withRequest(strategy: string, request: RunRequest): Promise<string | undefined> {
     const rows = await this.database.$queryRaw<{ id: string }[]>`
-      select id::text from run where strategy = ${strategy} and kind = 'explain' and request->>'signal' = ${signal}
+      select id::text from run
+      where strategy = ${strategy} and kind = ${request.kind} and request::jsonb = ${JSON.stringify(request)}::text::jsonb
       order by status = 'done' desc, created_at desc limit 1`;
     return rows.at(0)?.id;
+  }
+
+  /** Forgets a run that has ended, with its tasks. */
+  async remove(id: string): Promise<void> {
+    await this.database.run.deleteMany({ where: { id, status: { not: 'running' } } });
   }
 
   /** The last run for each date of a backtest that was decided again with the future scrambled, by date. */

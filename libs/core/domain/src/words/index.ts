@@ -1,4 +1,4 @@
 export * from './decision';
 export * from './metrics';
 export * from './verdict';
-export { describePeriod } from './figures';
+export { describePeriod, formatNumber } from './figures';

@@ -24,8 +24,8 @@ interface Contest extends Omit<EdgeTest, 'variants'> {
   score: string;
   /** The date of each value: its decision's, or for daily returns the close's. */
   dates: ArrayLike<Day>;
-  /** What each decision was scored against, where that is one number. */
-  actual?: ArrayLike<number>;
+  /** What each decision was scored against, as one number or as one for each asset. */
+  actual?: ArrayLike<number | Record<string, number>>;
 }
 
 /** How decisions turned out. */

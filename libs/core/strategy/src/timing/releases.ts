@@ -1,5 +1,5 @@
 import { firstDayOf, lastDayOf, type Day } from '@leadline/domain';
-import { asOf, freshUntil, type History } from '@leadline/series';
+import { asOf, freshUntil, type Column, type History } from '@leadline/series';
 import { inferCalendar, measureInputAge } from './overdue';
 
 export interface ExpectedRelease {
@@ -13,6 +13,16 @@ export interface ExpectedRelease {
 /** No market is closed for longer, so the search for a daily series' next open day ends here. */
 const LONGEST_CLOSURE_DAYS = 14;
 
+/** The number of the period that comes after a column's newest. A daily series passes over the days that it is closed. */
+export function nextPeriod(column: Column): number {
+  const newest = column.periods[column.periods.length - 1];
+  let next = newest + 1;
+  if (column.frequency !== 'daily') return next;
+  const isOpen = inferCalendar(column);
+  while (!isOpen(next) && next < newest + LONGEST_CLOSURE_DAYS) next++;
+  return next;
+}
+
 /**
  * The periods that a series lacks today and that are due by `until`, oldest first. A daily series, and one that has
  * gone stale, give only the first of them.
@@ -22,11 +32,7 @@ export function expectedReleases(history: History, today: Day, until: Day): Expe
   const column = asOf(history, today);
   const newest = column.periods.at(-1);
   if (newest === undefined) return [];
-  let index = newest + 1;
-  if (frequency === 'daily') {
-    const isOpen = inferCalendar(column);
-    while (!isOpen(index) && index < newest + LONGEST_CLOSURE_DAYS) index++;
-  }
+  let index = nextPeriod(column);
   const isLate = measureInputAge(history, today, false)?.overdue ?? false;
   const listsOne = frequency === 'daily' || today > freshUntil(history, firstDayOf(newest, frequency));
   const releases: ExpectedRelease[] = [];

@@ -5,6 +5,7 @@ import {
   exhibitSchema,
   runStatusSchema,
   storedBacktestSchema,
+  toTable,
 } from '@leadline/domain';
 import { z } from 'zod';
 import { next, runPageQuerySchema } from './fields';
@@ -47,7 +48,11 @@ export const BACKTEST_OPERATIONS = {
     summary: "The strategy's last finished full backtest. In CSV, its decisions",
     access: 'reader',
     reply: storedBacktestSchema,
-    csv: { columns: ['asOf'], rows: ({ decisions, simulated }) => decisions.map((row) => ({ ...row, simulated })) },
+    csv: ({ decisions, simulated }) =>
+      toTable(
+        decisions.map((row) => ({ ...row, simulated })),
+        ['asOf'],
+      ),
   }),
   'GET /v1/strategies/{name}/recent': operation({
     summary: "The strategy's last 60 decisions, oldest first: as published, and otherwise from its last full backtest",

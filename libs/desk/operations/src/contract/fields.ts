@@ -22,3 +22,5 @@ export const runPageQuerySchema = z.strictObject({
 });
 
 export const next = z.string().nullable().describe('The cursor of the next page, if there is one');
+
+export const underWaySchema = z.strictObject({ run: z.string().describe('The run that is working it out') });

@@ -1,4 +1,4 @@
-import type { Role } from '@leadline/domain';
+import type { Role, Table } from '@leadline/domain';
 import type { z } from 'zod';
 
 /** One thing that a user can ask for. The API's route, its OpenAPI entry and the client's types all come from this. */
@@ -16,8 +16,8 @@ export interface Operation<Request = unknown, Reply = unknown> {
   creates?: true;
   /** A reply of this shape means that the work is still going. It is sent with status 202. */
   pending?: z.ZodType;
-  /** Lets `format=csv` ask for the reply as a table. `columns` come first, even when no row fills them. */
-  csv?: { columns: string[]; rows(reply: Reply): object[] };
+  /** Lets `format=csv` ask for the reply as this table. */
+  csv?(reply: Reply): Table;
   /** The API reuses the reply until a signal or another event is published, and for a second at most. */
   cached?: true;
   /** The body is a file, which the handler gets as `file`. */

@@ -1,6 +1,6 @@
-import { backtestSummarySchema, dateSchema, FREQUENCIES } from '@leadline/domain';
+import { backtestSummarySchema, dateSchema, FREQUENCIES, tableSchema, whatIfSchema } from '@leadline/domain';
 import { z } from 'zod';
-import { listSchema, nameSchema } from './fields';
+import { listSchema, nameSchema, underWaySchema } from './fields';
 import { operation } from './operation';
 import { definitionSchema } from './strategies';
 
@@ -68,7 +68,33 @@ const comparisonSchema = z
   .meta({ id: 'Comparison' });
 export type Comparison = z.infer<typeof comparisonSchema>;
 
+const suppositionSchema = z
+  .string()
+  .max(300)
+  .regex(
+    /^.+=\s*[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/i,
+    'expected a series and a plain number, such as PAYEMS=153000.5',
+  );
+
 export const RESEARCH_OPERATIONS = {
+  'GET /v1/strategies/{name}/whatif': operation({
+    summary: 'The decision on all that is known by a day, and with supposed next releases',
+    access: 'reader',
+    request: z.strictObject({
+      set: listSchema(suppositionSchema).optional().describe('SERIES=VALUE. Repeat it for each series'),
+      asOf: dateSchema.optional().describe('By default, today'),
+      run: z.uuid().optional().describe('Collects the answer of a question that got status 202'),
+    }),
+    reply: z.union([whatIfSchema, underWaySchema]),
+    pending: underWaySchema,
+  }),
+  'GET /v1/backtests/{run}/tables/{table}': operation({
+    summary: "A finished backtest's decisions, features, trades or daily results, unthinned",
+    access: 'reader',
+    reply: z.union([tableSchema, underWaySchema]),
+    pending: underWaySchema,
+    csv: (reply) => ('run' in reply ? { columns: [], rows: [] } : reply),
+  }),
   'GET /v1/comparison': operation({
     summary: 'The stored backtests of some strategies, each tested against the one before it',
     access: 'reader',

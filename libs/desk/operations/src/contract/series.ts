@@ -1,4 +1,4 @@
-import { dateSchema, revisionSchema, seriesSummarySchema, seriesViewSchema } from '@leadline/domain';
+import { dateSchema, revisionSchema, seriesSummarySchema, seriesViewSchema, toTable } from '@leadline/domain';
 import { z } from 'zod';
 import { next, pageQuerySchema } from './fields';
 import { operation } from './operation';
@@ -19,16 +19,17 @@ export const SERIES_OPERATIONS = {
     access: 'reader',
     request: asOfQuerySchema,
     reply: seriesViewSchema.extend({ next }),
-    csv: {
-      columns: ['period', 'value'],
-      rows: ({ observations, simulated }) => observations.map((row) => ({ ...row, simulated })),
-    },
+    csv: ({ observations, simulated }) =>
+      toTable(
+        observations.map((row) => ({ ...row, simulated })),
+        ['period', 'value'],
+      ),
   }),
   'GET /v1/series/{name}/revisions': operation({
     summary: 'Every release of each period up to a date, oldest first',
     access: 'reader',
     request: asOfQuerySchema,
     reply: z.object({ revisions: z.array(revisionSchema), next }),
-    csv: { columns: ['period', 'releasedOn', 'value'], rows: ({ revisions }) => revisions },
+    csv: ({ revisions }) => toTable(revisions, ['period', 'releasedOn', 'value']),
   }),
 };

@@ -1,6 +1,6 @@
-import { explanationSchema, reasonSchema, signalSchema } from '@leadline/domain';
+import { explanationSchema, reasonSchema, signalSchema, toTable } from '@leadline/domain';
 import { z } from 'zod';
-import { nameSchema, next, pageQuerySchema } from './fields';
+import { nameSchema, next, pageQuerySchema, underWaySchema } from './fields';
 import { operation } from './operation';
 
 const strategy = nameSchema.optional();
@@ -19,7 +19,6 @@ const COLUMNS = [
   'knownOn',
   'tradable',
 ];
-const explanationUnderWay = z.strictObject({ run: z.string() });
 
 export const SIGNAL_OPERATIONS = {
   'GET /v1/signals': operation({
@@ -27,22 +26,22 @@ export const SIGNAL_OPERATIONS = {
     access: 'reader',
     request: pageQuerySchema.extend({ strategy }),
     reply: z.object({ signals, next }),
-    csv: { columns: COLUMNS, rows: (reply) => reply.signals },
+    csv: (reply) => toTable(reply.signals, COLUMNS),
   }),
   'GET /v1/signals/latest': operation({
     summary: "Each strategy's signal with the latest decision date, unless it is retracted",
     access: 'reader',
     request: z.strictObject({ strategy }),
     reply: z.object({ signals }),
-    csv: { columns: COLUMNS, rows: (reply) => reply.signals },
+    csv: (reply) => toTable(reply.signals, COLUMNS),
     cached: true,
   }),
   'GET /v1/signals/{id}': operation({ summary: 'One signal', access: 'reader', reply: signalSchema }),
   'GET /v1/signals/{id}/explanation': operation({
     summary: 'What moved the signal since the decision before it',
     access: 'reader',
-    reply: z.union([explanationSchema, explanationUnderWay]),
-    pending: explanationUnderWay,
+    reply: z.union([explanationSchema, underWaySchema]),
+    pending: underWaySchema,
   }),
   'POST /v1/signals/{id}/retract': operation({
     summary: 'Withdraws a signal, and tells subscribers',

@@ -16,7 +16,7 @@ import { firstDateNeeded, pinnedHistories, requirePlan, signalPin } from '../pin
 import { adviseOnSeries, findMissingData, requiredSeries, seriesInUse } from './missing-series';
 
 export type FreshRequest = Extract<RunRequest, { strategy: string }>;
-type LookBack = Extract<RunRequest, { kind: 'replay' | 'explain' | 'scrambled' }>;
+type LookBack = Extract<RunRequest, { kind: 'replay' | 'explain' | 'scrambled' | 'tables' }>;
 
 /** Fixes the data and the dates that a run may see. */
 export class Pins {
@@ -61,22 +61,19 @@ export class Pins {
       throw new Refusal(
         `there is no decision date by ${formatDay(day)}: the schedule begins on ${strategy.decide.from} (decide.from)`,
       );
-    return {
-      ledger,
-      series,
-      calendar,
-      assets,
-      to,
-      correctedBefore: to,
-      from: request.kind === 'export' ? to : undefined,
-    };
+    const pin = { ledger, series, calendar, assets, to, correctedBefore: to };
+    if (request.kind !== 'whatif') return { ...pin, from: request.kind === 'export' ? to : undefined };
+    // A question about today also sees what has corrected the standing decision.
+    const isToday = day === localTime(strategy.decide.timeZone, nowOf(this.settings)).day;
+    return { ...pin, from: firstDateNeeded(strategy, to), correctedBefore: isToday ? to + 1 : to };
   }
 
   private lastDay(request: FreshRequest, strategy: Strategy, asked: string | undefined): Day {
     const now = nowOf(this.settings);
     if (asked === undefined) return lastPassedDay(strategy.decide, now);
     const latest = localTime(strategy.decide.timeZone, now).day;
-    if (request.kind === 'live' && parseDay(asked) > latest) throw new Refusal(`${asked} is in the future`);
+    if ((request.kind === 'live' || request.kind === 'whatif') && parseDay(asked) > latest)
+      throw new Refusal(`${asked} is in the future`);
     return Math.min(parseDay(asked), latest);
   }
 
@@ -94,6 +91,7 @@ export class Pins {
     const earlier = await runs.find('signal' in request ? (signal?.lineage.run ?? '') : request.backtest);
     if (!earlier) throw new Refusal('the run to look back at is gone');
     const { pin: published, setup } = requirePlan(earlier);
+    if (request.kind === 'tables') return published;
     const { decide } = setup.strategy;
     const date = request.kind === 'scrambled' ? parseDay(request.asOf) : published.to;
     const pin = signal ? signalPin(published, signal) : { ...published, correctedBefore: date };

@@ -1,4 +1,4 @@
-import { formatDay, Refusal } from '@leadline/domain';
+import { formatDay, parseDay, Refusal } from '@leadline/domain';
 import type { Settings } from '@leadline/runtime';
 import type { Histories } from '@leadline/series';
 import type { NewTask, Pin, Run, Store } from '@leadline/store';
@@ -51,9 +51,11 @@ export class Planner {
     const setup = { strategy, assets: pin.assets };
     if ('signal' in request) pin.stored = await this.findStoredModels(request, setup);
     const histories = await pinnedHistories(this.store, pin);
-    const blocked = request.kind === 'live' && findBlockedDates(setup, histories, [pin.to]).get(pin.to);
+    const day = request.kind === 'whatif' ? parseDay(request.asOf) : pin.to;
+    const needsDay = request.kind === 'live' || request.kind === 'whatif';
+    const blocked = needsDay && findBlockedDates(setup, histories, [day]).get(day);
     if (blocked) {
-      const refusal = toRefusal(blocked, `no signal for ${formatDay(pin.to)}`);
+      const refusal = toRefusal(blocked, `no signal for ${formatDay(day)}`);
       const held = await adviseOnQuarantine(
         pin.series.map(({ name }) => name),
         this.store,
@@ -142,6 +144,10 @@ function addLastTask(
       return graph.add('publish', {}, waitsFor);
     case 'backtest':
       return graph.add('backtest', { from: request.from }, waitsFor);
+    case 'tables':
+      return graph.add('tables', { backtest: request.backtest }, waitsFor);
+    case 'whatif':
+      return graph.add('whatif', { asOf: request.asOf, set: request.set }, waitsFor);
     case 'scrambled':
       return graph.add('scrambled', { asOf: request.asOf }, waitsFor);
     case 'replay':

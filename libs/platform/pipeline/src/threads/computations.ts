@@ -1,6 +1,8 @@
 // What the pool's threads can be asked to do.
 export {
   runBacktest,
+  tabulateBacktest,
+  whatIf,
   chooseCandidate,
   computeFeatures,
   decideOwnRow,

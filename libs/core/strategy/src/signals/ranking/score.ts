@@ -59,6 +59,7 @@ export function scoreRankings(
       score: 'rankIc',
       metric: 'mean',
       dates: daysOf(cases.map(({ decision }) => decision)),
+      actual: cases.map(({ assets, levels }) => Object.fromEntries(assets.map((asset, at) => [asset, levels[at]]))),
       strategy: strategy.correlations,
       baselines: mapValues(baselines, ({ correlations }) => correlations),
       overlap,
