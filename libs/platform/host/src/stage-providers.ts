@@ -7,7 +7,7 @@ import {
   type StageJob,
   type StageOptions,
 } from '@leadline/pipeline';
-import type { OnApplicationBootstrap, OnModuleDestroy, Provider, Type } from '@nestjs/common';
+import type { OnApplicationBootstrap, OnModuleDestroy, OnModuleInit, Provider, Type } from '@nestjs/common';
 
 /** The compiler checks that a stage has a processor for each of its jobs. */
 type Processors<Of extends Stage> = { [Name in StageJob<Of>]: Processor<Name> };
@@ -22,12 +22,16 @@ export function stageProviders<Of extends Stage, Instances extends Processors<Of
   const useFactory = (
     platform: Platform,
     ...instances: Processor<JobName>[]
-  ): OnApplicationBootstrap & OnModuleDestroy => {
+  ): OnModuleInit & OnApplicationBootstrap & OnModuleDestroy => {
     const byJob = new Map(Object.keys(classes).map((job, at) => [job, instances[at]]));
+    let options: StageOptions | undefined;
     let worker: StageWorker | undefined;
     return {
-      async onApplicationBootstrap() {
-        const options = await (prepare ? prepare(Object.fromEntries(byJob) as Instances) : startThreads(platform));
+      async onModuleInit() {
+        options = await (prepare ? prepare(Object.fromEntries(byJob) as Instances) : startThreads(platform));
+      },
+      // No worker starts until every stage is ready. Otherwise a stage that refuses would leave the others running.
+      onApplicationBootstrap() {
         worker = options && new StageWorker(platform, stage, byJob, options);
       },
       onModuleDestroy: () => worker?.stop(),
