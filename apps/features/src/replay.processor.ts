@@ -22,6 +22,15 @@ export class ReplayProcessor implements Processor<'replay'> {
     const differences = differencesBetween({ ...recomputed, ...published }, recomputed);
     if (differences.length > 0)
       differences.push(...explainNumericsChange(signal.type, signal.lineage.numerics, NUMERICS_VERSION));
-    return { output: { ok: differences.length === 0, signal: signal.id, published, recomputed, differences } };
+    return {
+      output: {
+        ok: differences.length === 0,
+        signal: signal.id,
+        topic: signal.topic,
+        published,
+        recomputed,
+        differences,
+      },
+    };
   }
 }

@@ -14,7 +14,7 @@ export function replay(program: Command): void {
         const { ok, published, differences } = result;
         print(command, result, () =>
           ok
-            ? `Recomputed the same decision for ${published.asOf}: ${describeCall(published)}`
+            ? `Recomputed the same decision for ${published.asOf}: ${describeCall(published, result.topic)}`
             : ['The recomputed decision DIFFERS:', ...differences].join('\n  '),
         );
         if (!ok) process.exitCode = 1;

@@ -3,7 +3,7 @@ import { backtestSchema } from './backtest';
 import { explanationSchema } from './explanation';
 import { backtestTablesSchema, whatIfSchema } from './research';
 import { dateSchema } from './scalars';
-import { decisionSchema, signalSchema } from './signal';
+import { decisionSchema, signalSchema, topicSchema } from './signal';
 import { studySchema } from './study';
 
 const feedReportSchema = z.object({
@@ -25,6 +25,7 @@ export type FeedReport = z.infer<typeof feedReportSchema>;
 const replaySchema = z.object({
   ok: z.boolean(),
   signal: z.string(),
+  topic: topicSchema.optional(),
   published: decisionSchema,
   recomputed: decisionSchema.nullable(),
   differences: z.array(z.string()),
