@@ -108,6 +108,7 @@ describe('layouts of statistical offices', () => {
     ['a gap in the metadata', 'Name,A\n\nCode,X1\nIssued,2023-02-17\n2020-01,1\n2020-02,2', [A]],
     ['a date of publication', ',A\nMasse,t\nPublication date,2023-02-17\n2020-01,1\n2020-02,2', [A]],
     ['stray marks in a note', 'Date,A\n2020-01,1\n2020-02,2\n\n"See the "method", 2021, for more"\n"Provisional', [A]],
+    ['a long quoted description', `Notes;"${'word '.repeat(90)}"\nDate;A\n2020-01;1\n2020-02;2`, [A]],
     ['a run of dots', 'Date,A\n2019-12,......\n2020-01,1\n2020-02,2', [A]],
     ['a first row dated by the clock', 'Date,A\n4:00 PM ET,9\n2020-02,2\n2020-01,1', [A]],
     ['a last row dated by the clock', 'Date,A\n2020-01,1\n2020-02,2\n15:30,9', [A]],

@@ -17,11 +17,17 @@ function parse(text: string, delimiter: string, unfinished: boolean): Papa.Parse
   return delimiter === ' ' ? { ...result, data: result.data.map((row) => row.filter((cell) => cell !== '')) } : result;
 }
 
+/** A cut within quotation marks would leave them open, to swallow the lines below. */
+function startOfLine(line: string): string {
+  const start = line.slice(0, 400);
+  return start !== line && start.split('"').length % 2 === 0 ? `${start}"` : start;
+}
+
 /** The delimiter that leaves the most dates and numbers whole. Counting fields is misled by titles and decimal commas. */
 function chooseDelimiter(head: string): string {
   const sample = head
     .split('\n', 200)
-    .map((line) => line.slice(0, 400))
+    .map(startOfLine)
     .join('\n');
   const scores = DELIMITERS.map((delimiter) => {
     if (!sample.includes(delimiter)) return 0;
