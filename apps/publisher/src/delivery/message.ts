@@ -10,7 +10,7 @@ const CLOUD_TYPES: Record<StoredEvent['type'], string> = {
 };
 
 /** CloudEvents 1.0 in JSON. Its `sequence` extension is a string that sorts as text. */
-export function cloudEventOf({ id, type, time, sequence, data }: StoredEvent): string {
+export function formatCloudEvent({ id, type, time, sequence, data }: StoredEvent): string {
   return JSON.stringify({
     specversion: '1.0',
     id,
@@ -25,7 +25,7 @@ export function cloudEventOf({ id, type, time, sequence, data }: StoredEvent): s
 }
 
 /** Slack reads `<...>` as a link or a mention, and asks for these three to be escaped. */
-function slackMessageOf(event: StoredEvent): string {
+function formatSlackMessage(event: StoredEvent): string {
   const text = describeNews(event).replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
   return JSON.stringify({ text, mrkdwn: false });
 }
@@ -36,7 +36,7 @@ export function messageFor(
   secrets: string[],
   now: Date,
 ): { headers: Record<string, string>; body: string } {
-  const body = format === 'slack' ? slackMessageOf(event) : cloudEventOf(event);
+  const body = format === 'slack' ? formatSlackMessage(event) : formatCloudEvent(event);
   const headers = {
     'content-type': format === 'slack' ? 'application/json' : 'application/cloudevents+json',
     'user-agent': 'Leadline',

@@ -42,13 +42,13 @@ export class RedisStreamService implements OnApplicationBootstrap, BeforeApplica
 
   private async copy(redis: Redis): Promise<void> {
     const { events } = this.store;
-    const { cloudEventOf } = await import('./message');
+    const { formatCloudEvent } = await import('./message');
     const head = await events.head();
     const newest = (await redis.xrevrange(STREAM, '+', '-', 'COUNT', 1)).at(0);
     const copied = Math.max(newest ? Number.parseInt(newest[0], 10) : 0, head - LENGTH);
     if (copied >= head) return;
     for (const event of await events.after(copied, LENGTH)) {
-      const fields = ['type', event.type, 'strategy', event.data.strategy, 'event', cloudEventOf(event)];
+      const fields = ['type', event.type, 'strategy', event.data.strategy, 'event', formatCloudEvent(event)];
       await redis.xadd(STREAM, 'MAXLEN', LENGTH, `${event.sequence}-0`, ...fields).catch((error: unknown) => {
         if (!messageOf(error).includes('equal or smaller')) throw error;
       });

@@ -18,13 +18,13 @@ export interface Sent {
 export async function send(delivery: DueDelivery, allowed: string[]): Promise<Sent> {
   const agent = await outboundAgents({ allowed, variable: 'LEADLINE_WEBHOOK_ALLOW' });
   const now = new Date();
-  const attemptOf = (status: number | null, error: string | null): DeliveryAttempt => ({
+  const describeAttempt = (status: number | null, error: string | null): DeliveryAttempt => ({
     at: now.toISOString(),
     status,
     error,
     milliseconds: Date.now() - now.getTime(),
   });
-  if (!delivery.receiver) return { attempt: attemptOf(null, KEY_IS_MISSING) };
+  if (!delivery.receiver) return { attempt: describeAttempt(null, KEY_IS_MISSING) };
   const { url, secrets } = delivery.receiver;
   try {
     const request = got.stream.post(url, {
@@ -38,8 +38,8 @@ export async function send(delivery: DueDelivery, allowed: string[]): Promise<Se
     const [{ statusCode, headers }] = (await once(request, 'response')) as [IncomingMessage];
     // The reply's body means nothing, and could be endless.
     request.on('error', () => undefined).destroy();
-    return { attempt: attemptOf(statusCode ?? null, null), retryAfter: headers['retry-after'] };
+    return { attempt: describeAttempt(statusCode ?? null, null), retryAfter: headers['retry-after'] };
   } catch (error) {
-    return { attempt: attemptOf(null, withoutUrlPaths(messageOf(error))) };
+    return { attempt: describeAttempt(null, withoutUrlPaths(messageOf(error))) };
   }
 }

@@ -1,16 +1,16 @@
 import { createHash } from 'node:crypto';
 import { Refusal, type Feed } from '@leadline/domain';
 import { namesQuoteField } from './cells/vocabulary';
-import type { FeedContext, OwnDownload, OwnKit } from './connectors/built-in';
+import type { FeedContext, BuiltInDownload, BuiltInKit } from './connectors/built-in';
 import { Secrets } from './connectors/secrets';
 import { bytesInput, type Input } from './formats/input';
-import { readApart } from './read-apart';
+import { readInThread } from './read-in-thread';
 import { within, type Reading } from './read-series';
 
 export interface Delivery {
   /** A workspace-relative path, or a URL without its secrets. */
   source: string;
-  /** Of the content and the reading settings. */
+  /** A hash of the content and the reading settings. */
   hash: string;
   /** To store with the batch, and give back in `FeedContext.cursors`. */
   cursor?: string;
@@ -19,7 +19,7 @@ export interface Delivery {
   read(): Promise<Reading>;
 }
 
-async function download(feed: Feed, kit: OwnKit): Promise<OwnDownload[]> {
+async function download(feed: Feed, kit: BuiltInKit): Promise<BuiltInDownload[]> {
   switch (feed.source) {
     case 'file':
       return (await import('./connectors/file')).fetchFiles(feed, kit);
@@ -38,8 +38,8 @@ async function download(feed: Feed, kit: OwnKit): Promise<OwnDownload[]> {
   }
 }
 
-/** By the name at the source. */
-function renamesOf(feed: Feed): Map<string, string> {
+/** Maps each series' name at the source to its name in the feed. */
+function seriesRenames(feed: Feed): Map<string, string> {
   const renames = new Map<string, string>();
   for (const [name, { from }] of Object.entries(feed.series)) {
     if (from === undefined) continue;
@@ -50,15 +50,15 @@ function renamesOf(feed: Feed): Map<string, string> {
 }
 
 /** Changes whenever the same bytes would be read differently. */
-function settingsHashOf(feed: Feed): string {
+function hashSettings(feed: Feed): string {
   const sorted = (entries: [string, unknown][]): unknown => entries.sort(([a], [b]) => (a < b ? -1 : 1));
-  const settings = [sorted(Object.entries(feed.read ?? {})), sorted([...renamesOf(feed)])];
+  const settings = [sorted(Object.entries(feed.read ?? {})), sorted([...seriesRenames(feed)])];
   return createHash('sha256').update(JSON.stringify(settings)).digest('hex').slice(0, 12);
 }
 
-function kitFor(feed: Feed, context: FeedContext, secrets: Secrets): OwnKit {
+function kitFor(feed: Feed, context: FeedContext, secrets: Secrets): BuiltInKit {
   // A cursor from other settings is dropped, so that the content is fetched and read again.
-  const prefix = `${settingsHashOf(feed)} `;
+  const prefix = `${hashSettings(feed)} `;
   const cursors = Object.entries(context.cursors).filter(([, cursor]) => cursor.startsWith(prefix));
   const timeoutSeconds = 'timeoutSeconds' in feed ? feed.timeoutSeconds : undefined;
   const retries = 'retries' in feed ? feed.retries : undefined;
@@ -77,20 +77,20 @@ function kitFor(feed: Feed, context: FeedContext, secrets: Secrets): OwnKit {
   };
 }
 
-function inputOf(content: OwnDownload['content']): Input {
+function toInput(content: BuiltInDownload['content']): Input {
   if (content instanceof Uint8Array) return bytesInput(content);
   if (typeof content === 'string') return bytesInput(Buffer.from(content));
   return 'chunks' in content ? content : bytesInput(Buffer.from(JSON.stringify(content)));
 }
 
-async function readDownload(feed: Feed, context: FeedContext, item: OwnDownload, input: Input): Promise<Reading> {
-  const renames = renamesOf(feed);
+async function readDownload(feed: Feed, context: FeedContext, item: BuiltInDownload, input: Input): Promise<Reading> {
+  const renames = seriesRenames(feed);
   const stored = context.frequencies ?? {};
   const atSource = [...renames]
     .filter(([, name]) => Object.hasOwn(stored, name))
     .map(([from, name]) => [from, stored[name]] as const);
   const options = { ...(item.read ?? feed.read), frequencies: { ...stored, ...Object.fromEntries(atSource) } };
-  const reading = await readApart(input, item.fileName ?? context.name, options, context.signal);
+  const reading = await readInThread(input, item.fileName ?? context.name, options, context.signal);
   const vague = reading.series.find(({ name }) => namesQuoteField(name));
   if (vague && item.namedApart && options.name === undefined) {
     throw new Refusal(
@@ -104,12 +104,12 @@ async function readDownload(feed: Feed, context: FeedContext, item: OwnDownload,
   return { ...reading, series: renamed.filter(({ name }) => item.only?.includes(name) ?? true) };
 }
 
-async function deliver(feed: Feed, context: FeedContext, secrets: Secrets, item: OwnDownload): Promise<Delivery> {
+async function deliver(feed: Feed, context: FeedContext, secrets: Secrets, item: BuiltInDownload): Promise<Delivery> {
   const source = secrets.redact(item.source);
-  const settingsHash = settingsHashOf(feed);
+  const settingsHash = hashSettings(feed);
   const hash = createHash('sha256').update(JSON.stringify([settingsHash, item.fileName, item.only]));
   const input = await within(source, async () => {
-    const opened = inputOf(item.content);
+    const opened = toInput(item.content);
     for await (const chunk of opened.chunks()) hash.update(chunk);
     return opened;
   });

@@ -3,9 +3,9 @@ import { Refusal } from '@leadline/domain';
 const MEGABYTE = 2 ** 20;
 
 export const LIMITS = {
-  /** Of CSV, JSON Lines or Parquet, after decompression. */
+  /** The largest CSV, JSON Lines or Parquet file, after decompression. */
   bytes: 1024 * MEGABYTE,
-  /** Of what is held whole: a workbook, a JSON document or an HTTP reply. */
+  /** The largest workbook, JSON document or HTTP reply, each of which is held in memory whole. */
   documentBytes: 128 * MEGABYTE,
   rowBytes: 4 * MEGABYTE,
   /** Real tables shrink by 5 to 30 times. */

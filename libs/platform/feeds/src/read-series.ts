@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { Refusal, type Frequency, type ReadSettings, type SourceSeries } from '@leadline/domain';
-import { bytesInput, fileInput, headOf, type Input } from './formats/input';
+import { bytesInput, fileInput, readHead, type Input } from './formats/input';
 import { openSheets } from './formats/open-sheets';
 import type { Sheet } from './formats/sheet';
 import { likelyEncodings, looksGarbled } from './formats/text';
@@ -18,12 +18,12 @@ export interface Reading {
   /** The first thousand of `leftOutCount`. */
   leftOut: LeftOutRow[];
   leftOutCount: number;
-  /** On columns and series that were left out. */
+  /** Remarks on the columns and series that were left out. */
   notes: string[];
 }
 
 export interface ReadOptions extends ReadSettings {
-  /** Of series already stored, for a file too short to show its own. */
+  /** The frequencies of the stored series, for a file too short to show its own. */
   frequencies?: Record<string, Frequency>;
 }
 
@@ -41,7 +41,7 @@ export async function within<Result>(place: string | undefined, work: () => Prom
   }
 }
 
-function placeOf({ name }: Sheet): string | undefined {
+function describeSheet({ name }: Sheet): string | undefined {
   return name === undefined ? undefined : `in ${JSON.stringify(name)}`;
 }
 
@@ -64,7 +64,7 @@ async function readSheets(
 ): Promise<Reading> {
   const report = new Report();
   const all: Table[] = [];
-  for (const sheet of sheets) await within(placeOf(sheet), () => findTables(sheet, settings, report, all));
+  for (const sheet of sheets) await within(describeSheet(sheet), () => findTables(sheet, settings, report, all));
   const tables = settings.table === undefined ? all : all.slice(settings.table - 1, settings.table);
   if (tables.length === 0 && all.length > 0)
     throw new Refusal(`it has no table ${settings.table ?? 0}, only ${all.length}`);
@@ -76,7 +76,7 @@ async function readSheets(
   const readings = [];
   for (const [at, table] of tables.entries()) {
     readings.push(
-      await within(placeOf(table.sheet), () =>
+      await within(describeSheet(table.sheet), () =>
         seriesOfTable(table, settings.table ?? at + 1, { settings, report, fileStem, knownFrequency }),
       ),
     );
@@ -107,7 +107,7 @@ export async function readInput(input: Input, name: string, options: ReadOptions
     return await readWith({});
   } catch (error) {
     if (error instanceof Refusal && looksGarbled(error.message, options.encoding)) {
-      const encodings = await likelyEncodings(await headOf(input));
+      const encodings = await likelyEncodings(await readHead(input));
       const remedies = encodings.map((encoding) => ({ settings: { encoding } }));
       throw await withAdvice(
         new SettingNeeded(`${error.message}. The file is in another encoding`, remedies),

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { isRefusal } from '@leadline/domain';
 import { bytesInput, fileInput } from './formats/input';
-import type { ReadJob, ReadReply } from './read-apart';
+import type { ReadJob, ReadReply } from './read-in-thread';
 import { readInput } from './read-series';
 
 const { content, name, options } = workerData as ReadJob;

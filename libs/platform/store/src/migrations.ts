@@ -30,7 +30,7 @@ export function readMigrations(): Migration[] {
   return names.map((name) => ({ name, sql: readFileSync(`${folder}/${name}/migration.sql`, 'utf8') }));
 }
 
-const checksumOf = (sql: string): string => createHash('sha256').update(sql).digest('hex');
+const sha256 = (sql: string): string => createHash('sha256').update(sql).digest('hex');
 
 /** Changes nothing. Refuses a history that is not the start of these migrations. */
 export async function pendingMigrations(session: Session, migrations = readMigrations()): Promise<Migration[]> {
@@ -44,7 +44,7 @@ export async function pendingMigrations(session: Session, migrations = readMigra
     const ours = migrations.find((migration) => migration.name === name);
     if (!ours)
       throw new Refusal(`The database was written by a newer Leadline (migration ${name}). Upgrade to open it`);
-    if (checksumOf(ours.sql) !== checksum)
+    if (sha256(ours.sql) !== checksum)
       throw new Refusal(`Migration ${name} differs from the one that this database applied`);
   }
   return migrations.filter(({ name }) => !applied.some((row) => row.name === name));
@@ -59,7 +59,7 @@ export async function migrate(session: Session, migrations = readMigrations()): 
       await session.script(sql);
       await session.query(
         'insert into _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count) values ($1, $2, $3, now(), 1)',
-        [randomUUID(), checksumOf(sql), name],
+        [randomUUID(), sha256(sql), name],
       );
     }
     await session.script('commit');

@@ -1,15 +1,15 @@
-/** A number is one that the format itself typed. Typed dates arrive as ISO text. */
+/** A cell is a number only where the format types it so, as a workbook does. Typed dates arrive as ISO text. */
 export type Cell = string | number;
-/** May be shorter than its neighbours. */
+/** A row may be shorter than its neighbours. */
 export type Row = readonly (Cell | undefined)[];
 
-export function textOf(cell: Cell | undefined): string {
+export function cellText(cell: Cell | undefined): string {
   return cell === undefined ? '' : String(cell).trim();
 }
 
-/** One spelling for a name, without what cannot be seen or should not reach a terminal. */
-export function nameFrom(cell: Cell | undefined): string {
-  return textOf(cell)
+/** Normalises a name, and removes invisible characters and those that would control a terminal. */
+export function cleanName(cell: Cell | undefined): string {
+  return cellText(cell)
     .normalize()
     .replace(/\p{Cf}/gu, '')
     .replace(/[\s\p{Cc}]+/gu, ' ')
@@ -17,22 +17,22 @@ export function nameFrom(cell: Cell | undefined): string {
 }
 
 export function isBlankRow(row: Row): boolean {
-  return row.every((cell) => textOf(cell) === '');
+  return row.every((cell) => cellText(cell) === '');
 }
 
-/** For a message: short, and with control characters escaped. */
+/** Quotes a cell for a message, cut short and with control characters escaped. */
 export function quoted(cell: Cell | undefined): string {
-  const text = textOf(cell);
+  const text = cellText(cell);
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 59)}…` : text);
 }
 
-/** As spreadsheets letter them: A, B, ..., AA. */
+/** Names a column as spreadsheets do: A, B, ..., AA. */
 export function columnLetter(index: number): string {
   return (index < 26 ? '' : columnLetter(Math.floor(index / 26) - 1)) + String.fromCharCode(65 + (index % 26));
 }
 
 /** A value from JSON, Parquet or a database. */
-export function cellOf(value: unknown): Cell {
+export function cellFromValue(value: unknown): Cell {
   if (typeof value === 'string') return value;
   if (typeof value === 'number') return Number.isNaN(value) ? '' : value;
   if (typeof value === 'bigint') return Number(value);

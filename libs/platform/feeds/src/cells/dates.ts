@@ -1,5 +1,5 @@
 import { dayOf, periodStart, type Day, type Frequency } from '@leadline/domain';
-import { textOf, type Cell } from './cell';
+import { cellText, type Cell } from './cell';
 import { monthNamed } from './month-names';
 
 export type DateOrder = 'dmy' | 'mdy' | 'ymd';
@@ -50,13 +50,13 @@ function validDay(year: number, month: number, day: number): Day {
   return day <= 28 || result < dayOf(year, month + 1, 1) ? result : NaN;
 }
 
-/** Whether a cell that is no valid date is so for its year. */
+/** Whether the text has a year outside the range that can be read. */
 export function hasRemoteYear(text: string): boolean {
   const year = Number(/(?<!\d)\d{4}(?!\d)/.exec(text)?.[0]);
   return year < YEARS.first || year > YEARS.last;
 }
 
-export function yearOf(digits: string): number {
+export function fullYear(digits: string): number {
   const year = Number(digits);
   if (digits.length !== 2) return year;
   return year + (2000 + year <= LATEST_SHORT_YEAR ? 2000 : 1900);
@@ -68,7 +68,7 @@ function certain(day: Day, precision: Frequency): WrittenDate {
 
 function written(year: string, month: number | undefined, day: number, precision: Frequency): WrittenDate | undefined {
   if (month === undefined) return undefined;
-  return { ...certain(validDay(yearOf(year), month, day), precision), shortYear: year.length === 2 };
+  return { ...certain(validDay(fullYear(year), month, day), precision), shortYear: year.length === 2 };
 }
 
 function quarter(year: string, number: string): WrittenDate | undefined {
@@ -92,9 +92,9 @@ function isoWeek(year: string, week: string): WrittenDate {
 function threeNumbers([, first, separator, second, third]: string[]): WrittenDate {
   const shortYear = third.length === 2;
   return {
-    dmy: validDay(yearOf(third), Number(second), Number(first)),
-    mdy: validDay(yearOf(third), Number(first), Number(second)),
-    ymd: shortYear && first.length === 2 ? validDay(yearOf(first), Number(second), Number(third)) : NaN,
+    dmy: validDay(fullYear(third), Number(second), Number(first)),
+    mdy: validDay(fullYear(third), Number(first), Number(second)),
+    ymd: shortYear && first.length === 2 ? validDay(fullYear(first), Number(second), Number(third)) : NaN,
     precision: 'daily',
     dotted: separator === '.',
     shortYear,
@@ -150,7 +150,7 @@ function countedDate(digits: string): WrittenDate | undefined {
 
 /** Undefined when the cell is not shaped like a date; NaN days when it is, but no such day exists. */
 export function readDate(cell: Cell | undefined, underDateHeader = false): WrittenDate | undefined {
-  const raw = textOf(cell);
+  const raw = cellText(cell);
   if (raw.length > 80 || !/\d/.test(raw)) return undefined;
   const text = raw
     .toLowerCase()
@@ -178,7 +178,7 @@ export function isExistingDate(cell: Cell | undefined): boolean {
   return date !== undefined && [date.dmy, date.mdy, date.ymd].some((day) => !Number.isNaN(day));
 }
 
-/** A date that could not be a number. */
+/** Whether a cell is a date that could not be a number. */
 export function isSpelledDate(cell: Cell | undefined): boolean {
   const date = typeof cell === 'string' ? readDate(cell) : undefined;
   return date !== undefined && !date.bare;
@@ -186,12 +186,12 @@ export function isSpelledDate(cell: Cell | undefined): boolean {
 
 /** A time with no date, which is how quote sites mark a day that is not over. */
 export function isClockTime(cell: Cell | undefined): boolean {
-  return /^\d\d?:\d\d(?::\d\d)? ?(?:[ap]\.?m\.?)?(?: [a-z]{2,4})?$/i.test(textOf(cell));
+  return /^\d\d?:\d\d(?::\d\d)? ?(?:[ap]\.?m\.?)?(?: [a-z]{2,4})?$/i.test(cellText(cell));
 }
 
 /** A month or quarter with no year, such as Jan, M01 or Q1. */
 export function isPartOfYear(cell: Cell | undefined): boolean {
-  const text = textOf(cell);
+  const text = cellText(cell);
   return /^(?:[mq]\d\d?|qtr ?\d|\p{L}{3,10}\.?)$/iu.test(text) && readDate(`2000 ${text}`) !== undefined;
 }
 

@@ -1,4 +1,4 @@
-import { textOf, type Cell } from './cell';
+import { cellText, type Cell } from './cell';
 
 export type DecimalMark = 'point' | 'comma';
 
@@ -26,7 +26,7 @@ const STYLES: [RegExp, DecimalMark | undefined][] = [
 ];
 
 export function isMissing(cell: Cell | undefined): boolean {
-  return typeof cell !== 'number' && MISSING.test(textOf(cell));
+  return typeof cell !== 'number' && MISSING.test(cellText(cell));
 }
 
 function readDigits(digits: string, power: number): WrittenNumber | undefined {
@@ -84,14 +84,14 @@ export function readNumber(cell: Cell | undefined, percentAsFraction = false): W
 
 /** Whether a cell is written like the code 008, which no quantity is. */
 export function isZeroPadded(cell: Cell | undefined): boolean {
-  return /^0\d+$/.test(textOf(cell));
+  return /^0\d+$/.test(cellText(cell));
 }
 
 export function isNumber(cell: Cell | undefined): boolean {
   return readNumber(cell) !== undefined;
 }
 
-/** Neither a number nor a mark for a missing one. */
+/** Whether a cell is neither a number nor a mark for a missing one. */
 export function isWords(cell: Cell | undefined): boolean {
   return !isMissing(cell) && !isNumber(cell);
 }

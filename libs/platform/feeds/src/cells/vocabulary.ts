@@ -1,8 +1,8 @@
-import { textOf, type Cell } from './cell';
+import { cellText, type Cell } from './cell';
 
 /** Lower-case words, so that `realtime_start`, `Realtime Start:` and `realtimeStart` are one header. */
-function wordsOf(cell: Cell | undefined): string {
-  return textOf(cell)
+function headerWords(cell: Cell | undefined): string {
+  return cellText(cell)
     .slice(0, 100)
     .replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ')
     .toLowerCase()
@@ -14,7 +14,7 @@ function wordsOf(cell: Cell | undefined): string {
 function headerTest(alternatives: string): (cell: Cell | undefined) => boolean {
   const pattern = new RegExp(`^(?:${alternatives})$`, 'u');
   const matchesNothing = pattern.test('');
-  return (cell) => (/\p{L}/u.test(textOf(cell)) ? pattern.test(wordsOf(cell)) : matchesNothing);
+  return (cell) => (/\p{L}/u.test(cellText(cell)) ? pattern.test(headerWords(cell)) : matchesNothing);
 }
 
 export const namesRelease = headerTest(

@@ -9,7 +9,7 @@ export interface FeedContext {
   env: Record<string, string | undefined>;
   /** By source: the cursor of its last stored delivery. */
   cursors: Record<string, string>;
-  /** Of the series already stored, for a file too short to show its own. */
+  /** The frequencies of the stored series, for a file too short to show its own. */
   frequencies?: Record<string, Frequency>;
   /** The feed has stored series, so a file or folder that is not there has gone missing. */
   wasLoaded?: boolean;
@@ -21,7 +21,7 @@ export interface FeedContext {
 }
 
 /** Our own connectors can also leave a file on disk, and say how their content is written. */
-export interface OwnDownload extends Omit<Download, 'content'> {
+export interface BuiltInDownload extends Omit<Download, 'content'> {
   content: Download['content'] | Input;
   /** Names a series that has no other name; the feed's name by default. */
   fileName?: string;
@@ -34,7 +34,7 @@ export interface OwnDownload extends Omit<Download, 'content'> {
   only?: string[];
 }
 
-export interface OwnKit extends Kit {
+export interface BuiltInKit extends Kit {
   context: FeedContext;
   /** Replaces each `${NAME}` with its secret. */
   expand(template: string, encode?: (secret: string, position: number) => string): string;
@@ -42,7 +42,7 @@ export interface OwnKit extends Kit {
   hide(secret: string): void;
 }
 
-export type OwnConnector<Options> = (options: Options, kit: OwnKit) => Promise<OwnDownload[]>;
+export type BuiltInConnector<Options> = (options: Options, kit: BuiltInKit) => Promise<BuiltInDownload[]>;
 
 /** A fault of the source that outlasted the retries. Unlike other refusals, it may have passed by the next fetch. */
 export class SourceFault extends Refusal {}

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { messageOf, Refusal, type FeedOf } from '@leadline/domain';
 import { createJiti } from 'jiti';
 import { z } from 'zod';
-import type { OwnConnector } from './built-in';
+import type { BuiltInConnector } from './built-in';
 import { installedConnector } from './confinement';
 import type { Connector } from './connector';
 
@@ -31,7 +31,7 @@ async function load(module: string, path: string): Promise<Connector> {
   return connector as Connector;
 }
 
-export const fetchCustom: OwnConnector<FeedOf<'custom'>> = async (feed, kit) => {
+export const fetchCustom: BuiltInConnector<FeedOf<'custom'>> = async (feed, kit) => {
   const { trusted, workspace, connectors } = kit.context;
   const path = trusted ? resolve(workspace, feed.module) : installedConnector(feed.module, connectors);
   const connector = await load(feed.module, path);

@@ -6,7 +6,7 @@ import type { FeedOf } from '@leadline/domain';
 import { glob, isDynamicPattern } from 'tinyglobby';
 import { fileInput, type Input } from '../formats/input';
 import { stemOf, within } from '../read-series';
-import { SourceFault, type FeedContext, type OwnConnector } from './built-in';
+import { SourceFault, type FeedContext, type BuiltInConnector } from './built-in';
 import { confinePattern, isInside, outsideData } from './confinement';
 import { openForWriting } from './open-files';
 
@@ -14,16 +14,16 @@ const DATA_FILE = /\.(?:csv|tsv|txt|xlsx|xlsm|xls|json|jsonl|ndjson|parquet)(?:\
 /** Office lock files, hidden files, READMEs, and the names that browsers and transfer tools give to unfinished ones. */
 const NOT_DATA = /^(?:~\$|\.|readme\b)|(?:~|\.(?:tmp|temp|part|partial|filepart|crdownload|download|swp))$/i;
 const QUIET_MILLISECONDS = 300;
-/** For text that stops in the middle of a line. */
+/** Text that stops in the middle of a line is given longer, since it is likelier to be unfinished. */
 const LONG_QUIET_MILLISECONDS = 2000;
 const LONGEST_STALL_MILLISECONDS = 3_600_000;
 
-const statOf = (path: string): Promise<Stats | undefined> => stat(path).catch(() => undefined);
-const versionOf = (stats: Stats | undefined): string => `${stats?.size ?? 0} ${stats?.mtimeMs ?? 0}`;
+const statIfPresent = (path: string): Promise<Stats | undefined> => stat(path).catch(() => undefined);
+const fileVersion = (stats: Stats | undefined): string => `${stats?.size ?? 0} ${stats?.mtimeMs ?? 0}`;
 
 async function matches(pattern: string, workspace: string): Promise<string[]> {
   const literal = resolve(workspace, pattern);
-  const stats = await statOf(literal);
+  const stats = await statIfPresent(literal);
   if (stats && !stats.isDirectory()) return [literal];
   const paths = await glob(stats ? '*' : pattern, {
     cwd: stats ? literal : workspace,
@@ -51,18 +51,18 @@ async function stopsMidLine(path: string, size: number): Promise<boolean> {
 
 /** The file's size and time once it has been left alone for a moment; undefined while something is still writing it. */
 async function statWhenSettled(path: string, signal: AbortSignal | undefined): Promise<Stats | undefined> {
-  const stats = await statOf(path);
+  const stats = await statIfPresent(path);
   if (!stats) return undefined;
   const age = Math.abs(Date.now() - stats.mtimeMs);
   if (age > LONG_QUIET_MILLISECONDS || !stats.isFile()) return stats;
   const quiet = (await stopsMidLine(path, stats.size)) ? LONG_QUIET_MILLISECONDS : QUIET_MILLISECONDS;
   await sleep(Math.max(0, quiet - age), undefined, { signal });
-  return versionOf(await statOf(path)) === versionOf(stats) ? stats : undefined;
+  return fileVersion(await statIfPresent(path)) === fileVersion(stats) ? stats : undefined;
 }
 
 /** Leaves out a file whose writer has paused in the middle of a line, where 1234 would read as 12. */
 async function withoutStalled(paths: string[]): Promise<string[]> {
-  const stats = await Promise.all(paths.map(statOf));
+  const stats = await Promise.all(paths.map(statIfPresent));
   const sizes = new Map(paths.map((path, at) => [path, stats[at]?.size ?? 0]));
   const recent = paths.filter((_, at) => Date.now() - (stats[at]?.mtimeMs ?? 0) < LONGEST_STALL_MILLISECONDS);
   const stalled = new Set<string>();
@@ -74,7 +74,7 @@ async function withoutStalled(paths: string[]): Promise<string[]> {
 /** The file is hashed first and read later. It must be the same file both times. */
 function unchanging(input: Input, path: string, version: string): Input {
   const assertUnchanged = async (): Promise<void> => {
-    if (versionOf(await statOf(path)) !== version) throw new SourceFault('it changed while it was being read');
+    if (fileVersion(await statIfPresent(path)) !== version) throw new SourceFault('it changed while it was being read');
   };
   return {
     size: input.size,
@@ -91,13 +91,13 @@ async function refuseMissing(pattern: string, workspace: string): Promise<void> 
   const parts = pattern.split('/');
   const firstDynamic = parts.findIndex((part) => part !== '' && isDynamicPattern(part));
   const fixed = firstDynamic < 0 ? pattern : parts.slice(0, firstDynamic).join('/');
-  if (!(await statOf(resolve(workspace, fixed))))
+  if (!(await statIfPresent(resolve(workspace, fixed))))
     throw new SourceFault(`${fixed} is gone. Put it back, or change the feed's \`path\``);
 }
 
 type FileSource = Pick<FeedOf<'file'>, 'path' | 'read'> & Partial<Pick<FeedOf<'file'>, 'source'>>;
 
-export const fetchFiles: OwnConnector<FileSource> = async (feed, { context }) => {
+export const fetchFiles: BuiltInConnector<FileSource> = async (feed, { context }) => {
   const paths = context.trusted
     ? await matches(feed.path, context.workspace)
     : await confinedMatches(feed.path, context);
@@ -110,7 +110,7 @@ export const fetchFiles: OwnConnector<FileSource> = async (feed, { context }) =>
     const source = relative(context.workspace, path).replaceAll(sep, '/');
     const stats = await statWhenSettled(path, context.signal);
     if (!stats) continue;
-    const content = unchanging(await within(source, () => fileInput(path)), path, versionOf(stats));
+    const content = unchanging(await within(source, () => fileInput(path)), path, fileVersion(stats));
     // A workspace that was sent to a cluster has been unpacked there, so its files' times say nothing.
     const modifiedAt = context.trusted ? stats.mtimeMs : undefined;
     downloads.push({ source, fileName: basename(path), content, namedApart, modifiedAt });

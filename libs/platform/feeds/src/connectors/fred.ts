@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { formatDay, parseDay, Refusal, type FeedOf } from '@leadline/domain';
 import Papa from 'papaparse';
 import { z } from 'zod';
-import { SourceFault, type OwnConnector, type OwnDownload, type OwnKit } from './built-in';
+import { SourceFault, type BuiltInConnector, type BuiltInDownload, type BuiltInKit } from './built-in';
 import { fetchFiles } from './file';
 import { textOfReply } from './reply';
 
@@ -42,10 +42,10 @@ class FredSeries {
   constructor(
     private readonly id: string,
     private readonly feed: FeedOf<'fred'>,
-    private readonly kit: OwnKit,
+    private readonly kit: BuiltInKit,
   ) {}
 
-  async download(): Promise<OwnDownload> {
+  async download(): Promise<BuiltInDownload> {
     const rows = await this.vintageRows().catch(async (error: unknown) => {
       if (!(error instanceof NoVintages)) throw error;
       // Without a real-time span, FRED stamps each row with today, which is no release date.
@@ -116,13 +116,13 @@ class FredSeries {
   }
 }
 
-export const fetchFred: OwnConnector<FeedOf<'fred'>> = async (feed, kit) => {
+export const fetchFred: BuiltInConnector<FeedOf<'fred'>> = async (feed, kit) => {
   const entries = Object.entries(feed.series);
   const only = entries.filter(([, { fileOnly }]) => fileOnly).map(([name]) => name);
   if (entries.length === 0) throw new Refusal('A fred feed needs the ids of its series, as the keys of `series`');
   if (only.length > 0 && feed.path === undefined)
     throw new Refusal(`${only[0]} is fileOnly, so the feed needs a \`path\``);
-  const downloads: OwnDownload[] = [];
+  const downloads: BuiltInDownload[] = [];
   for (const [name, { from = name, fileOnly }] of entries) {
     if (!fileOnly) downloads.push(await new FredSeries(from, feed, kit).download());
   }

@@ -4,7 +4,7 @@ import Papa from 'papaparse';
 import pg from 'pg';
 import Cursor from 'pg-cursor';
 import { LIMITS, refuseBytesAbove } from '../limits';
-import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, SourceFault, type OwnConnector } from './built-in';
+import { DEFAULT_RETRIES, DEFAULT_TIMEOUT_SECONDS, SourceFault, type BuiltInConnector } from './built-in';
 
 const BATCH_ROWS = 10_000;
 /** Error classes that may pass: connection, rollback, resources, and a server that is starting or stopping. */
@@ -55,7 +55,7 @@ async function query(
   }
 }
 
-export const fetchPostgres: OwnConnector<FeedOf<'postgres'>> = async (feed, kit) => {
+export const fetchPostgres: BuiltInConnector<FeedOf<'postgres'>> = async (feed, kit) => {
   const source = `postgres:${feed.connection}`;
   const url = kit.expand(feed.connection);
   if (!/^postgres(?:ql)?:\/\//.test(url))

@@ -19,8 +19,8 @@ export interface Request {
   retries?: number;
 }
 
-/** Zero gives up. A rate limit that names no wait gets a minute in all, since that is the usual window. */
-function delayOf({ computedValue, retryAfter, error }: RetryObject): number {
+/** A delay of zero ends the retries. A rate limit that names no wait gets a minute in all, since that is the usual window. */
+function retryDelay({ computedValue, retryAfter, error }: RetryObject): number {
   return retryAfter === undefined && error.response?.statusCode === 429 ? computedValue * 4 : computedValue;
 }
 
@@ -49,7 +49,7 @@ async function send(
       limit: retries ?? DEFAULT_RETRIES,
       statusCodes: PASSING_STATUSES,
       maxRetryAfter: LONGEST_WAIT_MILLISECONDS,
-      calculateDelay: delayOf,
+      calculateDelay: retryDelay,
     },
     hooks: {
       beforeRedirect: [

@@ -1,8 +1,8 @@
 import { Refusal, type FeedOf } from '@leadline/domain';
 import { LIMITS, refuseBytesAbove } from '../limits';
-import type { OwnConnector } from './built-in';
+import type { BuiltInConnector } from './built-in';
 import type { Reply } from './connector';
-import { conditionOf, cursorOf, expandHeaders, expandUrl } from './http';
+import { conditionalHeaders, cursorFromReply, expandHeaders, expandUrl } from './http';
 import { describeStatus, textOfReply } from './reply';
 import { redactUrl } from './secrets';
 
@@ -23,7 +23,7 @@ function isTooLarge(reply: Reply): boolean {
 }
 
 /** Always asks for the whole history: `updatedAfter` would bring deletions, which a plain table cannot tell from gaps. */
-export const fetchSdmx: OwnConnector<FeedOf<'sdmx'>> = async (feed, kit) => {
+export const fetchSdmx: BuiltInConnector<FeedOf<'sdmx'>> = async (feed, kit) => {
   const path = [feed.flow, feed.key]
     .map((part) => encodeURIComponent(part).replace(/%2[BC]/g, decodeURIComponent))
     .join('/');
@@ -74,11 +74,11 @@ export const fetchSdmx: OwnConnector<FeedOf<'sdmx'>> = async (feed, kit) => {
     return reply;
   }
 
-  const reply = await fetchYears(firstYear, lastYear, conditionOf(kit.cursors[source]));
+  const reply = await fetchYears(firstYear, lastYear, conditionalHeaders(kit.cursors[source]));
   if (reply.status === 304) return [];
   // The whole history was asked for, so an empty result is never a mere lack of news.
   if (bodies.length === 0)
     throw new Refusal(`${source} has no series for its flow and key. One of them is wrong, or has been retired`);
-  const cursor = !isTooLarge(reply) ? cursorOf(reply) : undefined;
+  const cursor = !isTooLarge(reply) ? cursorFromReply(reply) : undefined;
   return [{ source, content: Buffer.concat(bodies), cursor, read: { missing: [], ...feed.read } }];
 };

@@ -4,7 +4,7 @@ import { confineVariable } from './confinement';
 
 export const SECRET_PARAMETER = /key|token|secret|passw|pwd|signature|^sig$|auth|credential/i;
 
-/** Without a password or keys, even those typed into the URL itself. A `${NAME}` stays, since it gives nothing away. */
+/** Removes a password and keys, even those typed into the URL itself. A `${NAME}` stays, since it gives nothing away. */
 export function redactUrl(url: string): string {
   return url
     .replace(/(?<=\/\/)[^/?#]*@/, '')

@@ -25,10 +25,7 @@ function startOfLine(line: string): string {
 
 /** The delimiter that leaves the most dates and numbers whole. Counting fields is misled by titles and decimal commas. */
 function chooseDelimiter(head: string): string {
-  const sample = head
-    .split('\n', 200)
-    .map(startOfLine)
-    .join('\n');
+  const sample = head.split('\n', 200).map(startOfLine).join('\n');
   const scores = DELIMITERS.map((delimiter) => {
     if (!sample.includes(delimiter)) return 0;
     const rows = parse(sample, delimiter, false).data.filter((row) => row.length > 1);
@@ -56,7 +53,7 @@ function swallowsData(row: string[], unclosed: boolean, delimiter: string): bool
   });
 }
 
-async function* batchesOf(text: Text, delimiter: string): AsyncGenerator<Row[]> {
+async function* readBatches(text: Text, delimiter: string): AsyncGenerator<Row[]> {
   let rest = '';
   let rowsBefore = 0;
   const take = (unfinished: boolean): Row[] => {
@@ -86,6 +83,6 @@ export function delimitedSheet(text: Text, stated: string | undefined): Sheet {
   return {
     delimiter,
     description: `${text.encoding} text, delimited by ${JSON.stringify(delimiter)}`,
-    batches: batchesOf(text, delimiter),
+    batches: readBatches(text, delimiter),
   };
 }

@@ -1,7 +1,7 @@
 import { read, SSF, type CellObject, type WorkBook } from '@e965/xlsx';
 import { formatDay, messageOf, Refusal } from '@leadline/domain';
 import { Unzip, UnzipInflate } from 'fflate';
-import { cellOf, type Cell, type Row } from '../cells/cell';
+import { cellFromValue, type Cell, type Row } from '../cells/cell';
 import { spreadsheetEpoch } from '../cells/dates';
 import { LIMITS, refuseAbove, refuseExpansion } from '../limits';
 import type { Sheet } from './sheet';
@@ -37,7 +37,7 @@ function openWorkbook(bytes: Buffer): WorkBook {
 function cellReader(countsFrom1904: boolean, percentAsFraction: boolean): (cell: CellObject | undefined) => Cell {
   const epoch = spreadsheetEpoch(countsFrom1904);
   const kinds = new Map<string, 'date' | 'percent' | 'number'>();
-  const kindOf = (format: string): string => {
+  const classify = (format: string): string => {
     const percent = format.replace(/"[^"]*"|\\./g, '').includes('%');
     kinds.set(format, isDateFormat(format) ? 'date' : percent ? 'percent' : 'number');
     return kinds.get(format) ?? 'number';
@@ -46,11 +46,11 @@ function cellReader(countsFrom1904: boolean, percentAsFraction: boolean): (cell:
     if (cell?.f !== undefined && (cell.t === 'z' || cell.v === undefined)) return `=${cell.f} (never calculated)`;
     if (cell?.v === undefined || cell.t === 'z') return '';
     if (cell.t === 'e') return ERROR_TEXTS[Number(cell.v)] ?? '#N/A';
-    if (cell.v instanceof Date) return cellOf(cell.v);
+    if (cell.v instanceof Date) return cellFromValue(cell.v);
     if (typeof cell.v !== 'number') return String(cell.v);
     if (Number.isNaN(cell.v)) return '(unreadable)';
     const format = String(cell.z ?? '');
-    const kind = kinds.get(format) ?? kindOf(format);
+    const kind = kinds.get(format) ?? classify(format);
     if (kind === 'percent' && !percentAsFraction) return Number((cell.v * 100).toPrecision(15));
     if (kind !== 'date' || Math.abs(cell.v) > 1e6) return cell.v;
     // Excel counts a 29 February 1900 that never was.

@@ -9,7 +9,7 @@ const CHUNK_BYTES = 64 * 1024;
 
 /** Bytes that can be read more than once, without holding them all. */
 export interface Input {
-  /** Before any decompression. */
+  /** The size in bytes, before any decompression. */
   size: number;
   /** Lets another thread read the same bytes. */
   file?: { path: string; assertUnchanged(): Promise<void> };
@@ -65,7 +65,7 @@ export function gunzipped(input: Input): Input {
 }
 
 /** At least the first 64 kB, or all there is. */
-export async function headOf(input: Input): Promise<Buffer> {
+export async function readHead(input: Input): Promise<Buffer> {
   const chunks: Uint8Array[] = [];
   let total = 0;
   for await (const chunk of input.chunks()) {
@@ -75,7 +75,7 @@ export async function headOf(input: Input): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-export async function wholeOf(input: Input, limit: number, what: string): Promise<Buffer> {
+export async function readWhole(input: Input, limit: number, what: string): Promise<Buffer> {
   refuseBytesAbove(input.size, limit, what);
   const chunks: Uint8Array[] = [];
   let total = 0;

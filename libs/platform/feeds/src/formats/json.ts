@@ -1,6 +1,6 @@
 import { messageOf, Refusal } from '@leadline/domain';
 import JSON5 from 'json5';
-import { cellOf, textOf, type Row } from '../cells/cell';
+import { cellFromValue, cellText, type Row } from '../cells/cell';
 import { readDate } from '../cells/dates';
 import { namesSeriesId, namesSeriesPart } from '../cells/vocabulary';
 import { LIMITS, refuseAbove, refuseBytesAbove } from '../limits';
@@ -44,7 +44,8 @@ function keyedByDate(value: unknown): boolean {
 
 function holdsDate(value: unknown): boolean {
   return (
-    !isScalar(value) && Object.values(value as JsonObject).some((field) => isScalar(field) && readDate(cellOf(field)))
+    !isScalar(value) &&
+    Object.values(value as JsonObject).some((field) => isScalar(field) && readDate(cellFromValue(field)))
   );
 }
 
@@ -61,10 +62,10 @@ function headedRows(node: JsonObject): Row[] | undefined {
   const header = HEADER_KEYS.map((key) => node[key]).find(isList);
   const rows = Object.values(node).find((value) => isList(value) && value.length > 0 && value.every(isFlatList));
   if (!header || !rows) return undefined;
-  const names = header.map((column) => cellOf(isObject(column) ? column.name : column));
+  const names = header.map((column) => cellFromValue(isObject(column) ? column.name : column));
   const index = isFlatList(node.index) ? node.index : [];
-  const dated = readDate(cellOf(index.at(-1)), true) !== undefined && index.at(-1) !== index.length - 1;
-  const body = (rows as unknown[][]).map((row, at) => (dated ? [index[at], ...row] : row).map(cellOf));
+  const dated = readDate(cellFromValue(index.at(-1)), true) !== undefined && index.at(-1) !== index.length - 1;
+  const body = (rows as unknown[][]).map((row, at) => (dated ? [index[at], ...row] : row).map(cellFromValue));
   return [dated ? ['date', ...names] : names, ...body];
 }
 
@@ -74,11 +75,14 @@ function columnRows(node: JsonObject): Row[] | undefined {
     const list = isObject(value) && Object.hasOwn(value, '0') && !keyedByDate(value) ? Object.values(value) : value;
     return isFlatList(list) && list.length > 0 ? [{ name, list }] : [];
   });
-  const dates = columns.find(({ list }) => readDate(cellOf(list.at(-1)), true));
+  const dates = columns.find(({ list }) => readDate(cellFromValue(list.at(-1)), true));
   if (columns.length < 2 || !dates) return undefined;
   const uneven = columns.find(({ list }) => list.length !== dates.list.length);
   if (uneven) throw new Refusal(`the lists "${dates.name}" and "${uneven.name}" differ in length`);
-  return [columns.map(({ name }) => name), ...dates.list.map((_, at) => columns.map(({ list }) => cellOf(list[at])))];
+  return [
+    columns.map(({ name }) => name),
+    ...dates.list.map((_, at) => columns.map(({ list }) => cellFromValue(list[at]))),
+  ];
 }
 
 function tableRows(node: unknown): Row[] | undefined {
@@ -91,7 +95,7 @@ function tableRows(node: unknown): Row[] | undefined {
   const items = isList(node) ? node.filter((item) => item !== null) : [];
   if (items.length === 0) return undefined;
   if (items.every(isFlatList)) {
-    const rows = items.map((row) => row.map(cellOf));
+    const rows = items.map((row) => row.map(cellFromValue));
     const timed = rows[0].length === 2 && typeof rows[0][0] === 'number' && readDate(rows[0][0], true);
     return timed ? [['date', 'value'], ...rows] : rows;
   }
@@ -102,16 +106,16 @@ function tableRows(node: unknown): Row[] | undefined {
   throw new Refusal(`item ${stray + 1} of a list of records is not a record`);
 }
 
-function subjectOf(node: JsonObject): string | undefined {
+function findSubject(node: JsonObject): string | undefined {
   const keys = Object.keys(node).filter((key) => typeof node[key] === 'string');
   const key = keys.find(namesSeriesId) ?? keys.find(namesSeriesPart);
-  return key === undefined ? undefined : textOf(cellOf(node[key]));
+  return key === undefined ? undefined : cellText(cellFromValue(node[key]));
 }
 
 function* sheetsIn(node: unknown, path: string[], inherited: string | undefined): Generator<Sheet> {
   refuseAbove(path.length, LIMITS.nesting, 'levels of nesting');
   if (isScalar(node) || isFlatList(node)) return;
-  const subject = (isObject(node) ? subjectOf(node) : undefined) ?? inherited;
+  const subject = (isObject(node) ? findSubject(node) : undefined) ?? inherited;
   const rows = tableRows(node);
   if (rows) {
     const [key = ''] = path.slice(-1);
@@ -144,21 +148,21 @@ export async function jsonSheets(text: Text): Promise<Sheet[]> {
 async function* lineBatches(text: Text, layout: RecordLayout): AsyncGenerator<Row[]> {
   let rest = '';
   let lineNumber = 0;
-  const rowOf = (line: string): Row => {
+  const toRow = (line: string): Row => {
     lineNumber++;
     if (line.trim() === '') return [];
     const value = parseJson(line, `line ${lineNumber}`);
-    if (isObject(value)) return layout.rowOf(value);
-    if (isFlatList(value)) return value.map(cellOf);
+    if (isObject(value)) return layout.toRow(value);
+    if (isFlatList(value)) return value.map(cellFromValue);
     throw new Refusal(`line ${lineNumber} is not a record`);
   };
   for await (const chunk of text.chunks()) {
     const lines = (rest + chunk).split('\n');
     rest = lines.pop() ?? '';
-    yield lines.map(rowOf);
+    yield lines.map(toRow);
     refuseBytesAbove(rest.length, LIMITS.rowBytes, `line ${lineNumber + 1}`);
   }
-  yield [rowOf(rest)];
+  yield [toRow(rest)];
 }
 
 export function jsonLinesSheet(text: Text): Sheet {

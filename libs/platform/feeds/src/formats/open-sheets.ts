@@ -2,7 +2,7 @@ import { didYouMean, Refusal, type ReadSettings } from '@leadline/domain';
 import { LIMITS } from '../limits';
 import { SettingNeeded } from '../remedies';
 import { delimitedSheet } from './delimited';
-import { gunzipped, headOf, wholeOf, type Input } from './input';
+import { gunzipped, readHead, readWhole, type Input } from './input';
 import type { Sheet } from './sheet';
 import { openText } from './text';
 
@@ -11,7 +11,7 @@ type Format = NonNullable<ReadSettings['format']>;
 const GZIP = '1f8b';
 const SIGNATURES: Partial<Record<string, Format>> = { '504b0304': 'excel', d0cf11e0: 'excel', '50415231': 'parquet' };
 
-/** By content: downloads often have the wrong extension, or none. */
+/** Goes by the content, because downloads often have the wrong extension or none. */
 function textFormat(head: string, name: string): Format {
   const start = head.trimStart();
   if (/^<(?:[!?]|html|table)/i.test(start)) {
@@ -30,11 +30,11 @@ function textFormat(head: string, name: string): Format {
   return /^\{|^\[\s*[[{\]]/.test(start) || /\.json$/i.test(name) ? 'json' : 'csv';
 }
 
-async function sheetsOf(input: Input, head: Buffer, name: string, settings: ReadSettings): Promise<Sheet[]> {
+async function readByFormat(input: Input, head: Buffer, name: string, settings: ReadSettings): Promise<Sheet[]> {
   let format = settings.format ?? SIGNATURES[head.toString('hex', 0, 4)];
   if (format === 'parquet') {
     const { parquetSheet } = await import('./parquet');
-    return [parquetSheet(await wholeOf(input, LIMITS.bytes, 'the file'))];
+    return [parquetSheet(await readWhole(input, LIMITS.bytes, 'the file'))];
   }
   if (format !== 'excel') {
     const text = await openText(input, head, settings.encoding);
@@ -44,20 +44,20 @@ async function sheetsOf(input: Input, head: Buffer, name: string, settings: Read
     if (format === 'jsonl') return [(await import('./json')).jsonLinesSheet(text)];
   }
   const { excelSheets } = await import('./excel');
-  const bytes = await wholeOf(input, LIMITS.documentBytes, 'the workbook');
+  const bytes = await readWhole(input, LIMITS.documentBytes, 'the workbook');
   return excelSheets(bytes, settings.percent === 'fraction', settings.sheet);
 }
 
 export async function openSheets(packed: Input, name: string, settings: ReadSettings): Promise<Sheet[]> {
   let input = packed;
-  let head = await headOf(input);
+  let head = await readHead(input);
   // Twice, because a server may compress a .gz file again.
   for (let layer = 0; layer < 2 && head.toString('hex', 0, 2) === GZIP; layer++) {
     input = gunzipped(input);
-    head = await headOf(input);
+    head = await readHead(input);
   }
   if (head.length === 0) throw new Refusal('it is empty, so it holds no observations');
-  const sheets = await sheetsOf(input, head, name, settings);
+  const sheets = await readByFormat(input, head, name, settings);
   if (settings.sheet === undefined) return sheets;
   const wanted = sheets.filter((sheet) => sheet.name === settings.sheet);
   if (wanted.length > 0) return wanted;

@@ -1,7 +1,7 @@
 import { messageOf, Refusal } from '@leadline/domain';
 import { parquetMetadata, parquetRead, parquetSchema, type FileMetaData } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { cellOf, type Row } from '../cells/cell';
+import { cellFromValue, type Row } from '../cells/cell';
 import { LIMITS, refuseAbove, refuseExpansion } from '../limits';
 import { columnZones, zonedFormatter } from './parquet-zones';
 import type { Sheet } from './sheet';
@@ -37,14 +37,14 @@ async function* rowsOf(file: ArrayBuffer, metadata: FileMetaData, header: string
     const values = [...columns.values()];
     for (let start = 0; start < count; start += step) {
       yield Array.from({ length: Math.min(step, count - start) }, (_, at) =>
-        values.map((column) => cellOf(column[start + at])),
+        values.map((column) => cellFromValue(column[start + at])),
       );
     }
     rowStart += count;
   }
 }
 
-async function* batchesOf(bytes: Buffer): AsyncGenerator<Row[]> {
+async function* readBatches(bytes: Buffer): AsyncGenerator<Row[]> {
   try {
     const file = new Uint8Array(bytes).buffer;
     const metadata = parquetMetadata(file);
@@ -62,5 +62,5 @@ async function* batchesOf(bytes: Buffer): AsyncGenerator<Row[]> {
 }
 
 export function parquetSheet(bytes: Buffer): Sheet {
-  return { description: 'Parquet', headerAdded: true, batches: batchesOf(bytes) };
+  return { description: 'Parquet', headerAdded: true, batches: readBatches(bytes) };
 }

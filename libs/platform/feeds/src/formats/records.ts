@@ -1,4 +1,4 @@
-import { cellOf, type Cell, type Row } from '../cells/cell';
+import { cellFromValue, type Cell, type Row } from '../cells/cell';
 import { LIMITS, refuseAbove } from '../limits';
 
 export type JsonObject = Record<string, unknown>;
@@ -15,7 +15,7 @@ export class RecordLayout {
     return [...this.columns.keys()];
   }
 
-  rowOf(record: JsonObject): Row {
+  toRow(record: JsonObject): Row {
     const row: Cell[] = [];
     this.place(record, '', row, 0);
     return row;
@@ -26,11 +26,11 @@ export class RecordLayout {
     for (const key in record) {
       const value = record[key];
       if (isObject(value)) this.place(value, `${prefix}${key}.`, row, depth + 1);
-      else row[this.columnOf(prefix + key)] = cellOf(value);
+      else row[this.columnIndex(prefix + key)] = cellFromValue(value);
     }
   }
 
-  private columnOf(key: string): number {
+  private columnIndex(key: string): number {
     const known = this.columns.get(key);
     if (known !== undefined) return known;
     refuseAbove(this.columns.size + 1, LIMITS.columns, 'columns');
@@ -42,7 +42,7 @@ export function recordRows(records: Iterable<JsonObject>): Row[] {
   const layout = new RecordLayout();
   let cells = 0;
   const rows = Array.from(records, (record) => {
-    const row = layout.rowOf(record);
+    const row = layout.toRow(record);
     refuseAbove((cells += row.length), LIMITS.cells, 'cells');
     return row;
   });

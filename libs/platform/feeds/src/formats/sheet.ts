@@ -13,7 +13,7 @@ export interface Sheet {
   countsFrom1904?: boolean;
   /** Set where the header is not a row of the file, so that the first record is row 1. */
   headerAdded?: boolean;
-  /** How it was decoded, for people. */
+  /** How it was decoded, in words for the preview. */
   description: string;
   /** Every row, blank ones too, so that counting gives row numbers. */
   batches: AsyncIterable<Row[]> | Iterable<Row[]>;

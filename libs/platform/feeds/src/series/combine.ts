@@ -1,6 +1,6 @@
 import { Refusal, type SourceSeries } from '@leadline/domain';
 import { SettingNeeded } from '../remedies';
-import { Calendar, finishDraft } from './draft';
+import { Calendar, tidySeries } from './raw-series';
 import type { TableSummary } from './table-series';
 
 export interface FoundSeries {
@@ -38,7 +38,7 @@ function merged(pieces: SourceSeries[]): SourceSeries {
       Int32Array,
       pieces.flatMap((piece) => piece.releases ?? []),
     );
-  return finishDraft({ name, days, values, releases: allReleases }, frequency, new Calendar());
+  return tidySeries({ name, days, values, releases: allReleases }, frequency, new Calendar());
 }
 
 function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {

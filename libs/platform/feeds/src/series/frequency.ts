@@ -12,19 +12,19 @@ function greatestDivisor(a: number, b: number): number {
   return b === 0 ? a : greatestDivisor(b, a % b);
 }
 
-function monthEdgeOf(day: Day): 'start' | 'end' | undefined {
+function monthEdge(day: Day): 'start' | 'end' | undefined {
   if (instantOf(day).getUTCDate() === 1) return 'start';
   return instantOf(day + 1).getUTCDate() === 1 ? 'end' : undefined;
 }
 
 /** `days` are at least two, distinct and ascending. Irregular days are daily observations with gaps. */
-export function frequencyOf(days: ArrayLike<Day>): Frequency {
+export function inferFrequency(days: ArrayLike<Day>): Frequency {
   const gaps = Array.from({ length: days.length - 1 }, (_, at) => days[at + 1] - days[at]);
   const share = (least: number, most: number): number =>
     gaps.filter((gap) => gap >= least && gap <= most).length / gaps.length;
   if (share(1, 4) >= 0.1) return 'daily';
-  const edge = monthEdgeOf(days[0]);
-  if (edge && gaps.every((_, at) => monthEdgeOf(days[at + 1]) === edge)) {
+  const edge = monthEdge(days[0]);
+  if (edge && gaps.every((_, at) => monthEdge(days[at + 1]) === edge)) {
     const months = Array.from(days, (day) => periodIndex(day, 'monthly'));
     const step = months.reduce((divisor, month) => greatestDivisor(month - months[0], divisor), 0);
     return step % 12 === 0 ? 'annual' : step % 3 === 0 ? 'quarterly' : 'monthly';
@@ -36,7 +36,7 @@ export function frequencyOf(days: ArrayLike<Day>): Frequency {
 /** Whether the days fill most of the periods that they span, as a real series does and a misread one does not. */
 export function isRegular(days: Day[]): boolean {
   if (days.length < 2) return false;
-  const frequency = frequencyOf(days);
+  const frequency = inferFrequency(days);
   const span = periodIndex(days[days.length - 1], frequency) - periodIndex(days[0], frequency) + 1;
   if (days.length / span < (frequency === 'daily' ? 0.5 : 0.75)) return false;
   if (frequency === 'daily' || frequency === 'weekly') return true;

@@ -9,9 +9,9 @@ import { describeColumn } from '../tables/plan';
 /** Which series each row of a long table belongs to. */
 export interface Keys {
   columns: TextColumn[];
-  /** By row; absent when all rows have the first key. */
+  /** Each row's key. It is absent when all rows have the first key. */
   ids?: Int32Array;
-  /** By key: its text in each column. */
+  /** For each key, its text in each column. */
   parts: string[][];
 }
 
@@ -48,18 +48,18 @@ function countRepeats(store: BlockStore, { ids }: Keys): number {
 }
 
 /** "Country Name" and "Country Code" are about the same thing. A bare "name" or "id" is about the whole series. */
-function subjectOf(header: string): string {
+function findSubject(header: string): string {
   return header.toLowerCase().replace(/[\W_]?(?:name|id|code|label)$/, '');
 }
 
 /** A code such as 008 makes a poor name where a column beside it, about the same thing, spells it out. */
 function spelledOut(code: TextColumn, labels: TextColumn[]): TextColumn {
   if (!code.texts.every((text) => /^\d/.test(text))) return code;
-  const subject = subjectOf(code.column.name);
+  const subject = findSubject(code.column.name);
   const words = labels.find(
     ({ column, texts }) =>
       column !== code.column &&
-      subjectOf(column.name) === subject &&
+      findSubject(column.name) === subject &&
       texts.length >= code.texts.length &&
       !texts.includes('') &&
       (/label$/i.test(column.name) || code.texts.some(isZeroPadded)),
@@ -79,7 +79,7 @@ function inferKeys(store: BlockStore, none: Keys, across: boolean): Keys {
   // The choice goes by headers as far as it can, so that a file with one series names it as a file with many does.
   const first = [
     ...ids,
-    ...parts.filter(({ column, texts }) => subjectOf(column.name) === '' && !texts.includes('')),
+    ...parts.filter(({ column, texts }) => findSubject(column.name) === '' && !texts.includes('')),
     ...parts,
     ...unheaded.filter(varies),
     ...unheaded,
@@ -87,8 +87,8 @@ function inferKeys(store: BlockStore, none: Keys, across: boolean): Keys {
   let keys = first ? refine(none, first) : none;
   for (const column of ids.length > 0 ? [] : parts.filter((part) => part !== first && !part.texts.includes(''))) {
     const finer = refine(keys, column);
-    const subjects = keys.columns.map((key) => subjectOf(key.column.name));
-    const isNew = !subjects.includes('') && !subjects.includes(subjectOf(column.column.name));
+    const subjects = keys.columns.map((key) => findSubject(key.column.name));
+    const isNew = !subjects.includes('') && !subjects.includes(findSubject(column.column.name));
     if (isNew || finer.parts.length > keys.parts.length) keys = finer;
   }
   const rest = labels.filter((column) => !keys.columns.includes(column) && varies(column));

@@ -16,7 +16,7 @@ import { describeColumn } from '../tables/plan';
 import { isRegular } from './frequency';
 import { settleNumberedPeriods, type KnownFrequency, type RefuseDate } from './numbered-periods';
 
-/** By the id of each distinct text. */
+/** The arrays are indexed by the id of each distinct text. */
 export interface ResolvedDates {
   days: Int32Array;
   precisions: Frequency[];

@@ -1,5 +1,5 @@
 import { type ReadSettings } from '@leadline/domain';
-import { quoted, textOf } from '../cells/cell';
+import { quoted, cellText } from '../cells/cell';
 import type { DecimalMark } from '../cells/numbers';
 import type { BlockStore } from '../tables/block-store';
 import type { NumberColumn } from '../tables/columns';
@@ -71,14 +71,14 @@ export function resolveNumbers(
   const { settings, report } = context;
   const values = column.values.view();
   if (column.stray) {
-    const isQuantity = /^\W{0,3}\d/.test(textOf(column.stray.cell));
+    const isQuantity = /^\W{0,3}\d/.test(cellText(column.stray.cell));
     if (
       isQuantity ||
       store.values.length === 1 ||
       settings.valueColumns ||
       values.some((value) => !Number.isNaN(value))
     ) {
-      const text = textOf(column.stray.cell);
+      const text = cellText(column.stray.cell);
       const remedy = {
         settings: { missing: [...(settings.missing ?? []), text] },
         meaning: 'if it marks a missing value',

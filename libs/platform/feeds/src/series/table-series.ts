@@ -14,8 +14,8 @@ import type { BlockStore } from '../tables/block-store';
 import { columnReference, describeColumn, type Plan } from '../tables/plan';
 import type { Report } from '../tables/report';
 import type { Table } from '../tables/table';
-import { Calendar, distinctDays, finishDraft } from './draft';
-import { draftsOf, seriesName, type DatedDraft } from './drafts';
+import { Calendar, distinctDays, tidySeries } from './raw-series';
+import { splitIntoSeries, seriesName, type DatedRawSeries } from './split-series';
 import { chooseKeys, type Keys } from './keys';
 import { provenOrder, resolveDates, type ResolvedDates } from './resolve-dates';
 import { markProvenBy, resolveNumbers } from './resolve-numbers';
@@ -49,23 +49,23 @@ export interface SeriesOptions {
 const TELLING_DATES = 4;
 
 function chooseFrequency(
-  draft: DatedDraft,
+  raw: DatedRawSeries,
   dates: ResolvedDates,
   calendar: Calendar,
   options: SeriesOptions,
 ): Frequency {
   if (options.settings.frequency) return options.settings.frequency;
-  const days = distinctDays(draft.days);
-  if (days.length >= TELLING_DATES) return calendar.frequencyOf(days);
-  const known = options.knownFrequency(draft.name);
+  const days = distinctDays(raw.days);
+  if (days.length >= TELLING_DATES) return calendar.inferFrequency(days);
+  const known = options.knownFrequency(raw.name);
   // A file that spells out quarters is not monthly, whatever is stored.
-  const fits = known && FREQUENCIES.indexOf(known) >= FREQUENCIES.indexOf(draft.precision);
+  const fits = known && FREQUENCIES.indexOf(known) >= FREQUENCIES.indexOf(raw.precision);
   if (fits && new Set(Array.from(days, (day) => periodStart(day, known))).size === days.length) return known;
-  if (draft.precision !== 'daily' && days.length < 3) return draft.precision;
+  if (raw.precision !== 'daily' && days.length < 3) return raw.precision;
   const telling = days.length === 3 ? days : distinctDays(dates.days);
-  if (telling.length > 1) return calendar.frequencyOf(telling);
+  if (telling.length > 1) return calendar.inferFrequency(telling);
   throw new SettingNeeded(
-    `"${draft.name}" has only the date ${formatDay(days[0])}, which does not show how often it comes`,
+    `"${raw.name}" has only the date ${formatDay(days[0])}, which does not show how often it comes`,
     FREQUENCIES.map((frequency) => ({ settings: { frequency } })),
   );
 }
@@ -136,11 +136,11 @@ export function seriesOfTable(
     summary.dateOrder ??= dates.order;
     summary.decimal ??= marks.find(Boolean);
     const remedies = conflictRemedies(store, keys, plan);
-    for (const draft of draftsOf({ ...naming, dates, hints, settings, report })) {
-      if (draft.values.some((value) => !Number.isNaN(value))) {
-        series.push(finishDraft({ ...draft, remedies }, chooseFrequency(draft, dates, calendar, options), calendar));
-      } else report.note(`Left out "${draft.name}", which has no values`);
-      if (draft.releases)
+    for (const raw of splitIntoSeries({ ...naming, dates, hints, settings, report })) {
+      if (raw.values.some((value) => !Number.isNaN(value))) {
+        series.push(tidySeries({ ...raw, remedies }, chooseFrequency(raw, dates, calendar, options), calendar));
+      } else report.note(`Left out "${raw.name}", which has no values`);
+      if (raw.releases)
         summary.releaseColumn = store.block.release ? describeColumn(store.block.release) : 'the headers';
     }
   }

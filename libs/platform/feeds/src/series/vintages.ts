@@ -1,10 +1,10 @@
 import { periodEnd, Refusal, type Day, type ReadSettings } from '@leadline/domain';
-import { isExistingDate, readDate, yearOf } from '../cells/dates';
+import { isExistingDate, readDate, fullYear } from '../cells/dates';
 import { SettingNeeded } from '../remedies';
 import type { BlockStore } from '../tables/block-store';
 import { Growable, TextColumn } from '../tables/columns';
-import { distinctDays, type Draft } from './draft';
-import { frequencyOf } from './frequency';
+import { distinctDays, type RawSeries } from './raw-series';
+import { inferFrequency } from './frequency';
 import { resolveDates, type ResolvedDates } from './resolve-dates';
 
 export interface VintageColumn {
@@ -29,7 +29,7 @@ function splitHeader(header: string, yearFirst: boolean): DatedHeader | undefine
   const date = dated && separateDigits(dated[2], yearFirst).replaceAll('_', '-');
   if (date && isExistingDate(date)) return { name: dated[1], date };
   const short = /^([A-Za-z_]+)(\d\d)(Q[1-4]|M\d\d?)$/.exec(header);
-  return short ? { name: short[1], date: `${yearOf(short[2])}${short[3]}` } : undefined;
+  return short ? { name: short[1], date: `${fullYear(short[2])}${short[3]}` } : undefined;
 }
 
 function splitHeaders(store: BlockStore): (DatedHeader | undefined)[] {
@@ -88,7 +88,7 @@ export function vintageColumns(
   for (const group of groups.values()) group.sort((a, b) => a.release - b.release);
   if (stated) return groups;
   // Futures are headed by dates too. A vintage knows no later period, and either repeats values or ends near its date.
-  const frequency = days.length > 1 ? frequencyOf(distinctDays(days)) : undefined;
+  const frequency = days.length > 1 ? inferFrequency(distinctDays(days)) : undefined;
   const knownToTheDay = resolved.precisions[0] === 'daily';
   if (!knownToTheDay && frequency === 'daily') return undefined;
   const dateIds = store.dates.ids.view();
@@ -115,7 +115,7 @@ export function unfoldVintages(
   columns: VintageColumn[],
   positions: Iterable<number>,
   dayAt: (position: number) => Day,
-): Omit<Draft, 'name'> {
+): Omit<RawSeries, 'name'> {
   const filled = columns.filter(({ values }) => values.some((value) => !Number.isNaN(value)));
   // A table of new and revised values only leaves the unchanged ones blank.
   const blankIsDropped = unrevisedShare(filled) > 0;
@@ -134,18 +134,18 @@ export function unfoldVintages(
 }
 
 /** Where a value's real-time span ends and no other follows it, a later vintage dropped the period. */
-export function withDroppedPeriods(draft: Draft, releases: Int32Array, ends: Int32Array): Draft {
+export function withDroppedPeriods(raw: RawSeries, releases: Int32Array, ends: Int32Array): RawSeries {
   const keyOf = (day: Day, release: Day): number => day * 2 ** 22 + release;
   const lastEnd = ends.reduce((latest, end) => Math.max(latest, end), -Infinity);
-  const starts = new Set(Array.from(draft.days, (day, at) => keyOf(day, releases[at])));
+  const starts = new Set(Array.from(raw.days, (day, at) => keyOf(day, releases[at])));
   const dropped = Array.from(ends.keys()).filter(
-    (at) => ends[at] < lastEnd && !starts.has(keyOf(draft.days[at], ends[at] + 1)),
+    (at) => ends[at] < lastEnd && !starts.has(keyOf(raw.days[at], ends[at] + 1)),
   );
-  if (dropped.length === 0) return draft;
+  if (dropped.length === 0) return raw;
   return {
-    ...draft,
-    days: Int32Array.from([...draft.days, ...dropped.map((at) => draft.days[at])]),
-    values: Float64Array.from([...draft.values, ...dropped.map(() => NaN)]),
+    ...raw,
+    days: Int32Array.from([...raw.days, ...dropped.map((at) => raw.days[at])]),
+    values: Float64Array.from([...raw.values, ...dropped.map(() => NaN)]),
     releases: Int32Array.from([...releases, ...dropped.map((at) => ends[at] + 1)]),
   };
 }

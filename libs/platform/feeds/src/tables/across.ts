@@ -1,5 +1,5 @@
 import type { ReadSettings } from '@leadline/domain';
-import { isBlankRow, textOf, type Cell, type Row } from '../cells/cell';
+import { isBlankRow, cellText, type Cell, type Row } from '../cells/cell';
 import { isPartOfYear, isSpelledDate, joinDate, readDate } from '../cells/dates';
 import { isNumber, isWords } from '../cells/numbers';
 import { namesDate } from '../cells/vocabulary';
@@ -38,8 +38,8 @@ function twoRowPeriods(years: Row, parts: Row): string[] | undefined {
     return undefined;
   let year = '';
   return Array.from(parts, (part, index) => {
-    if (textOf(years[index]) !== '') year = textOf(years[index]);
-    return isPartOfYear(part) ? joinDate(year, textOf(part), 'M') : '';
+    if (cellText(years[index]) !== '') year = cellText(years[index]);
+    return isPartOfYear(part) ? joinDate(year, cellText(part), 'M') : '';
   });
 }
 
@@ -49,7 +49,7 @@ function periodIndexes(texts: string[]): number[] {
 
 /** Whether a row is a run of periods, as the header of a table that runs across. */
 export function isPeriodRow(row: Row): boolean {
-  const texts = Array.from(row, textOf);
+  const texts = Array.from(row, cellText);
   const periods = periodIndexes(texts);
   if (periods.length < 2 || texts.filter(isNumber).some((text) => !readDate(text))) return false;
   const spelled = periods.filter((index) => isSpelledDate(texts[index])).length;
@@ -59,7 +59,7 @@ export function isPeriodRow(row: Row): boolean {
 
 /** Whether a row of dates is a remark on series that another row names, such as the day that each was published. */
 function isRemark(rows: Row[], at: number, firstData: number, periods: number[]): boolean {
-  const distinct = (row: Row): number => new Set(periods.map((index) => textOf(row[index]))).size;
+  const distinct = (row: Row): number => new Set(periods.map((index) => cellText(row[index]))).size;
   const namesColumns = (row: Row): boolean =>
     distinct(row) === periods.length && periods.every((index) => isWords(row[index]) && !readDate(row[index]));
   const datedLabel = rows[firstData].slice(0, periods[0]).some((cell) => readDate(cell));
@@ -74,7 +74,7 @@ export function planAcross(rows: Row[], at: number, settings: ReadSettings): Pla
   const stacked = twoRowPeriods(rows[at], rows[at + 1] ?? []);
   const stated = settings.layout === 'across';
   if (!stacked && !(stated ? rows[at].some((cell) => readDate(cell)) : isPeriodRow(rows[at]))) return undefined;
-  const texts = stacked ?? Array.from(rows[at], textOf);
+  const texts = stacked ?? Array.from(rows[at], cellText);
   const periods = periodIndexes(texts);
   const start = at + (stacked ? 2 : 1);
   const body = rows.slice(start, start + 200).filter((row) => !isBlankRow(row));
@@ -82,10 +82,10 @@ export function planAcross(rows: Row[], at: number, settings: ReadSettings): Pla
   if (!first) return undefined;
   const names = Array.from(
     { length: periods[0] },
-    (_, index) => textOf(rows[start - 1][index]) || textOf(rows[at][index]),
+    (_, index) => cellText(rows[start - 1][index]) || cellText(rows[at][index]),
   );
   const datedBelow = names.some((name, index) => (namesDate(name) || name === '') && readDate(first[index]));
-  const underDateHeader = at > 0 && namesDate(rows[at - 1][periods[0]]) && textOf(rows[at - 1][periods[1]]) !== '';
+  const underDateHeader = at > 0 && namesDate(rows[at - 1][periods[0]]) && cellText(rows[at - 1][periods[1]]) !== '';
   const runsDown = datedBelow || underDateHeader || periods.some((index) => isSpelledDate(first[index]));
   if (!stated && (runsDown || (!stacked && isRemark(rows, at, rows.indexOf(first), periods)))) return undefined;
   const columns = names.map((name, index) => ({ name, index }));

@@ -1,5 +1,5 @@
 import type { ReadSettings } from '@leadline/domain';
-import { textOf, type Row } from '../cells/cell';
+import { cellText, type Row } from '../cells/cell';
 import { readDate } from '../cells/dates';
 import { Growable, NumberColumn, TextColumn } from './columns';
 import type { Block } from './plan';
@@ -34,8 +34,8 @@ export class BlockStore {
     return this.dates.ids.length;
   }
 
-  dateTextOf(row: Row): string {
-    return this.block.dateText ? this.block.dateText(row) : textOf(row[this.block.date.index]);
+  readDateText(row: Row): string {
+    return this.block.dateText ? this.block.dateText(row) : cellText(row[this.block.date.index]);
   }
 
   isDate(text: string): boolean {
@@ -52,7 +52,7 @@ export class BlockStore {
     }
     this.nextRow = number + 1;
     this.dates.add(dateText, number);
-    for (const text of this.texts) text.add(textOf(row[text.column.index]), number);
+    for (const text of this.texts) text.add(cellText(row[text.column.index]), number);
     for (const values of this.values) values.add(row[values.column.index], number);
   }
 

@@ -1,5 +1,5 @@
 import type { ReadSettings } from '@leadline/domain';
-import { quoted, textOf, type Cell } from '../cells/cell';
+import { quoted, cellText, type Cell } from '../cells/cell';
 import { isMissing, readNumber, type DecimalMark } from '../cells/numbers';
 import { LIMITS, refuseAbove } from '../limits';
 import { SettingNeeded, type Remedy } from '../remedies';
@@ -62,7 +62,7 @@ export class TextColumn {
   }
 }
 
-export interface Sighting {
+export interface LocatedCell {
   cell: Cell | undefined;
   row: number;
 }
@@ -92,10 +92,10 @@ class Positions {
 /** Reads numbers as they come, and keeps the evidence that settles the doubtful ones at the end. */
 export class NumberColumn {
   readonly values = new Growable(Float64Array);
-  readonly proofs: Partial<Record<DecimalMark, Sighting>> = {};
-  readonly doubts: Partial<Record<DecimalMark, Sighting & { positions: Positions }>> = {};
+  readonly proofs: Partial<Record<DecimalMark, LocatedCell>> = {};
+  readonly doubts: Partial<Record<DecimalMark, LocatedCell & { positions: Positions }>> = {};
   /** The first cell that is neither a number nor missing. */
-  stray?: Sighting;
+  stray?: LocatedCell;
   private readonly missing: Set<string> | undefined;
   private readonly percentAsFraction: boolean;
 
@@ -108,7 +108,7 @@ export class NumberColumn {
   }
 
   add(cell: Cell | undefined, row: number): void {
-    const absent = cell === '' || this.missing?.has(textOf(cell));
+    const absent = cell === '' || this.missing?.has(cellText(cell));
     const number = absent ? undefined : readNumber(cell, this.percentAsFraction);
     if (!number) {
       if (!absent && !isMissing(cell)) this.stray ??= { cell, row };
@@ -121,7 +121,7 @@ export class NumberColumn {
     this.values.push(number ? number.value : NaN);
   }
 
-  refuse({ cell, row }: Sighting, problem: string, remedies: Remedy[] = []): never {
+  refuse({ cell, row }: LocatedCell, problem: string, remedies: Remedy[] = []): never {
     throw new SettingNeeded(`row ${row}, ${describeColumn(this.column)}: ${quoted(cell)} ${problem}`, remedies);
   }
 }

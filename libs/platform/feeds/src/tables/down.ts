@@ -1,5 +1,5 @@
 import type { ReadSettings } from '@leadline/domain';
-import { columnLetter, isBlankRow, textOf, type Cell, type Row } from '../cells/cell';
+import { columnLetter, isBlankRow, cellText, type Cell, type Row } from '../cells/cell';
 import { isSpelledDate, readDate } from '../cells/dates';
 import { isMissing, isNumber, isWords } from '../cells/numbers';
 import {
@@ -14,11 +14,11 @@ import {
 } from '../cells/vocabulary';
 import { MAX_HEADER_ROWS, readHeader } from './headers';
 import type { Plan } from './plan';
-import { assignRoles, kindOf } from './roles';
+import { assignRoles, classify } from './roles';
 
-/** Has the digits of a date, and too few letters to be a sentence. */
+/** Whether a cell has the digits of a date, and too few letters to be a sentence. */
 export function looksLikeBrokenDate(cell: Cell | undefined): boolean {
-  const text = textOf(cell);
+  const text = cellText(cell);
   const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
   return (
     count(/\d/g) >= 2 && count(/\p{L}/gu) <= (/^\d/.test(text) ? 12 : 5) && !namesSummary(text) && !/^[#©]/.test(text)
@@ -31,21 +31,21 @@ interface DateColumn {
 }
 
 function statedDateColumn(row: Row, above: Row[], reference: string): DateColumn | undefined {
-  const isHeader = (cell: Cell | undefined): boolean => textOf(cell).toLowerCase() === reference.toLowerCase();
+  const isHeader = (cell: Cell | undefined): boolean => cellText(cell).toLowerCase() === reference.toLowerCase();
   const byHeader = above.map((header) => header.findIndex(isHeader)).findLast((index) => index >= 0);
   const index = byHeader ?? row.findIndex((_, at) => columnLetter(at) === reference);
   return readDate(row[index], true) ? { index, headed: true } : undefined;
 }
 
 /** The likeliest column of periods, if this row is the first of a table. */
-function dateColumnOf(row: Row, above: Row[], next: Row): DateColumn | undefined {
+function findDateColumn(row: Row, above: Row[], next: Row): DateColumn | undefined {
   const ranked = Array.from(row).flatMap((cell, index) => {
     if (!readDate(cell, true)) return [];
     const headers = above.map((header) => header[index]);
     const headed = headers.some(namesDate);
     const date = readDate(cell, headed);
     if (!date) return [];
-    const label = headers.findLast((header) => textOf(header) !== '');
+    const label = headers.findLast((header) => cellText(header) !== '');
     const secondary = namesRelease(label) || namesReleaseEnd(label) || namesAttribute(label);
     if (secondary) return [{ index, headed, rank: 4 }];
     if (headed) return [{ index, headed, rank: date.bare ? (date.precision === 'annual' ? 2 : 1) : 0 }];
@@ -84,14 +84,14 @@ export function planDown(rows: Row[], at: number, settings: ReadSettings, header
   const above = rows.slice(Math.max(0, at - MAX_HEADER_ROWS), at).filter((row) => row.length > 1);
   const date =
     settings.dateColumn === undefined
-      ? dateColumnOf(rows[at], above, rows[at + 1] ?? [])
+      ? findDateColumn(rows[at], above, rows[at + 1] ?? [])
       : statedDateColumn(rows[at], above, settings.dateColumn);
   if (!date) return undefined;
-  // Within a run of dates that has been tried already.
+  // This row continues a run of dates whose first row has been tried already.
   if (header === undefined && isSpelledDate(above.findLast((row) => !isBlankRow(row))?.[date.index])) return undefined;
   const sample = datedRun(rows, at, date);
   const width = Math.max(...sample.map((row) => row.length));
-  const kinds = Array.from({ length: width }, (_, index) => (index === date.index ? 'date' : kindOf(sample, index)));
+  const kinds = Array.from({ length: width }, (_, index) => (index === date.index ? 'date' : classify(sample, index)));
   const indexesOf = (kind: string): number[] => kinds.flatMap((other, index) => (other === kind ? [index] : []));
   const numeric = indexesOf('number');
   const headed = above.slice(-3).some((row) => namesDate(row[date.index]) && !row.some(isSpelledDate));
@@ -116,9 +116,9 @@ export function planDown(rows: Row[], at: number, settings: ReadSettings, header
   });
   // A terminal's export names its instrument among the title rows, and heads its values only with the field.
   const instrument = above.findLast(
-    (row) => namesInstrument(row[0]) && row.filter((cell) => textOf(cell)).length === 2,
+    (row) => namesInstrument(row[0]) && row.filter((cell) => cellText(cell)).length === 2,
   );
   if (instrument && valued.every((index) => namesQuoteField(names[index])))
-    roles.blocks[0].subject ??= textOf(instrument[1]);
+    roles.blocks[0].subject ??= cellText(instrument[1]);
   return { ...roles, headerRows: found.rows, width: found.width, start };
 }

@@ -1,5 +1,5 @@
 import type { ReadSettings } from '@leadline/domain';
-import { textOf, type Row } from '../cells/cell';
+import { cellText, type Row } from '../cells/cell';
 import type { Sheet } from '../formats/sheet';
 import { LIMITS, refuseAbove } from '../limits';
 import { planAcross } from './across';
@@ -43,7 +43,7 @@ async function rowsBeforeLaterTable(queue: RowQueue, settings: ReadSettings): Pr
 }
 
 function titleAbove(rows: Row[], plan: Plan): string | undefined {
-  const lines = rows.slice(0, plan.headerRows[0] ?? plan.start).map((row) => row.map(textOf).filter(Boolean));
+  const lines = rows.slice(0, plan.headerRows[0] ?? plan.start).map((row) => row.map(cellText).filter(Boolean));
   return lines.findLast((cells) => cells.length === 1)?.[0].replace(/\s+/g, ' ');
 }
 

@@ -50,7 +50,7 @@ function isColumn(column: Column, reference: string): boolean {
   return column.name.toLowerCase() === reference.trim().toLowerCase();
 }
 
-/** By header, or else by letter. */
+/** Finds a column by its header, or else by its letter. */
 export function findColumn(columns: Column[], reference: string): Column {
   const found =
     columns.find((column) => isColumn(column, reference)) ??

@@ -1,4 +1,4 @@
-import { isBlankRow, textOf, type Row } from '../cells/cell';
+import { isBlankRow, cellText, type Row } from '../cells/cell';
 
 const LISTED_ROWS = 1000;
 
@@ -11,7 +11,7 @@ export interface LeftOutRow {
 
 /** What was passed over while reading, for the preview. */
 export class Report {
-  /** The first thousand. */
+  /** Only the first thousand rows are listed. */
   readonly leftOut: LeftOutRow[] = [];
   leftOutCount = 0;
   readonly notes = new Set<string>();
@@ -22,7 +22,7 @@ export class Report {
   leaveOut(row: Row, number: number, reason: string): void {
     if (isBlankRow(row)) return;
     const text = row
-      .map(textOf)
+      .map(cellText)
       .filter(Boolean)
       .join(' | ')
       .replace(/\p{Cc}+/gu, ' ')

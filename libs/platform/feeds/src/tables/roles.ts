@@ -1,5 +1,5 @@
 import type { ReadSettings } from '@leadline/domain';
-import { quoted, textOf, type Row } from '../cells/cell';
+import { quoted, cellText, type Row } from '../cells/cell';
 import { isPartOfYear, isSpelledDate, joinDate, readDate } from '../cells/dates';
 import { isMissing, isNumber, isZeroPadded } from '../cells/numbers';
 import * as words from '../cells/vocabulary';
@@ -11,7 +11,7 @@ type Role = 'value' | 'label' | { reason: string; holdsDates?: boolean };
 type Roles = Omit<Plan, 'headerRows' | 'start' | 'width'>;
 
 /** A table's first rows, with what each column seems to hold. */
-interface Survey {
+interface TableSample {
   columns: Column[];
   kinds: Kind[];
   sample: Row[];
@@ -22,7 +22,7 @@ interface Survey {
 }
 
 /** A few numbers make a column one of numbers, so that text among them is refused and not passed over. */
-export function kindOf(sample: Row[], index: number): Kind {
+export function classify(sample: Row[], index: number): Kind {
   const cells = sample.map((row) => row[index]).filter((cell) => !isMissing(cell));
   if (cells.length === 0) return 'empty';
   const numbers = cells.filter(isNumber).length;
@@ -30,15 +30,15 @@ export function kindOf(sample: Row[], index: number): Kind {
   return numbers >= cells.length / 5 ? 'number' : 'text';
 }
 
-function countsRows({ sample }: Survey, { index, name }: Column): boolean {
+function countsRows({ sample }: TableSample, { index, name }: Column): boolean {
   if (!words.namesRowNumber(name) || (index > 0 && !/^_*(?:index_level|id$)/i.test(name))) return false;
-  const numbers = sample.map((row) => Number(textOf(row[index]) || NaN));
+  const numbers = sample.map((row) => Number(cellText(row[index]) || NaN));
   if (!numbers.every(Number.isInteger) || new Set(numbers).size < numbers.length) return false;
   return name === '' || numbers.every((number, at) => at === 0 || Math.abs(number - numbers[at - 1]) === 1);
 }
 
 /** Columns that finish a date whose own column holds only the year. */
-function dateParts({ columns, date, sample }: Survey): { used: Column[]; dateText?: Block['dateText'] } {
+function dateParts({ columns, date, sample }: TableSample): { used: Column[]; dateText?: Block['dateText'] } {
   if (readDate(sample[0][date.index])?.precision !== 'annual') return { used: [] };
   const named = (test: (name: string) => boolean): Column | undefined =>
     columns.find((column) => column !== date && test(column.name));
@@ -59,12 +59,12 @@ function dateParts({ columns, date, sample }: Survey): { used: Column[]; dateTex
   const dayIndex = unit !== 'Q' && unit !== 'W' && day ? day.index : -1;
   return {
     used: [month, quarter, week, day, part].filter((column) => column !== undefined),
-    dateText: (row) => joinDate(textOf(row[date.index]), textOf(row[part.index]), unit, textOf(row[dayIndex])),
+    dateText: (row) => joinDate(cellText(row[date.index]), cellText(row[part.index]), unit, cellText(row[dayIndex])),
   };
 }
 
 /** A year on each row, and a month or quarter over each column. */
-function yearGrid({ columns, kinds, date, sample }: Survey): Roles | undefined {
+function yearGrid({ columns, kinds, date, sample }: TableSample): Roles | undefined {
   const parts = columns.filter(({ name }) => isPartOfYear(name));
   if (parts.length < 2 || readDate(sample[0][date.index])?.precision !== 'annual') return undefined;
   const labels = columns.filter(({ index }) => kinds[index] === 'text' && index < parts[0].index);
@@ -75,14 +75,14 @@ function yearGrid({ columns, kinds, date, sample }: Survey): Roles | undefined {
     ...unfoldingPlan(
       labels,
       parts.map(({ index }) => index),
-      (row, index) => joinDate(textOf(row[date.index]), columns[index].name, 'M'),
+      (row, index) => joinDate(cellText(row[date.index]), columns[index].name, 'M'),
     ),
     ignored: others.map((column) => ({ column, reason: 'is no month or quarter' })),
   };
 }
 
 /** The dates of further tables that stand beside the first. */
-function neighbourDates({ columns, kinds, date, sample, settings }: Survey): Column[] {
+function neighbourDates({ columns, kinds, date, sample, settings }: TableSample): Column[] {
   if (settings.dateColumn !== undefined) return [];
   return columns.filter(({ index, name }) => {
     if (index <= date.index + 1 || kinds[index + 1] === 'date') return false;
@@ -96,9 +96,9 @@ function neighbourDates({ columns, kinds, date, sample, settings }: Survey): Col
 }
 
 /** Whether a column of digits holds codes, which tell apart the rows of one date or stand beside a name. */
-function holdsCodes({ columns, kinds, sample, date }: Survey, { index, name }: Column): boolean {
+function holdsCodes({ columns, kinds, sample, date }: TableSample, { index, name }: Column): boolean {
   const distinct = (...indexes: number[]): number =>
-    new Set(sample.map((row) => indexes.map((at) => textOf(row[at])).join('\t'))).size;
+    new Set(sample.map((row) => indexes.map((at) => cellText(row[at])).join('\t'))).size;
   const isPadded = (at: number): boolean => sample.some((row) => isZeroPadded(row[at]));
   const isNamed = words.namesSeriesId(name) || words.namesSeriesPart(name);
   if (!isNamed && !isPadded(index)) return false;
@@ -107,7 +107,7 @@ function holdsCodes({ columns, kinds, sample, date }: Survey, { index, name }: C
   if (isPadded(index))
     return isNamed || (distinct(index) <= sample.length / 2 && (datesRepeat || distinct(index) === 1));
   // A spreadsheet strips the zeros, and then only the matching column of names gives the codes away.
-  if (!datesRepeat || !sample.every((row) => /^\d+\D?$/.test(textOf(row[index])))) return false;
+  if (!datesRepeat || !sample.every((row) => /^\d+\D?$/.test(cellText(row[index])))) return false;
   const codes = distinct(index);
   return (
     codes < sample.length &&
@@ -116,10 +116,10 @@ function holdsCodes({ columns, kinds, sample, date }: Survey, { index, name }: C
 }
 
 /** Headers such as "Fund" or "10Y note" may stand over a series, so numbers need more than a header to be anything else. */
-function roleOfNumbers(survey: Survey, column: Column, hasHeader: boolean): Role {
+function chooseNumericRole(survey: TableSample, column: Column, hasHeader: boolean): Role {
   const { sample, date, isLong } = survey;
   const { index, name } = column;
-  const isWhole = sample.every((row) => /^\d*$/.test(textOf(row[index])));
+  const isWhole = sample.every((row) => /^\d*$/.test(cellText(row[index])));
   const isLast = !survey.kinds.includes('number', index + 1) && index > date.index;
   if (countsRows(survey, column)) return { reason: 'numbers the rows' };
   if (isLong && words.namesAttribute(name)) return { reason: 'describes the values' };
@@ -130,10 +130,10 @@ function roleOfNumbers(survey: Survey, column: Column, hasHeader: boolean): Role
   return name === '' && hasHeader ? { reason: `has no header over ${quoted(sample[0][index])}` } : 'value';
 }
 
-function roleOf(survey: Survey, column: Column, hasHeader: boolean): Role | undefined {
+function chooseRole(survey: TableSample, column: Column, hasHeader: boolean): Role | undefined {
   const { index, name } = column;
   const kind = survey.kinds[index] ?? 'empty';
-  if (kind === 'number') return roleOfNumbers(survey, column, hasHeader);
+  if (kind === 'number') return chooseNumericRole(survey, column, hasHeader);
   if (kind === 'empty' && name === '') return undefined;
 
   if (words.namesAttribute(name) && (kind !== 'empty' || survey.isLong)) return { reason: 'describes the values' };
@@ -141,13 +141,13 @@ function roleOf(survey: Survey, column: Column, hasHeader: boolean): Role | unde
   const names = words.namesSeriesId(name) || words.namesSeriesPart(name);
   if (kind === 'date' && !names && !words.namesContract(name)) return { reason: 'holds other dates', holdsDates: true };
   // Numbers that cannot be read, such as "12 kt", are to be refused and not passed over as text.
-  const isQuantity = (row: Row): boolean => /^\W{0,3}\d[\d.,]*(?: \S+|\p{Ll}*)$/u.test(textOf(row[index]));
+  const isQuantity = (row: Row): boolean => /^\W{0,3}\d[\d.,]*(?: \S+|\p{Ll}*)$/u.test(cellText(row[index]));
   return !names && index > survey.date.index && survey.sample.filter(isQuantity).length > survey.sample.length / 2
     ? 'value'
     : 'label';
 }
 
-function blockOf(survey: Survey, date: Column, members: Column[], ignored: Plan['ignored']): Block {
+function planBlock(survey: TableSample, date: Column, members: Column[], ignored: Plan['ignored']): Block {
   const { settings, sample, kinds } = survey;
   const stated = (references?: string[]): Column[] | undefined =>
     references?.map((reference) => findColumn(survey.columns, reference)).filter((column) => members.includes(column));
@@ -165,9 +165,9 @@ function blockOf(survey: Survey, date: Column, members: Column[], ignored: Plan[
   const taken = new Set([date, release, releaseEnd, ...block.values, ...block.labels]);
   const hasHeader = members.some(({ name, index }) => name !== '' && kinds[index] === 'number');
   for (const column of members.filter((member) => !taken.has(member))) {
-    const role = roleOf(survey, column, hasHeader);
-    const writtenOnce = column.name === '' && sample.slice(1).every((row) => textOf(row[column.index]) === '');
-    if (role === 'label' && writtenOnce && column.index < date.index) block.subject = textOf(sample[0][column.index]);
+    const role = chooseRole(survey, column, hasHeader);
+    const writtenOnce = column.name === '' && sample.slice(1).every((row) => cellText(row[column.index]) === '');
+    if (role === 'label' && writtenOnce && column.index < date.index) block.subject = cellText(sample[0][column.index]);
     else if (role === 'label' && !labels) block.labels.push(column);
     else if (role === 'value' && !values) block.values.push(column);
     else if (role)
@@ -182,7 +182,7 @@ function blockOf(survey: Survey, date: Column, members: Column[], ignored: Plan[
 }
 
 /** SDMX-CSV fixes the order: the flow, the dimensions that make the key, the period, the value, then attributes. */
-function sdmxBlock({ columns, date, settings }: Survey): Block | undefined {
+function sdmxBlock({ columns, date, settings }: TableSample): Block | undefined {
   const value = columns.find(({ name }) => /^OBS_VALUE\b/.test(name));
   if (!value || !/^TIME_PERIOD\b/.test(date.name) || settings.nameColumns || settings.valueColumns) return undefined;
   const dimensions = columns
@@ -197,7 +197,7 @@ function sdmxBlock({ columns, date, settings }: Survey): Block | undefined {
   };
 }
 
-function blocksOf(survey: Survey, ignored: Plan['ignored']): Block[] {
+function planBlocks(survey: TableSample, ignored: Plan['ignored']): Block[] {
   const { columns, kinds, date } = survey;
   const { used, dateText } = dateParts(survey);
   const dates = [date, ...neighbourDates(survey)];
@@ -207,19 +207,19 @@ function blocksOf(survey: Survey, ignored: Plan['ignored']): Block[] {
   );
   const blocks = dates.map((own, at) => {
     const members = columns.slice(starts[at], starts.at(at + 1)).filter((column) => !used.includes(column));
-    return { ...blockOf(survey, own, members, ignored), dateText: at === 0 ? dateText : undefined };
+    return { ...planBlock(survey, own, members, ignored), dateText: at === 0 ? dateText : undefined };
   });
   if (blocks.length > 1 && blocks[1].subject === dates[1].name) blocks[0].subject ??= date.name;
   return blocks;
 }
 
 /** Decides what each column is for. */
-export function assignRoles(survey: Survey): Roles {
+export function assignRoles(survey: TableSample): Roles {
   const grid = yearGrid(survey);
   if (grid) return grid;
   const ignored: Plan['ignored'] = [];
   const sdmx = sdmxBlock(survey);
-  const blocks = sdmx ? [sdmx] : blocksOf(survey, ignored);
+  const blocks = sdmx ? [sdmx] : planBlocks(survey, ignored);
   return {
     layout: 'down',
     blocks,

@@ -1,5 +1,5 @@
 import { Refusal, type ReadSettings } from '@leadline/domain';
-import { isBlankRow, quoted, textOf, type Row } from '../cells/cell';
+import { isBlankRow, quoted, cellText, type Row } from '../cells/cell';
 import { isClockTime, isPartOfYear, readDate } from '../cells/dates';
 import { isMissing, isNumber, isWords } from '../cells/numbers';
 import { namesDate, namesSheet, namesSummary } from '../cells/vocabulary';
@@ -13,11 +13,11 @@ import type { RowQueue } from './row-queue';
 
 const INTERRUPTION_ROWS = 30;
 
-const signatureOf = (row: Row): string => row.map(textOf).join('\t').trimEnd();
+const rowSignature = (row: Row): string => row.map(cellText).join('\t').trimEnd();
 
-/** A note that its own commas have cut into cells. */
+/** Whether a row is a note that its own commas have cut into cells. */
 function isSentence([first, ...rest]: Row): boolean {
-  const opening = textOf(first);
+  const opening = cellText(first);
   return (
     /^[#*]|[:.]\s/.test(opening) || opening.split(' ').length > 3 || rest.some((cell) => /^ \p{Ll}/u.test(String(cell)))
   );
@@ -42,7 +42,7 @@ export class Table {
     settings: ReadSettings,
   ) {
     this.stores = plan.blocks.map((block) => new BlockStore(block, settings));
-    this.headers = new Set(headerRows.map(signatureOf));
+    this.headers = new Set(headerRows.map(rowSignature));
   }
 
   async fill(queue: RowQueue, report: Report): Promise<void> {
@@ -86,7 +86,7 @@ export class Table {
     let undated: BlockStore | undefined;
     let taken = false;
     for (const store of this.stores) {
-      const date = store.dateTextOf(row);
+      const date = store.readDateText(row);
       if (store.isDate(date)) {
         store.add(row, date, number);
         taken = true;
@@ -100,8 +100,8 @@ export class Table {
     if (!this.hasNumbers(row) || this.repeatsHeader(row) || (this.afterBlank && isPeriodRow(row))) return false;
     const [store] = this.stores;
     const cells = unfold(row);
-    if (!store.isDate(store.dateTextOf(cells[0]))) return false;
-    for (const cell of cells) store.add(cell, store.dateTextOf(cell), number);
+    if (!store.isDate(store.readDateText(cells[0]))) return false;
+    for (const cell of cells) store.add(cell, store.readDateText(cell), number);
     return true;
   }
 
@@ -123,11 +123,11 @@ export class Table {
 
   private isData(row: Row): boolean {
     if (this.plan.unfold) return this.hasNumbers(row) && !isPeriodRow(row);
-    return this.stores.some((store) => store.isDate(store.dateTextOf(row)));
+    return this.stores.some((store) => store.isDate(store.readDateText(row)));
   }
 
   private repeatsHeader(row: Row): boolean {
-    return this.headers.has(signatureOf(row));
+    return this.headers.has(rowSignature(row));
   }
 
   /** Whether the rows ahead reach a new header before they reach more of this table. */
@@ -136,7 +136,7 @@ export class Table {
     let titled = false;
     for (const [at, row] of ahead.entries()) {
       this.searchedTo = number + at;
-      const filled = row.filter((cell) => textOf(cell) !== '');
+      const filled = row.filter((cell) => cellText(cell) !== '');
       if (this.isData(row)) return false;
       if (this.repeatsHeader(row)) return titled;
       if (isPeriodRow(row) || row.filter(isPartOfYear).length > 2) return true;
@@ -152,21 +152,21 @@ export class Table {
 
   private reasonToPass([row, ...ahead]: Row[], number: number): string {
     if (this.repeatsHeader(row)) return 'repeats the header';
-    if (textOf(row[0]).startsWith('#') && !isMissing(row[0])) return 'is a comment';
+    if (cellText(row[0]).startsWith('#') && !isMissing(row[0])) return 'is a comment';
     if (!this.hasNumbers(row)) return 'holds no values';
     if (row.some((cell) => isWords(cell) && namesSummary(cell))) return 'is a summary';
     const [store] = this.stores;
-    const date = store.dateTextOf(this.plan.unfold?.(row)[0] ?? row);
+    const date = store.readDateText(this.plan.unfold?.(row)[0] ?? row);
     const next = ahead.find((other) => !isBlankRow(other)) ?? [];
-    const isLast = !this.isData(next) && !(date === '' && this.hasNumbers(next) && store.dateTextOf(next) === '');
+    const isLast = !this.isData(next) && !(date === '' && this.hasNumbers(next) && store.readDateText(next) === '');
     if (isClockTime(date) && (this.lastRow === 0 ? this.isData(next) : isLast)) return 'has a time and no date';
-    const isNote = /\p{L}{2}.*[: ]|©/u.test(textOf(row.find((cell) => textOf(cell) !== '')));
+    const isNote = /\p{L}{2}.*[: ]|©/u.test(cellText(row.find((cell) => cellText(cell) !== '')));
     if (looksLikeBrokenDate(date) || !isLast || !(this.afterBlank || isNote)) this.refuseUndated(store, row, number);
     return 'has no date';
   }
 
   private refuseUndated(store: BlockStore, row: Row, number: number): never {
-    const date = store.dateTextOf(this.plan.unfold?.(row)[0] ?? row);
+    const date = store.readDateText(this.plan.unfold?.(row)[0] ?? row);
     const problem = date === '' ? 'the row has values but no date' : `${quoted(date)} is not a date`;
     throw new Refusal(`row ${number}, ${describeColumn(store.block.date)}: ${problem}`);
   }

@@ -37,7 +37,7 @@ export class Backups {
     });
   }
 
-  /** Beside Prisma, which cannot run a migration's script. */
+  /** Uses a connection of its own, because Prisma cannot run a migration's script. */
   private async inTransaction<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
     if (this.pglite)
       return this.pglite.transaction((own) =>

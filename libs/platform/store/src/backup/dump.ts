@@ -3,7 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import type { Session } from '../migrations';
 import { FORMAT, type Batch, type Header } from './format';
-import { enterSchema, historyOf, select, tablesOf } from './tables';
+import { enterSchema, appliedMigrations, select, listTables } from './tables';
 
 const BATCH = { rows: 20_000, storedBytes: 2 ** 22 };
 
@@ -24,11 +24,11 @@ async function rowsPerBatch(session: Session, table: string): Promise<number> {
   return Math.min(BATCH.rows, Math.ceil(BATCH.storedBytes / bytes));
 }
 
-async function* linesOf(session: Session): AsyncGenerator<string> {
+async function* dumpLines(session: Session): AsyncGenerator<string> {
   const line = (value: Header | Batch): string => `${JSON.stringify(value)}\n`;
-  yield line({ ...FORMAT, createdAt: new Date().toISOString(), migrations: await historyOf(session) });
+  yield line({ ...FORMAT, createdAt: new Date().toISOString(), migrations: await appliedMigrations(session) });
   let total = 0;
-  for (const table of await tablesOf(session)) {
+  for (const table of await listTables(session)) {
     const fetch = `fetch ${await rowsPerBatch(session, table)} from dump`;
     await session.script(`declare dump no scroll cursor for select row(${table}.*)::text as text from ${table}`);
     for (let rows; (rows = await select<{ text: string }>(session, fetch)).length > 0; total += rows.length)
@@ -42,5 +42,5 @@ async function* linesOf(session: Session): AsyncGenerator<string> {
 export async function dump(session: Session, output: Writable): Promise<void> {
   await session.script('set transaction isolation level repeatable read, read only');
   await enterSchema(session);
-  await pipeline(linesOf(session), createGzip({ level: 3 }), output);
+  await pipeline(dumpLines(session), createGzip({ level: 3 }), output);
 }

@@ -30,7 +30,7 @@ export const damaged = (cause: string): Refusal =>
   new Refusal(`The file is not a whole Leadline backup (${cause}). Nothing was restored`);
 
 /** Each line's value. It reads no further ahead than one line, which `readline` would. */
-export async function* valuesOf(backup: Readable): AsyncGenerator {
+export async function* readJsonLines(backup: Readable): AsyncGenerator {
   let [pieces, size] = [[] as Buffer[], 0];
   try {
     for await (let chunk of pipeline(backup, createGunzip(), () => undefined) as AsyncIterable<Buffer>) {

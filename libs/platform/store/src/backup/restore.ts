@@ -2,8 +2,8 @@ import type { Readable } from 'node:stream';
 import { Refusal } from '@leadline/domain';
 import { SERVER_KEYS } from '../keys.repository';
 import { readMigrations, type Session } from '../migrations';
-import { batchSchema, damaged, FORMAT, headerSchema, valuesOf, type Header } from './format';
-import { enterSchema, historyOf, select, tablesOf } from './tables';
+import { batchSchema, damaged, FORMAT, headerSchema, readJsonLines, type Header } from './format';
+import { enterSchema, appliedMigrations, select, listTables } from './tables';
 
 export interface Restoration {
   /** When the backup was made. */
@@ -19,13 +19,13 @@ const EVENT_GAP = 1_000_000;
 
 /** Loads a backup into an empty store. The session must be in a transaction. */
 export async function restore(session: Session, backup: Readable, migrations = readMigrations()): Promise<Restoration> {
-  const values = valuesOf(backup);
+  const values = readJsonLines(backup);
   const header = headerSchema.safeParse((await values.next()).value).data;
   if (!header) throw damaged('it has no header');
-  checkHistory(header, await historyOf(session));
+  checkHistory(header, await appliedMigrations(session));
   const later = migrations.slice(header.migrations.length);
   const schema = await enterSchema(session);
-  const tables = await tablesOf(session);
+  const tables = await listTables(session);
   await claimEmpty(session, tables);
 
   // Older rows go into the tables that they came from, built aside, and through the migrations as an upgrade would take them.
@@ -37,7 +37,7 @@ export async function restore(session: Session, backup: Readable, migrations = r
   if (later.length > 0) {
     await advanceSequences(session);
     for (const { sql } of later) await session.script(sql);
-    for (const table of await tablesOf(session))
+    for (const table of await listTables(session))
       await session.script(`insert into ${schema}.${table} select * from ${table}`);
     await session.script(`drop schema ${STAGING} cascade; set local search_path = ${schema}`);
   }
@@ -75,7 +75,7 @@ async function claimEmpty(session: Session, tables: string[]): Promise<void> {
 }
 
 async function load(session: Session, values: AsyncGenerator): Promise<number> {
-  const tables = await tablesOf(session);
+  const tables = await listTables(session);
   let [loaded, expected] = [0, -1];
   for await (const value of values) {
     const batch = batchSchema.safeParse(value).data;

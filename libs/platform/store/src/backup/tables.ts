@@ -18,7 +18,7 @@ export async function enterSchema(session: Session): Promise<string> {
 }
 
 /** The quoted names of the current schema's tables, each after those that it refers to. Heartbeats are left out. */
-export async function tablesOf(session: Session): Promise<string[]> {
+export async function listTables(session: Session): Promise<string[]> {
   const tables = await select<{ name: string; parents: string[] }>(
     session,
     `select quote_ident(relname) as name, array(
@@ -40,7 +40,7 @@ export async function tablesOf(session: Session): Promise<string[]> {
   return [...ordered];
 }
 
-export function historyOf(session: Session): Promise<Header['migrations']> {
+export function appliedMigrations(session: Session): Promise<Header['migrations']> {
   return select(
     session,
     'select migration_name as name, checksum from _prisma_migrations where finished_at is not null order by migration_name collate "C"',

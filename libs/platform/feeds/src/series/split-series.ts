@@ -1,9 +1,9 @@
 import { FREQUENCIES, parseDay, type Day, type ReadSettings } from '@leadline/domain';
-import { columnLetter, nameFrom } from '../cells/cell';
+import { columnLetter, cleanName } from '../cells/cell';
 import { namesPlainValue } from '../cells/vocabulary';
 import type { BlockStore } from '../tables/block-store';
 import type { Report } from '../tables/report';
-import type { Draft } from './draft';
+import type { RawSeries } from './raw-series';
 import type { Keys } from './keys';
 import { resolveDates, type DateHints, type ResolvedDates } from './resolve-dates';
 import { releaseDays, unfoldVintages, vintageColumns, withDroppedPeriods } from './vintages';
@@ -26,7 +26,7 @@ interface BlockReading extends BlockNaming {
   report: Report;
 }
 
-export interface DatedDraft extends Draft {
+export interface DatedRawSeries extends RawSeries {
   /** The finest unit that its dates were written in. */
   precision: (typeof FREQUENCIES)[number];
 }
@@ -45,7 +45,7 @@ function groupRows(length: number, { ids, parts }: Keys): Int32Array[] {
 export function seriesName(reading: BlockNaming, key: number, header: string, index: number, alone: boolean): string {
   const { store, keys, subject, fileStem, crowded } = reading;
   const label = keys.parts[key].filter(Boolean).join(store.block.dottedKey ? '.' : ' ');
-  const owner = nameFrom(label === '' ? subject : label);
+  const owner = cleanName(label === '' ? subject : label);
   if (header !== '' && !(alone && namesPlainValue(header)))
     return alone && label !== '' ? owner : `${owner} ${header}`.trim();
   if (alone && (owner !== '' || !crowded)) return owner || fileStem;
@@ -67,7 +67,11 @@ function finestRows(reading: BlockReading, positions: Int32Array, ranks: Uint8Ar
   return positions.filter(fits);
 }
 
-function realTimeOf({ store, settings, hints }: BlockReading): { starts: Int32Array; ends?: Int32Array } | undefined {
+function realTimeSpans({
+  store,
+  settings,
+  hints,
+}: BlockReading): { starts: Int32Array; ends?: Int32Array } | undefined {
   const { releases, releaseEnds } = store;
   if (!releases) return undefined;
   // FRED stamps revised data with the day of the request, from and to. That is no vintage.
@@ -101,14 +105,14 @@ function withValues(values: Float64Array, positions: Int32Array): Int32Array {
 }
 
 /** Splits a block into its series, one at a time. */
-export function* draftsOf(reading: BlockReading): Generator<DatedDraft> {
+export function* splitIntoSeries(reading: BlockReading): Generator<DatedRawSeries> {
   const { store, keys, dates, settings } = reading;
   const dateIds = store.dates.ids.view();
   const dayAt = (position: number): Day => dates.days[dateIds[position]];
   const ranks = Uint8Array.from(dates.precisions, (precision) => FREQUENCIES.indexOf(precision));
   const mixed = new Set(ranks).size > 1;
   const vintages = vintageColumns(store, dates.days, settings);
-  const realTime = realTimeOf(reading);
+  const realTime = realTimeSpans(reading);
   // Most series of a table have the same days, and can share them.
   let lastDays: Int32Array = new Int32Array(0);
   const daysAt = (positions: Int32Array): Int32Array =>
@@ -136,12 +140,12 @@ export function* draftsOf(reading: BlockReading): Generator<DatedDraft> {
     for (const { column, values } of vintages ? [] : store.values) {
       const positions = realTime ? rows : withValues(values.view(), rows);
       const name = seriesName(reading, key, column.name, column.index, store.values.length === 1);
-      const draft = { name, locate, days: daysAt(positions), values: gather(values.view(), positions) };
+      const raw = { name, locate, days: daysAt(positions), values: gather(values.view(), positions) };
       const [releases, ends] = [realTime?.starts, realTime?.ends].map(
         (days) => days && positions.map((at) => days[at]),
       );
       yield {
-        ...(releases && ends ? withDroppedPeriods({ ...draft, releases }, releases, ends) : { ...draft, releases }),
+        ...(releases && ends ? withDroppedPeriods({ ...raw, releases }, releases, ends) : { ...raw, releases }),
         precision,
       };
     }

@@ -1,9 +1,9 @@
 import { formatDay, periodStart, type Day, type Frequency, type SourceSeries } from '@leadline/domain';
 import { SettingNeeded, type Remedy } from '../remedies';
-import { frequencyOf } from './frequency';
+import { inferFrequency } from './frequency';
 
 /** One series' rows as the table gave them: in any order, with repeats. */
-export interface Draft {
+export interface RawSeries {
   name: string;
   days: Int32Array;
   values: Float64Array;
@@ -24,10 +24,10 @@ export class Calendar {
   private readonly starts = new Map<Frequency, Map<Day, Day>>();
   private last?: { days: Int32Array; frequency: Frequency };
 
-  frequencyOf(days: Int32Array): Frequency {
+  inferFrequency(days: Int32Array): Frequency {
     const { last } = this;
     if (last?.days.length === days.length && days.every((day, at) => day === last.days[at])) return last.frequency;
-    this.last = { days, frequency: frequencyOf(days) };
+    this.last = { days, frequency: inferFrequency(days) };
     return this.last.frequency;
   }
 
@@ -39,9 +39,9 @@ export class Calendar {
   }
 }
 
-function refuseConflict(draft: Draft, frequency: Frequency, first: number, second: number): never {
-  const { name, days, values, releases } = draft;
-  const where = draft.locate?.([days[first], days[second]]) ?? '';
+function refuseConflict(raw: RawSeries, frequency: Frequency, first: number, second: number): never {
+  const { name, days, values, releases } = raw;
+  const where = raw.locate?.([days[first], days[second]]) ?? '';
   const both = `${values[first]} and ${values[second]}`;
   if (days[first] !== days[second]) {
     throw new SettingNeeded(
@@ -53,14 +53,14 @@ function refuseConflict(draft: Draft, frequency: Frequency, first: number, secon
   const released = releases ? `, released on ${formatDay(releases[first])}` : '';
   throw new SettingNeeded(
     `${where}"${name}" has two values for ${formatDay(days[first])}, ${both}${released}`,
-    draft.remedies ?? [],
+    raw.remedies ?? [],
   );
 }
 
 /** Sorts the rows, drops exact repeats and unchanged vintages, and refuses two values for one period. */
-export function finishDraft(draft: Draft, frequency: Frequency, calendar: Calendar): SourceSeries {
-  const { name, values, releases } = draft;
-  const periods = calendar.periodsOf(draft.days, frequency);
+export function tidySeries(raw: RawSeries, frequency: Frequency, calendar: Calendar): SourceSeries {
+  const { name, values, releases } = raw;
+  const periods = calendar.periodsOf(raw.days, frequency);
   if (!releases && periods.every((period, at) => at === 0 || period > periods[at - 1])) {
     return { name, frequency, periods, values };
   }
@@ -72,7 +72,7 @@ export function finishDraft(draft: Draft, frequency: Frequency, calendar: Calend
     const before = order[rank - 1];
     const samePeriod = rank > 0 && periods[before] === periods[at];
     if (samePeriod && Object.is(values[before] + 0, values[at] + 0)) return;
-    if (samePeriod && compare(before, at) === 0) refuseConflict(draft, frequency, before, at);
+    if (samePeriod && compare(before, at) === 0) refuseConflict(raw, frequency, before, at);
     if (samePeriod || !Number.isNaN(values[at])) kept.push(at);
   });
   return {

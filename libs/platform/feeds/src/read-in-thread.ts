@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { Refusal } from '@leadline/domain';
 import { packagePath } from '@leadline/runtime';
-import { wholeOf, type Input } from './formats/input';
+import { readWhole, type Input } from './formats/input';
 import { LIMITS } from './limits';
 import { readInput, type Reading, type ReadOptions } from './read-series';
 
@@ -15,18 +15,18 @@ export interface ReadJob {
 
 export type ReadReply = { reading: Reading } | { refusal: string };
 
-/** Less than this is read sooner than a thread would start. */
+/** A smaller input is read in less time than a thread takes to start. */
 const LARGE_BYTES = 2 ** 20;
 
 /** Reads a large input on a thread of its own, so that this one goes on renewing job locks and answering requests. */
-export async function readApart(
+export async function readInThread(
   input: Input,
   name: string,
   options: ReadOptions,
   signal?: AbortSignal,
 ): Promise<Reading> {
   if (input.size < LARGE_BYTES) return readInput(input, name, options);
-  const content = input.file?.path ?? (await wholeOf(input, LIMITS.bytes, 'the file'));
+  const content = input.file?.path ?? (await readWhole(input, LIMITS.bytes, 'the file'));
   const workerData: ReadJob = { content, name, options };
   const worker = new Worker(packagePath('dist/read.worker.js'), {
     workerData,
