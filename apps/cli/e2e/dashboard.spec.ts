@@ -1,18 +1,10 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { LeadlineClient } from '@leadline/client';
-import {
-  accessibilityFaults,
-  chromiumPath,
-  kill,
-  lacks,
-  printed,
-  startBrowser,
-  TestWorkspace,
-} from '@leadline/testing';
-import type { Browser, Page } from 'playwright-core';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { chromiumPath, lacks, printed, TestWorkspace } from '@leadline/testing';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { useBrowser } from './dashboard.fixture';
 
 const MARKUP = '</script><img src=x onerror=alert(1)>{a|b}';
 const STARTS = {
@@ -30,26 +22,15 @@ const PICTURES = {
   'index-ranking': ['Rank heat map', 'Accuracy by index', 'Equity against the baselines', 'Loss curves'],
 };
 
-describe.skipIf(lacks(chromiumPath()))('the dashboard', () => {
-  let workspace: TestWorkspace, browser: Browser, page: Page, operator: LeadlineClient, server;
-  let url: string, operatorKey: string;
-  const trouble: string[] = [];
-
-  const panel = (name: string) => page.getByRole('region', { name, exact: true });
-  const row = (name: string) => page.getByRole('article', { name });
-  const button = (name: string) => page.getByRole('button', { name, exact: true });
-  const visit = (name: string) => page.getByRole('link', { name, exact: true }).first().click();
-  const expectAccessible = async () => {
-    await page.waitForFunction(() => !document.querySelector('.loading'));
-    expect(await accessibilityFaults(page)).toEqual([]);
-  };
+describe.skipIf(lacks(chromiumPath()))("the demo's dashboard", () => {
+  const open = useBrowser();
+  let workspace: TestWorkspace, operator: LeadlineClient, link: string, url: string, operatorKey: string;
 
   beforeAll(async () => {
     workspace = await TestWorkspace.example();
     for (const [name, from] of Object.entries(STARTS))
       workspace.edit(`strategies/${name}.yaml`, /from: [\d-]+/, `from: ${from}`);
-    for (const name of ['demand', 'industry', 'supply'])
-      rmSync(join(workspace.folder, `strategies/freight-${name}.yaml`));
+    for (const name of ['demand', 'industry']) rmSync(join(workspace.folder, `strategies/freight-${name}.yaml`));
     workspace
       .edit('strategies/index-ranking.yaml', /epochs: \d+/, 'epochs: 2')
       .edit('strategies/index-ranking.yaml', /seeds: \d+/, 'seeds: 1')
@@ -65,46 +46,38 @@ describe.skipIf(lacks(chromiumPath()))('the dashboard', () => {
         'date,released,TONNES\n2020-03-01,2020-04-10,100\n2020-04-01,2020-05-10,101\n2020-05-01,2020-06-10,102\n2020-05-01,2020-07-10,104\n',
     });
 
-    server = workspace.spawn(['demo', '-C', workspace.folder, '--port', '0']);
-    const [, link, origin] = await printed(server, /((http:\S+)\/#key=\S+)\n[^]*The dashboard is complete/);
-    url = origin;
+    const server = workspace.spawn(['demo', '-C', workspace.folder, '--port', '0']);
+    [, link, url] = await printed(server, /((http:\S+)\/#key=\S+)\n[^]*The dashboard is complete/);
     operatorKey = (await workspace.json('keys', 'create', '--role', 'operator')).key;
     operator = new LeadlineClient({ url, key: operatorKey });
-
-    browser = await startBrowser();
-    page = await browser.newPage({ viewport: { width: 1366, height: 800 } });
-    page.setDefaultTimeout(60_000);
-    page.on('console', (message) => message.type() === 'error' && trouble.push(message.text()));
-    page.on('pageerror', (error) => trouble.push(error.message));
-    page.on('request', (request) => {
-      if (![url, 'data:', 'file:'].some((own) => request.url().startsWith(own))) trouble.push(request.url());
-    });
-    await page.goto(link);
   }, 400_000);
+  afterAll(() => workspace?.remove());
 
-  afterEach(() => expect(trouble.splice(0)).toEqual([]));
-
-  afterAll(async () => {
-    await browser?.close();
-    await workspace?.remove();
-  });
-
-  it("signs in by the printed link, and shows today's signals", async () => {
+  it("signs in by the printed link, and shows today's signals, their history and what is due", async () => {
+    const { page, row, panel, button, expectAccessible } = await open(link);
     await page.getByText('Live', { exact: true }).waitFor();
     expect(page.url()).toBe(`${url}/#/today`);
     const [signal] = await operator.latestSignals('us-recession');
+    await row('us-recession').getByRole('img', { name: 'Chart: probability since 2019-06' }).waitFor();
     expect(await row('us-recession').textContent()).toMatch(
-      new RegExp(`current.*${signal.state}.*${signal.asOf}.*days ago.*${signal.validUntil}.*${signal.edge}`),
+      new RegExp(
+        `current.*${signal.state}.*First signal.*${signal.asOf}.*days ago.*${signal.validUntil}.*${signal.edge}`,
+      ),
     );
     expect(await row('us-recession').textContent()).not.toContain('simulated');
     expect(await row('capesize-ffa').textContent()).toContain(`simulated${MARKUP}`);
-    expect(await row('freight-recession').textContent()).toMatch(/waiting.*IPMANSICS/);
+    expect(await row('freight-recession, freight-supply').textContent()).toMatch(/waiting.*IPMANSICS/);
+    await panel('Due next')
+      .getByRole('row', { name: /PAYEMS.*2022-11-07.*us-recession/ })
+      .waitFor();
+    await expectAccessible();
+    await button('Use the dark theme').click();
     await expectAccessible();
   });
 
   it.each(Object.entries(PICTURES))('draws the record of %s', async (name, pictures) => {
+    const { panel, visit, expectAccessible } = await open(link);
     await visit(name);
-    await page.getByRole('heading', { name, level: 1 }).waitFor();
     for (const title of pictures) await panel(title).locator('canvas').first().waitFor();
     const { baselines } = await operator.backtest(name);
     expect(await panel('Scores beside baselines').getByRole('rowheader').allTextContents()).toEqual([
@@ -116,6 +89,7 @@ describe.skipIf(lacks(chromiumPath()))('the dashboard', () => {
   });
 
   it('lists the episodes and transitions, and gives the keyboard the values of a chart', async () => {
+    const { panel, visit } = await open(link);
     await visit('us-recession');
     expect(await panel('Episodes').textContent()).toContain('2020-02');
     expect(await panel('Transition matrix').textContent()).toContain('To recession');
@@ -123,8 +97,24 @@ describe.skipIf(lacks(chromiumPath()))('the dashboard', () => {
     await panel('Probability of recession').getByRole('rowheader', { name: '2020-04-01' }).waitFor();
   });
 
+  it('says what the signal would be after a release', async () => {
+    const { panel, visit, button } = await open(link);
+    await visit('us-recession');
+    await panel('What if').getByLabel('PAYEMS').fill('140000');
+    await panel('What if').getByLabel('INDPRO').fill('90');
+    await button('Work it out').click();
+    await panel('What if')
+      .getByRole('row', { name: /On all that is known.*as expansion/ })
+      .waitFor();
+    await panel('What if')
+      .getByRole('row', { name: /If .*PAYEMS is 140,000 in October 2022.*chance of recession/ })
+      .waitFor();
+  });
+
   it("keeps a user's text as text in a tooltip, and shows a comparison of settings or how to get one", async () => {
+    const { page, panel, visit } = await open(link);
     await visit('index-ranking');
+    await panel('Settings compared').getByText('leadline keys create --role operator').waitFor();
     expect(await panel('Settings compared').textContent()).toContain('leadline backtest index-ranking --search');
     await visit('capesize-ffa');
     await panel('Topology comparison').getByText('topology: 4').waitFor();
@@ -133,22 +123,23 @@ describe.skipIf(lacks(chromiumPath()))('the dashboard', () => {
     expect(await page.locator('img').count()).toBe(0);
   });
 
-  it('hears of a pause, a retraction and an expired signal as they happen', async () => {
-    await visit('Today');
-    await operator.admin.pause('gdp-nowcast', 'under review');
-    await row('gdp-nowcast').getByText('under review').waitFor({ timeout: 20_000 });
-    await operator.admin.retract((await operator.latestSignals('gdp-allocation'))[0].id, 'a bad print');
-    await row('gdp-allocation').getByText('do not act on it: a bad print').waitFor({ timeout: 20_000 });
-    workspace
-      .edit('strategies/freight-recession.yaml', 'IPMANSICS', 'INDPRO')
-      .edit('strategies/freight-recession.yaml', 'HTRUCKSSAAR', 'HOUST');
-    await operator.startRun({ kind: 'live', strategy: 'freight-recession', asOf: '1980-03-31' });
-    await row('freight-recession').getByText('expired', { exact: true }).waitFor();
-    await button('Use the dark theme').click();
-    await expectAccessible();
+  it("downloads a backtest's trades", async () => {
+    const { page, visit, button } = await open(link);
+    await visit('gdp-allocation');
+    const [download] = await Promise.all([page.waitForEvent('download'), button('trades.csv').click()]);
+    expect(download.suggestedFilename()).toBe('gdp-allocation-trades.csv');
+    expect(readFileSync(await download.path(), 'utf8')).toMatch(/date,asset.*\r\n2021-07-01,SIM_/);
   });
 
-  it('shows a series as it was known, with its revisions', async () => {
+  it('runs a search', async () => {
+    const { panel, visit, button } = await open(`${url}/#key=${operatorKey}`);
+    await visit('gdp-allocation');
+    await button('Run the search').click();
+    await panel('Settings compared').getByText('hidden: [15]').waitFor();
+  });
+
+  it('shows a series as it was known, with its revisions, and keeps the date through a reload', async () => {
+    const { page, panel, visit, button, expectAccessible } = await open(link);
     await visit('Series');
     await visit('TONNES');
     await panel('TONNES').getByLabel('As of', { exact: true }).fill('2020-06-30');
@@ -156,80 +147,51 @@ describe.skipIf(lacks(chromiumPath()))('the dashboard', () => {
     await page.getByRole('slider').press('ArrowLeft');
     await button('as known on 2020-06-29').waitFor();
     await expectAccessible();
+    await page.reload();
+    await button('as known on 2020-06-29').waitFor();
   });
 
-  it('signs out, refuses a wrong key, and signs in an operator', async () => {
-    await button('Sign out').click();
-    await page.getByLabel('API key').fill('wrong');
-    await page.keyboard.press('Enter');
-    await page.getByText('This key is not valid').waitFor();
-    await expectAccessible();
-    await page.getByLabel('API key').fill(operatorKey);
-    await page.keyboard.press('Enter');
-    await button('Sign out').waitFor();
-    expect(trouble.splice(0).filter((line) => !line.includes('401'))).toEqual([]);
-  });
-
-  it('loads the feeds, and releases a vintage from quarantine', async () => {
-    workspace.edit('data/revised.csv', /$/, '2020-06-01,2020-08-10,999\n');
-    await visit('Feeds');
-    await button('Load the feeds').click();
-    await panel('Quarantine').getByRole('link', { name: 'TONNES' }).waitFor();
-    await expectAccessible();
-    await button('Release').click();
-    await page.getByText('Nothing is in quarantine').waitFor();
-    expect((await operator.series('TONNES')).observations.at(-1).value).toBe(999);
-  });
-
-  it('cancels and retries runs', async () => {
-    workspace.edit('strategies/index-ranking.yaml', 'epochs: 2', 'epochs: 500');
-    const { id } = await operator.startRun({ kind: 'backtest', strategy: 'index-ranking' });
-    await visit('Queues');
-    await panel('Open tasks')
-      .getByRole('row', { name: new RegExp(`${id}.*index-ranking.*% by`) })
-      .first()
+  it("shows an early date's own values in the short ranges, marks estimated dates, and says where a table stops", async () => {
+    const { page, panel, button } = await open(link);
+    await page.getByText('Live', { exact: true }).waitFor();
+    await page.goto(`${url}/#/series?name=INDPRO&asOf=1960-06-30`);
+    await panel('Releases')
+      .getByRole('row', { name: /^1960-05-01 .* 1960-06-17 estimated$/ })
       .waitFor();
-    await expectAccessible();
-    await visit('Runs');
-    await button('Cancel').click();
-    await page.getByText('cancelled', { exact: true }).waitFor();
-    expect((await operator.run(id)).status).toBe('cancelled');
-    workspace.edit('strategies/freight-recession.yaml', 'HOUST', 'HTRUCKSSAAR');
-    const waiting = page.getByRole('row', { name: /waiting.*freight-recession/ });
-    await waiting.getByRole('button', { name: 'Retry' }).click();
-    await waiting.nth(1).waitFor();
-    await expectAccessible();
+    await panel('Releases').getByText('Showing 200 of 497 rows').waitFor();
+    await button('Show more').click();
+    await panel('Releases').getByRole('rowheader', { name: '1919-01-01' }).waitFor();
+    await button('5Y').click();
+    await panel('INDPRO').getByText('Values').click();
+    await panel('INDPRO').getByRole('rowheader').first().waitFor();
+    const periods = await panel('INDPRO').getByRole('rowheader').allTextContents();
+    expect([periods[0], periods.at(-1).slice(0, 4)]).toEqual(['1960-05-01', '1955']);
   });
 
-  it('replaces an outdated backtest, and runs a search', async () => {
-    workspace.edit('strategies/capesize-ffa.yaml', 'costBasisPoints: 10', 'costBasisPoints: 20');
-    await visit('capesize-ffa');
-    await button('Run the backtest').click();
-    await page.getByText('has changed since this backtest').waitFor({ state: 'detached' });
-    await visit('gdp-allocation');
-    await button('Run the search').click();
-    await panel('Settings compared').getByText('hidden: [15]').waitFor();
-  });
-
-  it('fits a phone', async () => {
-    await page.setViewportSize({ width: 375, height: 700 });
-    for (const name of ['Today', 'us-recession', 'Series', 'Feeds', 'Runs', 'Queues']) {
+  it('fits a phone, with every cause and action in view', async () => {
+    const { page, visit, loaded } = await open(`${url}/#key=${operatorKey}`, { width: 375 });
+    for (const name of ['Today', 'us-recession', 'Compare', 'Calendar', 'Series', 'Feeds', 'Runs', 'Queues']) {
       await visit(name);
       await page.getByRole('heading', { name, level: 1 }).waitFor();
-      await page.waitForFunction(() => !document.querySelector('.loading'));
+      await loaded();
       expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBe(375);
+      const offScreen = await page.$$eval('td.prose, td button, tbody .meter', (all) =>
+        all.filter((each) => each.getBoundingClientRect().right > 375).map((each) => each.outerHTML),
+      );
+      expect(offScreen, name).toEqual([]);
     }
   });
 
-  it('says when the server is gone, and shows a report without it', async () => {
-    await workspace.json('backtest', 'capesize-ffa', '--report', 'report.html');
-    await kill(server);
-    await page.getByText('The server is out of reach').waitFor();
-    await page.getByText('Could not load this').waitFor();
-    await page.goto(pathToFileURL(join(workspace.folder, 'report.html')).href);
+  it("shows all of a backtest's charts in a report that needs no server", async () => {
+    const openReport = async (name) => {
+      await workspace.json('backtest', name, '--report', `${name}.html`);
+      return open(pathToFileURL(join(workspace.folder, `${name}.html`)).href);
+    };
+    const { panel, expectAccessible } = await openReport('capesize-ffa');
     await panel('Predicted against realised profit').locator('canvas').first().waitFor();
+    await panel('Topology comparison').getByText('topology: 4').waitFor();
     expect(await panel('Scores beside baselines').textContent()).toContain(MARKUP);
     await expectAccessible();
-    expect(trouble.splice(0).filter((line) => !line.includes('net::ERR_'))).toEqual([]);
+    await (await openReport('gdp-nowcast')).panel('Forecasts and outcomes').getByText('US recessions').waitFor();
   });
 });

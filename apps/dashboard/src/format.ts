@@ -51,3 +51,10 @@ export function commandLine(...words: string[]): string {
   const quote = (word: string): string => (/^[\w.:=/-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
   return ['leadline', ...words.map(quote)].join(' ');
 }
+
+const NAMES_SHOWN = 6;
+
+export function listSome(names: string[]): string {
+  const more = names.length - NAMES_SHOWN;
+  return `${names.slice(0, NAMES_SHOWN).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
+}

@@ -1,5 +1,5 @@
 import type { Calendar, StrategyBoard } from '@leadline/client';
-import { RECESSIONS_SERIES, type KeyView, type SeriesSummary } from '@leadline/domain';
+import { RECESSIONS_SERIES, type Decision, type KeyView, type SeriesSummary } from '@leadline/domain';
 import { skipToken, useQuery, type QueryClient, type UseQueryResult } from '@tanstack/react-query';
 import { shadeRecessions, type Shading } from './charts/shading';
 import { useClient } from './session';
@@ -8,7 +8,7 @@ import { useClient } from './session';
 export const REFRESH_MILLISECONDS = 30_000;
 export const PROGRESS_MILLISECONDS = 1000;
 /** What no run or event can change. */
-const LASTING = ['key', 'explanation', 'what if', 'finished run', 'recent runs'];
+const LASTING = ['key', 'explanation', 'finished run', 'recent runs'];
 
 export function reloadAll(cache: QueryClient): void {
   void cache.invalidateQueries({ predicate: ({ queryKey }) => !LASTING.includes(queryKey[0] as string) });
@@ -34,6 +34,15 @@ export function useCalendar(): UseQueryResult<Calendar> {
   const client = useClient();
   const queryFn = (): Promise<Calendar> => client.request('GET /v1/calendar');
   return useQuery({ queryKey: ['calendar'], queryFn, refetchInterval: REFRESH_MILLISECONDS });
+}
+
+export function useRecentDecisions(name: string): Decision[] | undefined {
+  const client = useClient();
+  const { data } = useQuery({
+    queryKey: ['recent', name],
+    queryFn: () => client.request('GET /v1/strategies/{name}/recent', { name }),
+  });
+  return data?.decisions;
 }
 
 export function useSeriesList(): UseQueryResult<SeriesSummary[]> {

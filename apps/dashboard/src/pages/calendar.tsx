@@ -18,7 +18,7 @@ export function Releases({ releases, today }: Pick<Calendar, 'releases' | 'today
       rows={releases}
       columns={[
         { head: 'Series', cell: ({ series }) => <a href={linkTo('series', series)}>{series}</a> },
-        { head: 'Value', cell: ({ period, frequency }) => describePeriod(period, frequency) },
+        { head: 'Period', cell: ({ period, frequency }) => describePeriod(period, frequency) },
         {
           head: 'Due',
           cell: ({ due, overdue }) => (
@@ -28,7 +28,7 @@ export function Releases({ releases, today }: Pick<Calendar, 'releases' | 'today
           ),
         },
         {
-          head: 'Feeds',
+          head: 'Read by',
           cell: ({ strategies }) => (strategies.length > 0 ? <StrategyLinks names={strategies} /> : NOTHING),
           kind: 'prose',
         },

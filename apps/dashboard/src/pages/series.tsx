@@ -19,9 +19,9 @@ function columnsOn(today: string): Column<SeriesSummary>[] {
     { head: 'Series', cell: ({ name }) => <a href={linkTo('series', name)}>{name}</a> },
     {
       head: 'State',
-      cell: ({ stale, simulated }) => (
+      cell: ({ stale, simulated, feedDeleted }) => (
         <>
-          <Badge label={stale ? 'stale' : 'fresh'} />
+          <Badge label={feedDeleted ? 'feed deleted' : stale ? 'stale' : 'fresh'} />
           {simulated && <Badge label="simulated" />}
         </>
       ),

@@ -2,25 +2,20 @@ import type { StoredBacktest } from '@leadline/domain';
 import type { StrategyView } from '@leadline/client';
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { instant } from '../format';
+import { instant, listSome } from '../format';
 import { useBoard, useRecessions, useSeriesList } from '../queries';
+import { Downloads } from '../record/downloads';
 import { LastSearch } from '../record/last-search';
 import { BacktestPanels } from '../record/record';
 import { linkTo } from '../route';
 import { hasStatus, useClient } from '../session';
 import { History } from '../signal/history';
 import { SignalRow } from '../signal/signal-row';
+import { WhatIf } from '../signal/what-if';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { Page } from '../ui/page';
 import { StartRun } from '../ui/start-run';
-
-const NAMES_SHOWN = 6;
-
-function listSome(names: string[]): string {
-  const more = names.length - NAMES_SHOWN;
-  return `${names.slice(0, NAMES_SHOWN).join(', ')}${more > 0 ? ` and ${more} more` : ''}`;
-}
 
 /** Why the page's charts and scores cannot be taken as current, if they cannot. */
 function findShortfall(backtest: StoredBacktest | null, { signal }: StrategyView): string | undefined {
@@ -43,6 +38,7 @@ function Backtested({ strategy, backtest }: { strategy: StrategyView; backtest: 
     <>
       <Notice tone={shortfall === undefined ? undefined : 'warn'}>
         <span>{shortfall ?? `This backtest is up to date. It finished ${instant(backtest?.finishedAt ?? '')}.`}</span>
+        {backtest && <Downloads backtest={backtest} />}
         <StartRun
           label="Run the backtest"
           request={{ kind: 'backtest', strategy: name }}
@@ -81,6 +77,7 @@ function Details({ strategy, today }: { strategy: StrategyView; today: string })
         <SignalRow strategy={strategy} today={today} alone />
       </div>
       <Loaded query={query}>{(backtest) => <Backtested strategy={strategy} backtest={backtest} />}</Loaded>
+      {definition && strategy.missing === null && <WhatIf name={name} inputs={strategy.inputs} />}
       {signal && (
         <div className="panels">
           <History latest={signal} />

@@ -1,7 +1,15 @@
 import type { StrategyView } from '@leadline/client';
-import { describeDecision, describeMetric, type Signal } from '@leadline/domain';
+import {
+  describeDecision,
+  describeMetric,
+  type Decision,
+  type InputAge,
+  type Signal,
+  type Topic,
+} from '@leadline/domain';
 import type { ReactNode } from 'react';
-import { commandLine, figure, percent, relativeDay } from '../format';
+import { commandLine, count, figure, listSome, percent, relativeDay } from '../format';
+import { useRecentDecisions } from '../queries';
 import { linkTo } from '../route';
 import { Badge } from '../ui/badge';
 import { Bar } from '../ui/bar';
@@ -34,12 +42,44 @@ function Fact({ name, children }: { name: string; children: ReactNode }): ReactN
 }
 
 /** Enough of an earlier signal to see what has moved. */
-function describeBriefly(signal: Signal): string {
-  const { headline, probability } = describeDecision(signal, signal.topic);
-  return probability === undefined || signal.type === 'forecast' ? headline : `${headline} (${percent(probability)})`;
+function describeBriefly(decision: Decision, topic?: Topic): string {
+  const { headline, probability } = describeDecision(decision, topic);
+  return probability === undefined || decision.type === 'forecast' ? headline : `${headline} (${percent(probability)})`;
 }
 
-function Facts({ strategy: { previous, changedSincePrevious }, signal, today }: Props & { signal: Signal }): ReactNode {
+/** A first signal has none before it, so it is set beside the backtest's decision before. */
+function Change({
+  strategy: { previous, changedSincePrevious },
+  signal,
+}: Pick<Props, 'strategy'> & { signal: Signal }): ReactNode {
+  const backtested = useRecentDecisions(signal.strategy)?.findLast(({ asOf }) => asOf < signal.asOf);
+  const before = previous ?? backtested;
+  return (
+    <>
+      <dd>{!previous ? 'First signal' : changedSincePrevious ? <Badge label="changed" /> : 'Same call'}</dd>
+      <dd>
+        {before && (
+          <>
+            {previous ? 'was' : 'its backtest had'} {describeBriefly(before, signal.topic)} on{' '}
+            <span className="whole">{before.asOf}</span>
+          </>
+        )}
+        {signal.corrects !== null && ` (corrected${signal.knownOn ? ` on ${signal.knownOn}` : ''})`}
+      </dd>
+    </>
+  );
+}
+
+function describeAges(inputs: InputAge[]): string {
+  const oldestFirst = inputs.toSorted((a, b) => b.ageDays - a.ageDays);
+  return listSome(
+    oldestFirst.map(
+      ({ series, ageDays, overdue }) => `${series} ${count(ageDays, 'day')}${overdue ? ' (overdue)' : ''}`,
+    ),
+  );
+}
+
+function Facts({ strategy, signal, today }: Props & { signal: Signal }): ReactNode {
   const { headline, detail, probability } = describeDecision(signal, signal.topic);
   const { record, edgeReason } = signal;
   const metric = record && describeMetric(record.metric, signal.type);
@@ -56,17 +96,7 @@ function Facts({ strategy: { previous, changedSincePrevious }, signal, today }: 
         <Sparkline signal={signal} />
       </Fact>
       <Fact name="Change">
-        <dd>{(changedSincePrevious ?? signal.changed) ? <Badge label="changed" /> : 'Same call'}</dd>
-        <dd>
-          {previous ? (
-            <>
-              was {describeBriefly(previous)} on <span className="whole">{previous.asOf}</span>
-            </>
-          ) : (
-            'since the last decision'
-          )}
-          {signal.corrects !== null && '; corrected'}
-        </dd>
+        <Change strategy={strategy} signal={signal} />
       </Fact>
       <Fact name="As of">
         <dd>{signal.asOf}</dd>
@@ -124,6 +154,11 @@ export function SignalRow({ strategy, today, alone = false }: Props & { alone?: 
         )}
         {signal?.type === 'allocation' && signal.note !== undefined && <p className="reason">{signal.note}</p>}
         {alone && signal && !isVoid && <p>{signal.summary}</p>}
+        {alone && signal?.inputs && (
+          <p className="quiet">
+            Age of its data on {signal.asOf}: {describeAges(signal.inputs)}.
+          </p>
+        )}
         {alone && signal && !isVoid && <Holdings signal={signal} />}
       </div>
     </article>

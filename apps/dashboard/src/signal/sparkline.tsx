@@ -1,21 +1,16 @@
 import type { Signal } from '@leadline/domain';
-import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useClient } from '../session';
+import { useRecentDecisions } from '../queries';
 import { chooseGauge } from './gauge';
 
 const [WIDTH, HEIGHT] = [100, 22];
 
 /** The decisions that led up to a signal, as a small chart. */
 export function Sparkline({ signal }: { signal: Signal }): ReactNode {
-  const client = useClient();
-  const { data } = useQuery({
-    queryKey: ['recent', signal.strategy],
-    queryFn: () => client.request('GET /v1/strategies/{name}/recent', { name: signal.strategy }),
-  });
+  const recent = useRecentDecisions(signal.strategy);
   const { name, read, range = [] } = chooseGauge(signal, signal.topic);
-  const decisions = data?.decisions.filter((each) => each.asOf <= signal.asOf && Number.isFinite(read(each))) ?? [];
-  if (decisions.length < 2) return <dd className="quiet">{data && 'no history yet'}</dd>;
+  const decisions = recent?.filter((each) => each.asOf <= signal.asOf && Number.isFinite(read(each))) ?? [];
+  if (decisions.length < 2) return <dd className="quiet">{recent && 'no history yet'}</dd>;
 
   const values = decisions.map((each) => read(each) ?? NaN);
   const [low, high] = [Math.min(...values, ...range), Math.max(...values, ...range)];

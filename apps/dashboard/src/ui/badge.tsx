@@ -15,6 +15,7 @@ const TONES = {
   stale: 'warn',
   overdue: 'warn',
   held: 'warn',
+  'feed deleted': 'bad',
   expired: 'bad',
   retracted: 'bad',
   'not tradable': 'bad',
