@@ -17,7 +17,7 @@ export class ReplayProcessor implements Processor<'replay'> {
     const signal = await this.store.signals.require(payload.signal);
     const { walk } = await this.inputs.walkForward(run);
     const published = decisionOf(signal);
-    const recomputed = (await this.pool.run('decisionsOf', walk)).find(({ asOf }) => asOf === signal.asOf) ?? null;
+    const recomputed = (await this.pool.run('makeDecisions', walk)).find(({ asOf }) => asOf === signal.asOf) ?? null;
     // A field that decisions have gained since the signal was published is no difference.
     const differences = differencesBetween({ ...recomputed, ...published }, recomputed);
     if (differences.length > 0)

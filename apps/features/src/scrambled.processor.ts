@@ -11,7 +11,7 @@ export class ScrambledProcessor implements Processor<'scrambled'> {
 
   async process({ run, payload }: Task<'scrambled'>): Promise<JobResult<'scrambled'>> {
     const { walk } = await this.inputs.walkForward(run);
-    const decisions = await this.pool.run('decisionsOf', walk);
+    const decisions = await this.pool.run('makeDecisions', walk);
     return { output: { decision: decisions.find(({ asOf }) => asOf === payload.asOf) ?? null } };
   }
 }

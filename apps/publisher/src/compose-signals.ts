@@ -1,6 +1,6 @@
 import { decisionOf, describeDecision, differencesBetween, type Decision, type Signal } from '@leadline/domain';
 import type { Published } from '@leadline/store';
-import { gistOf, hashOf } from '@leadline/strategy';
+import { actionableCall, hashOf } from '@leadline/strategy';
 
 /** A decision, and all that its signal would say apart from how it relates to earlier ones. */
 export type Candidate = { decision: Decision } & Omit<Signal, keyof Decision | 'id' | 'changed' | 'corrects'>;
@@ -28,7 +28,8 @@ export function composeSignals({ ownRow, latest, lastSignal }: Candidates, publi
   const add = ({ decision, ...facts }: Candidate): void => {
     const corrects = (added.at(-1) ?? standing)?.id ?? null;
     const id = hashOf(facts.strategy, decision, corrects).slice(0, 20);
-    const changed = !lastTold || lastTold.retraction !== undefined || gistOf(lastTold) !== gistOf(decision);
+    const changed =
+      !lastTold || lastTold.retraction !== undefined || actionableCall(lastTold) !== actionableCall(decision);
     added.push({ id, ...decision, ...facts, changed, corrects });
   };
 
@@ -56,7 +57,11 @@ function isSameDecision(signal: Signal, { decision, simulated }: Candidate): boo
 }
 
 function saysTheSame(signal: Signal, { decision, topic, tradable = true }: Candidate): boolean {
-  const say = (said: Decision): unknown[] => [describeDecision(said, topic).advice, gistOf(said), quotedPrices(said)];
+  const say = (said: Decision): unknown[] => [
+    describeDecision(said, topic).advice,
+    actionableCall(said),
+    quotedPrices(said),
+  ];
   const told = { ...decision, ...decisionOf(signal) };
   return (signal.tradable ?? true) === tradable && differencesBetween(say(told), say(decision)).length === 0;
 }

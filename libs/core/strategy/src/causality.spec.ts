@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { economy } from './economy.fixture';
 import { latestSignal, type UnpublishedSignal } from './record/latest-signal';
-import { decisionsOf } from './record/walk-forward';
+import { makeDecisions } from './record/walk-forward';
 import { planRefits } from './graph/segments';
 import { byNameOf, simulatedHistories, strategyOf, walkOf } from './walk.fixture';
 
@@ -124,7 +124,7 @@ describe.each(Object.entries(STRATEGIES))('a %s strategy', (_, yaml) => {
       const histories = world(seed);
       const [real, other] = await Promise.all(
         [histories, withAnotherFuture(histories, day, seededRandom(seed))].map(async (each) =>
-          decisionsOf(await walk(each, TO)),
+          makeDecisions(await walk(each, TO)),
         ),
       );
       const known = real.filter(({ asOf }) => asOf <= formatDay(day));
@@ -138,7 +138,7 @@ describe.each(Object.entries(STRATEGIES))('a %s strategy', (_, yaml) => {
   it("makes a live call that is the backtest's row, with a record that no later release can move", async () => {
     const property = fc.asyncProperty(...seedAndDay, async (seed, day) => {
       const histories = world(seed);
-      const row = (await decisionsOf(await walk(histories, TO))).findLast(({ asOf }) => asOf <= formatDay(day))!;
+      const row = (await makeDecisions(await walk(histories, TO))).findLast(({ asOf }) => asOf <= formatDay(day))!;
       const date = parseDay(row.asOf);
       const call = (await latestSignal(await walk(histories, date), date)) as UnpublishedSignal;
       expect(call.decision).toEqual(row);

@@ -26,13 +26,13 @@ export { tabulateBacktest } from './research/backtest-tables';
 export { whatIf } from './research/what-if';
 export { runBacktest } from './record/backtest';
 export { explainNumericsChange } from './record/fixes';
-export { gistOf, latestSignal } from './record/latest-signal';
+export { actionableCall, latestSignal } from './record/latest-signal';
 export { explain, type DecisionState } from './record/explain';
 export { identifyVariant, type Variant } from './record/variants';
 export {
   countVariants,
   decideOwnRow,
-  decisionsOf,
+  makeDecisions,
   isSimulated,
   type OwnRow,
   type VerdictTerms,

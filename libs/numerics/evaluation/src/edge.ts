@@ -45,13 +45,13 @@ export function testEdge({ metric, strategy, baselines, overlap, variants, perio
   if (Object.keys(baselines).length === 0) throw new RangeError('An edge needs a baseline');
   if (!(variants >= 1)) throw new RangeError(`At least one variant was tried, not ${variants}`);
   requireAligned(strategy, ...Object.values(baselines));
-  const scoresOf = (values: Values): Values =>
+  const contributions = (values: Values): Values =>
     metric === 'sharpe' ? sharpeContributions(values, periodsPerYear) : values;
 
   const best = Object.entries(baselines)
-    .map(([name, values]) => ({ name, scores: scoresOf(values) }))
+    .map(([name, values]) => ({ name, scores: contributions(values) }))
     .reduce((leader, next) => (mean(next.scores) > mean(leader.scores) ? next : leader));
-  const leads = Array.from(scoresOf(strategy), (score, index) => lead(score, best.scores[index]));
+  const leads = Array.from(contributions(strategy), (score, index) => lead(score, best.scores[index]));
   const estimate = meanInterval(leads, { overlap, confidence: 1 - SIGNIFICANCE / variants });
   const { interval, t, independentOutcomes } = estimate;
   // A strategy that only repeats its baseline has no interval, and a longer record would not give it one.

@@ -3,7 +3,7 @@ import { mean } from '@leadline/evaluation';
 import { countUpTo, SOURCE, type History } from '@leadline/series';
 import type { Fits } from '../predictions';
 import { compileStrategy } from '../compiled-strategy';
-import { daysOf } from '../signals/decisions';
+import { decisionDays } from '../signals/decisions';
 import { tradingExhibits } from '../trading/exhibits';
 import { isUnfit } from '../unfit';
 import { scoreLiveRecord } from './live-record';
@@ -12,7 +12,7 @@ import { listOutcomeScores } from './outcome-scores';
 import { checkPointInTime } from './provenance';
 import { findTopic } from './topic';
 import { reachVerdict, scoreDecisions } from './verdict';
-import { countVariants, decide, gapsOf, isSimulated, type Decided, type WalkForward } from './walk-forward';
+import { countVariants, decide, findGaps, isSimulated, type Decided, type WalkForward } from './walk-forward';
 
 export interface BacktestOptions {
   /** Only crops: the decisions before it are made all the same. */
@@ -46,16 +46,16 @@ export async function runBacktest(
     topic: findTopic(decided.data),
     decisions,
     ...card,
-    gaps: gapsOf(
+    gaps: findGaps(
       setup,
       decided.missed.filter(([date]) => date >= from),
     ),
     refits: walk.outputs.size > 0 ? walk.dates.length : 0,
-    trueVintageShare: mean(inputs.map((history) => trueVintageShare(history, daysOf(decisions)))) || 0,
+    trueVintageShare: mean(inputs.map((history) => trueVintageShare(history, decisionDays(decisions)))) || 0,
     seedSpread: scoring ? seedSpread(decided, isWanted, scoring.contest.score) : [],
     live: await scoreLiveRecord(decided, live, variants),
     outcomeScores: scoring && listOutcomeScores(setup, scoring),
-    warnings: [...warnings, ...warningsOf(walk)],
+    warnings: [...warnings, ...collectWarnings(walk)],
     exhibits: {
       ...scoring?.exhibits(),
       ...(simulation && tradingExhibits(simulation)),
@@ -88,7 +88,7 @@ function seedSpread(
   });
 }
 
-function warningsOf({ setup, histories, dates, outputs }: WalkForward): string[] {
+function collectWarnings({ setup, histories, dates, outputs }: WalkForward): string[] {
   const counts = new Map<string, number>();
   for (const [model, refits] of outputs) {
     const own = refits

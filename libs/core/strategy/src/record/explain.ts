@@ -8,7 +8,7 @@ import { redoDate, type ModelWalk } from '../graph/walk';
 import type { Fits, Prediction } from '../predictions';
 import { signalNeeds } from '../signals/needs';
 import { isUnfit } from '../unfit';
-import { newsOf, type News } from './news';
+import { splitNews, type News } from './news';
 
 /** A decision date, with the data and the models that it had. */
 export interface DecisionState {
@@ -89,7 +89,7 @@ function splitMove(
   const compiled = compileStrategy(setup);
   const news = compiled.seriesBehind(compiled.predictionColumns).flatMap((name) => {
     const history = now.histories.get(name);
-    return history ? newsOf(before.histories.get(name), before.date, history, now.date) : [];
+    return history ? splitNews(before.histories.get(name), before.date, history, now.date) : [];
   });
   const measureWith = (histories: Histories, fits: Fits): number =>
     read(ask(walk, { date: now.date, histories: new Map([...now.histories, ...histories]), fits }));

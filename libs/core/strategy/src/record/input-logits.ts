@@ -3,7 +3,7 @@ import { fitLogit, linearScore, sigmoid } from '@leadline/linear';
 import { cellOn, countUpTo, type Column, type Snapshot } from '@leadline/series';
 import type { PointInTimeData } from '../point-in-time-data';
 import { fitScaler, scale } from '../models/scaling';
-import { daysOf } from '../signals/decisions';
+import { decisionDays } from '../signals/decisions';
 
 const FEWEST_ROWS = 24;
 const L2 = 0.01;
@@ -37,7 +37,7 @@ function predictFromInput(
 ): number[] {
   const read = (snapshot: Snapshot): Column[] =>
     [reference, name].map((each) => snapshot.column({ kind: 'name', name: each }));
-  const dates = daysOf(decisions);
+  const dates = decisionDays(decisions);
   const periodOn = new Map(dates.map((date, at) => [date, parseDay(decisions[at].period)]));
   const readings = data.onEachVintage(dates, read, ([labels, input], served) =>
     served.map((date) => {

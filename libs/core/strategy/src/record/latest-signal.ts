@@ -15,7 +15,7 @@ export interface UnpublishedSignal extends Pick<
 }
 
 /** What a trader would act on. */
-export function gistOf(decision: Decision): unknown {
+export function actionableCall(decision: Decision): unknown {
   switch (decision.type) {
     case 'regime':
       return decision.state;

@@ -21,7 +21,7 @@ export interface News {
   whole: History;
 }
 
-export function newsOf(earlier: Rows | undefined, from: Day, later: History, to: Day): News {
+export function splitNews(earlier: Rows | undefined, from: Day, later: History, to: Day): News {
   const releasedBy = (rows: Rows, day: Day): Rows => filterRows(rows, (row) => rows.releases[row] <= day);
   const [then, now] = [releasedBy(earlier ?? allocateRows(0), from), releasedBy(later, to)];
   const known = valuesInForce(then);

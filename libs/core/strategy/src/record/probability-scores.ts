@@ -56,7 +56,7 @@ export function scoreProbabilities(
     known(values.map((value, at) => (Number.isNaN(value) ? fallback[at] : Math.min(1, Math.max(0, value))))),
   );
 
-  const scoresOf = (values: number[]): Scoring['scores'] => ({
+  const summarise = (values: number[]): Scoring['scores'] => ({
     brier: brier(values, actual),
     auc: auc(values, actual),
     accuracy: accuracy(values, actual),
@@ -64,8 +64,8 @@ export function scoreProbabilities(
   });
   const gains = (values: number[]): number[] => values.map((value, at) => -((value - actual[at]) ** 2));
   return {
-    scores: scoresOf(ours),
-    baselines: mapValues(theirs, scoresOf),
+    scores: summarise(ours),
+    baselines: mapValues(theirs, summarise),
     contest: {
       score: 'brier',
       metric: 'mean',

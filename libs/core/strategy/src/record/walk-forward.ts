@@ -69,11 +69,11 @@ export async function decideOwnRow(walk: WalkForward, date: Day): Promise<OwnRow
   return findLastRow(await decide(walk, -Infinity), date);
 }
 
-export async function decisionsOf(walk: WalkForward): Promise<Decision[]> {
+export async function makeDecisions(walk: WalkForward): Promise<Decision[]> {
   return (await decide(walk, -Infinity)).decisions;
 }
 
-export function gapsOf({ strategy }: ResolvedStrategy, missed: Decided['missed']): Gap[] {
+export function findGaps({ strategy }: ResolvedStrategy, missed: Decided['missed']): Gap[] {
   const gaps: Gap[] = [];
   missed.forEach(([date, { reason }], at) => {
     const open = gaps.at(-1);

@@ -14,7 +14,7 @@ import { columnKey, FeatureView } from '../feature-view';
 import { sampleTerms } from '../graph/sampling';
 import type { PointInTimeData } from '../point-in-time-data';
 import { decide, isSimulated, type WalkForward } from '../record/walk-forward';
-import { daysOf } from '../signals/decisions';
+import { decisionDays } from '../signals/decisions';
 import type { Scoring } from '../signals/kind';
 import { observeTarget } from '../targets/observe';
 import { createTarget, isPerAssetTarget, targetColumns } from '../targets/registry';
@@ -44,7 +44,7 @@ function readTargets(
   const { signalTarget: target, targetScope } = data.compiled;
   if (!target) return undefined;
   const handler = createTarget(target, targetScope);
-  const dates = daysOf(decisions);
+  const dates = decisionDays(decisions);
   if (handler.observable) {
     const asked = decisions.map(({ period }, at) => ({ date: dates[at], period: parseDay(period) }));
     const { outcomes } = observeTarget(data, target, asked, data.knownBy);
@@ -79,7 +79,7 @@ function tabulateFeatures(data: PointInTimeData, decisions: Decision[]): Table {
   const terms = assets.flatMap((asset) =>
     names.map((name) => ({ expression: { kind: 'name', name } as const, asset })),
   );
-  const samples = sampleTerms(data, daysOf(decisions), terms);
+  const samples = sampleTerms(data, decisionDays(decisions), terms);
   const targets = readTargets(data, decisions, assets);
   const orNull = (value: number): number | null => (Number.isFinite(value) ? value : null);
   const rows = decisions.flatMap(({ asOf }, row) =>

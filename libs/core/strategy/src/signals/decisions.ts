@@ -25,11 +25,11 @@ export function withoutCorrections<Made extends Pick<Decision, 'asOf'>>(decision
   return decisions.filter(({ asOf }, at) => at === 0 || asOf !== decisions[at - 1].asOf);
 }
 
-export function datesOf({ date, period }: Prediction): Pick<Decision, 'asOf' | 'period'> {
+export function asOfAndPeriod({ date, period }: Prediction): Pick<Decision, 'asOf' | 'period'> {
   return { asOf: formatDay(date), period: formatDay(period) };
 }
 
-export function daysOf(decisions: Pick<Decision, 'asOf'>[]): Day[] {
+export function decisionDays(decisions: Pick<Decision, 'asOf'>[]): Day[] {
   return decisions.map(({ asOf }) => parseDay(asOf));
 }
 

@@ -45,7 +45,7 @@ export interface SignalHandler<Made extends Decision = Decision> {
   /** Scores one or more decisions in date order, which may skip dates. Gives nothing while no outcome is known. */
   score(decisions: ScoredDecision<Made>[]): Scoring | undefined;
   /** Present where the signal has a wealth that other strategies can hold. Follows the decisions on those closes. */
-  trade?(this: void, decisions: ScoredDecision<Made>[], view: MarketView): Simulation;
+  trade?: (decisions: ScoredDecision<Made>[], view: MarketView) => Simulation;
 }
 
 export interface SignalContext {

@@ -6,7 +6,7 @@ export {
   chooseCandidate,
   computeFeatures,
   decideOwnRow,
-  decisionsOf,
+  makeDecisions,
   explain,
   exportModels,
   finishNetwork,

@@ -24,5 +24,5 @@ it('gives back a refusal from a thread as a refusal, so that it is shown without
     histories: new Map(),
     segments: [],
   };
-  await expect(pool.run('decisionsOf', walk as never)).rejects.toBeInstanceOf(Refusal);
+  await expect(pool.run('makeDecisions', walk as never)).rejects.toBeInstanceOf(Refusal);
 });

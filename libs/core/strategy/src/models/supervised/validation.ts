@@ -1,5 +1,5 @@
 import { mean } from '@leadline/evaluation';
-import { levelsOf } from '../../targets/rank';
+import { rankLevels } from '../../targets/rank';
 import { presentIn } from '../scaling';
 import type { Trial } from '../search';
 import { correlation } from './selection';
@@ -16,7 +16,9 @@ export function scoreCandidate(
 ): Pick<Trial, 'loss' | 'hitRate'> {
   if (outcome === 'rank') {
     const actual = (at: number): Float64Array => Float64Array.from(targets, (levels) => levels[rows[at]]);
-    return { loss: -mean(predicted.map((values, at) => correlation(Float64Array.from(levelsOf(values)), actual(at)))) };
+    return {
+      loss: -mean(predicted.map((values, at) => correlation(Float64Array.from(rankLevels(values)), actual(at)))),
+    };
   }
   const meanOver = (score: (value: number, actual: number) => number): number => {
     const scores = predicted.flatMap((values, at) =>

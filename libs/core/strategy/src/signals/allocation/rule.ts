@@ -1,7 +1,7 @@
 import type { DecisionOf } from '@leadline/domain';
 import type { Prediction } from '../../predictions';
 import { isUnfit, type Unfit } from '../../unfit';
-import { byName, datesOf } from '../decisions';
+import { byName, asOfAndPeriod } from '../decisions';
 import type { SignalSettings } from '../schema';
 import { CASH, type Portfolios } from './tobin';
 
@@ -21,7 +21,7 @@ export function decideAllocations(
     const stance = stanceAt(rule, probability);
     const { weights, cash, note } = choice[stance];
     return {
-      ...datesOf(predictions[at]),
+      ...asOfAndPeriod(predictions[at]),
       type: 'allocation',
       stance,
       probability,

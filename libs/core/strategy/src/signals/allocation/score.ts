@@ -6,7 +6,7 @@ import { equityExhibit } from '../../trading/exhibits';
 import { loadMarket } from '../../trading/market';
 import { isUnfit } from '../../unfit';
 import { scoreForecasts } from '../forecast/score';
-import { byName, daysOf, firstFillDay, joinBaselines, mapValues, type ScoredDecision } from '../decisions';
+import { byName, decisionDays, firstFillDay, joinBaselines, mapValues, type ScoredDecision } from '../decisions';
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
 import { stanceAt } from './rule';
@@ -37,7 +37,7 @@ export function scoreAllocations(
   optimiser: Optimiser,
   decisions: ScoredDecision<DecisionOf<'allocation'>>[],
 ): Scoring | undefined {
-  const dates = daysOf(decisions);
+  const dates = decisionDays(decisions);
   const choices = portfolios.on(dates).map((choice) => (isUnfit(choice) ? undefined : choice));
   const market = loadMarket(data, decisions[decisions.length - 1], rule.riskFree);
   const { assets } = data.setup;

@@ -2,7 +2,7 @@ import type { DecisionOf } from '@leadline/domain';
 import type { PointInTimeData } from '../../point-in-time-data';
 import type { Prediction } from '../../predictions';
 import { unfit, type Unfit } from '../../unfit';
-import { datesOf } from '../decisions';
+import { asOfAndPeriod } from '../decisions';
 import { computeQuantiles, gatherIntervalBasis } from './intervals';
 import type { EstimateTarget } from './target';
 
@@ -16,7 +16,7 @@ export function decideEstimates(
   const basis = gatherIntervalBasis(data, target, asked, asked.at(-1)?.date ?? -Infinity);
   return computeQuantiles(basis, values).map((quantiles, at) =>
     Object.values(quantiles).every(Number.isFinite)
-      ? { ...datesOf(predictions[at]), type: 'estimate', value: values[at], quantiles }
+      ? { ...asOfAndPeriod(predictions[at]), type: 'estimate', value: values[at], quantiles }
       : unfit(`the estimate of ${target.of} is not above zero, and logChange needs that. Write learn: change`),
   );
 }

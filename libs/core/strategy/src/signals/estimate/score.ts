@@ -3,7 +3,7 @@ import { mean } from '@leadline/evaluation';
 import type { PointInTimeData } from '../../point-in-time-data';
 import {
   cameBeforePublication,
-  daysOf,
+  decisionDays,
   joinBaselines,
   mapValues,
   withoutCorrections,
@@ -30,7 +30,7 @@ export function scoreEstimates(
   published: ScoredDecision<DecisionOf<'estimate'>>[],
 ): Scoring | undefined {
   const decisions = withoutCorrections(published);
-  const dates = daysOf(decisions);
+  const dates = decisionDays(decisions);
   const asked = decisions.map(({ period }, at) => ({ date: dates[at], period: parseDay(period) }));
   const basis = gatherIntervalBasis(data, target, asked, data.knownBy);
   const { outcomes, released, overlap } = basis;

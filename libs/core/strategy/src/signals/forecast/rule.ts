@@ -1,10 +1,10 @@
 import type { DecisionOf } from '@leadline/domain';
 import type { Prediction } from '../../predictions';
-import { datesOf } from '../decisions';
+import { asOfAndPeriod } from '../decisions';
 
 export function decideForecasts(predictions: Prediction[]): DecisionOf<'forecast'>[] {
   return predictions.map((prediction) => ({
-    ...datesOf(prediction),
+    ...asOfAndPeriod(prediction),
     type: 'forecast',
     probability: prediction.values[0],
   }));

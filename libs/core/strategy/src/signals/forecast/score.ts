@@ -3,7 +3,13 @@ import type { PointInTimeData } from '../../point-in-time-data';
 import { singleInputLogits } from '../../record/input-logits';
 import { naiveProbabilities, scoreProbabilities } from '../../record/probability-scores';
 import { observeTarget } from '../../targets/observe';
-import { cameBeforePublication, daysOf, joinBaselines, withoutCorrections, type ScoredDecision } from '../decisions';
+import {
+  cameBeforePublication,
+  decisionDays,
+  joinBaselines,
+  withoutCorrections,
+  type ScoredDecision,
+} from '../decisions';
 import type { Scoring } from '../kind';
 
 type Forecast = Omit<ScoredDecision<DecisionOf<'forecast'>>, 'type'>;
@@ -13,7 +19,7 @@ export function scoreForecasts(data: PointInTimeData, published: Forecast[]): Sc
   const target = data.compiled.signalTarget;
   if (!target || !('of' in target)) return undefined;
   const decisions = withoutCorrections(published);
-  const dates = daysOf(decisions);
+  const dates = decisionDays(decisions);
   const asked = decisions.map(({ period }, at) => ({ date: dates[at], period: parseDay(period) }));
   const { observed, baselines } = data.once(['forecast', asked], () => {
     const { lag, frequency } = data.hindsight.column({ kind: 'name', name: target.of });

@@ -1,7 +1,7 @@
 import type { DecisionOf } from '@leadline/domain';
 import type { PointInTimeData } from '../../point-in-time-data';
 import type { Prediction } from '../../predictions';
-import { datesOf } from '../decisions';
+import { asOfAndPeriod } from '../decisions';
 import type { SignalSettings } from '../schema';
 import { listLegs } from './legs';
 import { sizeHoldings } from './sizing';
@@ -32,7 +32,7 @@ export function decideHoldings(
     const byAsset = { ...blank };
     for (let asset = 0; asset < assets.length; asset++) byAsset[assets[asset]] = weights[asset];
     return {
-      ...datesOf(predictions[at]),
+      ...asOfAndPeriod(predictions[at]),
       type: 'holdings',
       weights: byAsset,
       ...(kept.length > 0 && { withinBand: kept.map((asset) => assets[asset]) }),

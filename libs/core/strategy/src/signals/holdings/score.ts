@@ -6,7 +6,7 @@ import { dateOnOrAfter } from '../../schedule';
 import { equityExhibit } from '../../trading/exhibits';
 import { loadMarket } from '../../trading/market';
 import { mapPrices } from '../../trading/prices';
-import { daysOf, firstFillDay, joinBaselines, mapValues, type ScoredDecision } from '../decisions';
+import { decisionDays, firstFillDay, joinBaselines, mapValues, type ScoredDecision } from '../decisions';
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
 import { sizeHoldings, type Holding } from './sizing';
@@ -49,7 +49,7 @@ export function scoreHoldings(settings: Settings, data: PointInTimeData, decisio
   if (ours.days.length < 2) return undefined;
   const scores = measurePerformance(ours);
 
-  const dates = daysOf(decisions);
+  const dates = decisionDays(decisions);
   const wish = (wishes: Float64Array[], sizing: Partial<Settings> = {}): Simulation =>
     follow(settings, market, decisions, sizeHoldings({ ...settings, ...sizing }, data, dates, wishes));
   const theirs: Record<string, Simulation> = joinBaselines(

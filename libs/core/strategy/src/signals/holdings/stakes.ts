@@ -5,7 +5,7 @@ import { dateOnOrAfter } from '../../schedule';
 import { describeContract } from '../../trading/market';
 import { driftWeights, growthBetween, lastKnownCell, mapPrices, type Prices } from '../../trading/prices';
 import { DEFAULT_CAPITAL } from '../../trading/schema';
-import { daysOf } from '../decisions';
+import { decisionDays } from '../decisions';
 import { listPortfolios } from '../ranking/portfolio';
 
 /** A share of capital in something that a trader can buy. */
@@ -58,11 +58,11 @@ function lookThrough(reader: PointInTimeData, asset: string, dates: Day[]): Stak
   if (!upstream) return undefined;
   const { data, decisions } = upstream;
   if (data.setup.strategy.signal.type === 'position') {
-    const decidedOn = daysOf(decisions);
+    const decidedOn = decisionDays(decisions);
     return dates.map((date) => positionStakes(data, decisions[countUpTo(decidedOn, date) - 1]));
   }
   const portfolios = listWeights(data, decisions);
-  const decidedOn = daysOf(portfolios.map(({ decision }) => decision));
+  const decidedOn = decisionDays(portfolios.map(({ decision }) => decision));
   return listStakes(data, dates, (prices, date) => {
     const standing = countUpTo(decidedOn, date) - 1;
     if (standing < 0) return new Float64Array(prices.length);

@@ -3,7 +3,7 @@ import { mean, measurePerformance, mse, sharpe, type Simulation } from '@leadlin
 import { contractDays, contractLabel, quotedPeriods, valueOn, type Instrument, type Tenor } from '@leadline/series';
 import type { PointInTimeData } from '../../point-in-time-data';
 import { viewForScoring } from '../../trading/market';
-import { daysOf, joinBaselines, mapValues } from '../decisions';
+import { decisionDays, joinBaselines, mapValues } from '../decisions';
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
 import { ContractHistory } from './contracts';
@@ -55,7 +55,7 @@ export function scorePositions(
     contest: {
       score: 'profit',
       metric: 'mean',
-      dates: daysOf(settled.map(({ at }) => decisions[at])),
+      dates: decisionDays(settled.map(({ at }) => decisions[at])),
       actual: realised,
       strategy: listProfits(settled, ours),
       baselines: mapValues(theirs, (lots) => listProfits(settled, lots)),
@@ -101,7 +101,7 @@ function baselineLots(
   decisions: Position[],
   fills: Fill[],
 ): Record<string, number[]> {
-  const dates = daysOf(decisions);
+  const dates = decisionDays(decisions);
   const spots = data.once(['spots', dates], () =>
     data.onEach(
       dates,

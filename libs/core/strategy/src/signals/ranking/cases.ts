@@ -2,7 +2,7 @@ import { parseDay, type DecisionOf } from '@leadline/domain';
 import { ASSET, countUpTo, type Column } from '@leadline/series';
 import type { PointInTimeData } from '../../point-in-time-data';
 import { checkPrices } from '../../targets/asset-prices';
-import { levelsOf, rankOutcome, stretchLevels, type RankedBy, type RankOutcome } from '../../targets/rank';
+import { rankLevels, rankOutcome, stretchLevels, type RankedBy, type RankOutcome } from '../../targets/rank';
 import { firstFillDay, type ScoredDecision } from '../decisions';
 
 export type Ranking = ScoredDecision<DecisionOf<'ranking'>>;
@@ -40,7 +40,7 @@ export function rankingCases(data: PointInTimeData, target: RankedBy): (decision
     const day = parseDay(decision.asOf);
     const bought = <Item>(byAsset: Item[]): Item[] =>
       byAsset.filter((_, at) => Object.hasOwn(decision.ranks, assets[at]) && !Number.isNaN(outcome.levels[at]));
-    const levels = levelsOf(bought(outcome.levels));
+    const levels = rankLevels(bought(outcome.levels));
     if (levels.length < 2) return [];
     const shrink = (levels.length - 1) / (assets.length - 1);
     return [

@@ -1,10 +1,10 @@
 import type { Scores } from '@leadline/domain';
 import { mean, measurePerformance, simulate, spearman, type Simulation } from '@leadline/evaluation';
 import type { PointInTimeData } from '../../point-in-time-data';
-import { levelsOf, type RankedBy } from '../../targets/rank';
+import { rankLevels, type RankedBy } from '../../targets/rank';
 import { equityExhibit } from '../../trading/exhibits';
 import { loadMarket } from '../../trading/market';
-import { daysOf, firstFillDay, firstOfEachPeriod, joinBaselines, mapValues } from '../decisions';
+import { decisionDays, firstFillDay, firstOfEachPeriod, joinBaselines, mapValues } from '../decisions';
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
 import { rankingCases, type Ranking, type RankingCase } from './cases';
@@ -58,7 +58,7 @@ export function scoreRankings(
     contest: {
       score: 'rankIc',
       metric: 'mean',
-      dates: daysOf(cases.map(({ decision }) => decision)),
+      dates: decisionDays(cases.map(({ decision }) => decision)),
       actual: cases.map(({ assets, levels }) => Object.fromEntries(assets.map((asset, at) => [asset, levels[at]]))),
       strategy: strategy.correlations,
       baselines: mapValues(baselines, ({ correlations }) => correlations),
@@ -92,7 +92,7 @@ function listContenders(data: PointInTimeData, cases: RankingCase[]): Record<str
 }
 
 function declaredContenders(data: PointInTimeData, cases: RankingCase[]): Record<string, Contender> {
-  const dates = daysOf(cases.map(({ decision }) => decision));
+  const dates = decisionDays(cases.map(({ decision }) => decision));
   const rows = new Map(cases.map((each, at) => [each, at]));
   const byAsset = new Map(data.setup.assets.map((asset) => [asset, new Map(data.declaredBaselines(dates, asset))]));
   const contender = (name: string): Contender => ({
@@ -105,7 +105,7 @@ function declaredContenders(data: PointInTimeData, cases: RankingCase[]): Record
 /** For each asset, the share of the thresholds between levels on whose right side it was put. */
 function thresholdAccuracies({ score, givesLevels }: Contender, each: RankingCase): number[] {
   const top = each.assets.length - 1;
-  const levels = givesLevels ? score(each).map((level) => level - 1) : levelsOf(score(each));
+  const levels = givesLevels ? score(each).map((level) => level - 1) : rankLevels(score(each));
   return levels.map(
     (level, asset) => 1 - Math.abs(Math.min(top, Math.max(0, Math.round(level))) - each.levels[asset]) / top,
   );

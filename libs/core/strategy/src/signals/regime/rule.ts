@@ -1,6 +1,6 @@
 import type { DecisionOf } from '@leadline/domain';
 import type { Prediction } from '../../predictions';
-import { byName, datesOf } from '../decisions';
+import { byName, asOfAndPeriod } from '../decisions';
 import type { SignalSettings } from '../schema';
 import { applyHysteresis } from './hysteresis';
 
@@ -16,7 +16,7 @@ export function decideRegimes(rule: SignalSettings<'regime'>, predictions: Predi
       .filter((name) => name !== rule.state)
       .sort((a, b) => probabilities[b] - probabilities[a]);
     return {
-      ...datesOf(prediction),
+      ...asOfAndPeriod(prediction),
       type: 'regime',
       state: calls[at] ? rule.state : likeliestOther,
       probabilities,

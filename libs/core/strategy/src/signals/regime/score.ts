@@ -3,7 +3,13 @@ import { cellOf } from '@leadline/series';
 import type { PointInTimeData } from '../../point-in-time-data';
 import { singleInputLogits } from '../../record/input-logits';
 import { naiveProbabilities, scoreProbabilities } from '../../record/probability-scores';
-import { cameBeforePublication, daysOf, firstOfEachPeriod, joinBaselines, type ScoredDecision } from '../decisions';
+import {
+  cameBeforePublication,
+  decisionDays,
+  firstOfEachPeriod,
+  joinBaselines,
+  type ScoredDecision,
+} from '../decisions';
 import { scoreForecasts } from '../forecast/score';
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
@@ -26,7 +32,7 @@ export function scoreRegimes(
 
   // The live record may hold signals of an earlier definition, whose states had other names.
   const scored = firstOfEachPeriod(decisions.filter(({ probabilities }) => Object.hasOwn(probabilities, rule.state)));
-  const dates = daysOf(scored);
+  const dates = decisionDays(scored);
   const cells = scored.map(({ period }) => cellOf(reference, periodIndex(parseDay(period), reference.frequency)));
   // A prompt reference may be out for the very period that a decision is about, so its last value is no fair baseline.
   const { 'same as last': _, ...naive } = data.once(['reference baselines', dates, cells], () =>

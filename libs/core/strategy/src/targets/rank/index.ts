@@ -29,7 +29,7 @@ export interface RankedBy {
 }
 
 /** From 0 for the lowest value. Equal values share their mean level. */
-export function levelsOf(values: number[]): number[] {
+export function rankLevels(values: number[]): number[] {
   return ranks(values).map((rank) => rank - 1);
 }
 
@@ -62,7 +62,7 @@ export function rankOutcome(
     released = Math.max(released, known.at(fill + horizon) ?? periods[periods.length - 1] + column.shelfLife + 1);
   }
   if (returns.size < 2) return undefined;
-  const [levels, ranked] = [prices.map(() => NaN), levelsOf([...returns.values()])];
+  const [levels, ranked] = [prices.map(() => NaN), rankLevels([...returns.values()])];
   [...returns.keys()].forEach((asset, at) => (levels[asset] = ranked[at]));
   return { levels, released };
 }
