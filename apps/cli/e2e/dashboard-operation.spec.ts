@@ -71,7 +71,7 @@ describe.skipIf(lacks(chromiumPath()))('the dashboard of a working desk', () => 
 
     workspace.write({ 'data/made-up.csv': madeUpCsv(['WAVE', 'TIDE'], 130) });
     await finish({ kind: 'ingest' });
-    await page.getByText('The data has changed since this backtest: WAVE, TIDE').waitFor();
+    await page.getByText('The data has changed since this backtest: TIDE, WAVE').waitFor();
     workspace.edit('strategies/odds.yaml', 'hidden: [4]', 'hidden: [2]');
     await page.reload();
     await page.getByText("The strategy's file has changed").waitFor();
