@@ -42,19 +42,20 @@ function layoutOf(history: History): Layout {
   const cached = layouts.get(history);
   if (cached) return cached;
   const { periods, releases, values, frequency } = history;
-  const indices = new Int32Array(periods.length);
+  const isDaily = frequency === 'daily';
+  const indices = isDaily ? periods : new Int32Array(periods.length);
   const disturbances = new Set<Day>();
   let earliestOfLaterPeriods = Infinity;
   let isAppendOnly = true;
   for (let row = periods.length - 1; row >= 0; row--) {
-    indices[row] = periods[row] === periods[row + 1] ? indices[row + 1] : periodIndex(periods[row], frequency);
+    if (!isDaily) indices[row] = periods[row] === periods[row + 1] ? indices[row + 1] : periodIndex(periods[row], frequency);
     const release = releases[row];
     if (periods[row] === periods[row - 1] || release > earliestOfLaterPeriods || Number.isNaN(values[row]))
       isAppendOnly = false;
     if (periods[row] === periods[row - 1]) {
       if (values[row] !== values[row - 1]) disturbances.add(release);
     } else {
-      if (release > earliestOfLaterPeriods || release < lastDayOf(indices[row], frequency)) disturbances.add(release);
+      if (release > earliestOfLaterPeriods || release < (isDaily ? periods[row] : lastDayOf(indices[row], frequency))) disturbances.add(release);
       earliestOfLaterPeriods = Math.min(earliestOfLaterPeriods, release);
     }
   }

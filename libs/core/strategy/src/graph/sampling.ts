@@ -25,14 +25,15 @@ function emptySample(length: number): Sample {
 function sampleColumn(column: Column, dates: Day[], into: Sample, offset: number): void {
   const { periods, values, known, frequency, shelfLife } = column;
   into.lag = column.lag;
+  const isDaily = frequency === 'daily';
   let [cell, first, expires] = [known.length, NaN, NaN];
   for (let at = dates.length - 1; at >= 0; at--) {
     if (cell === known.length || known[cell] > dates[at]) {
       do cell--;
       while (cell >= 0 && known[cell] > dates[at]);
       if (cell < 0) return;
-      first = firstDayOf(periods[cell], frequency);
-      expires = lastDayOf(periods[cell], frequency) + shelfLife;
+      first = isDaily ? periods[cell] : firstDayOf(periods[cell], frequency);
+      expires = (isDaily ? first : lastDayOf(periods[cell], frequency)) + shelfLife;
     }
     if (dates[at] > expires) continue;
     into.values[offset + at] = values[cell];

@@ -167,27 +167,44 @@ function readAssets(inputs: Inputs): Reader {
     dates,
     assets.map((asset) => ({ expression: { kind: 'name', name: ASSET }, asset })),
   );
-  const isOptional = assets.map((asset) => optional.includes(asset));
   const fewest = (signal.type === 'ranking' && signalTarget && targetKind(signalTarget).fewestAssets) || 1;
+  const lastCloses = findNewest(prices, dates.length, () => 0);
+  const lastReleases = assets.some((asset) => optional.includes(asset)) ? findNewest(prices, dates.length, ({ lag }) => lag) : [];
+  const columns = samples.map(({ values }, asset) =>
+    whereFresh(values, prices[asset], optional.includes(assets[asset]) ? lastReleases : undefined),
+  );
+  const blank = assets.map(() => NaN);
 
   return (at) => {
-    let [newest, lastClose] = [-Infinity, -Infinity];
-    for (const { periods, lag } of prices) {
-      if (periods[at] + lag > newest) newest = periods[at] + lag;
-      if (periods[at] > lastClose) lastClose = periods[at];
-    }
-    const [present, values]: number[][] = [[], []];
-    for (let asset = 0; asset < assets.length; asset++) {
-      const [value, close] = [samples[asset].values[at], prices[asset].periods[at]];
-      if (Number.isNaN(value + close) || (isOptional[asset] && isOverdue(close, newest - prices[asset].lag))) continue;
-      present.push(asset);
-      values.push(value);
+    let [names, values] = [assets, blank.slice()];
+    let isComplete = true;
+    for (let asset = 0; asset < values.length; asset++)
+      if (Number.isNaN((values[asset] = columns[asset][at]))) isComplete = false;
+    if (!isComplete) {
+      names = assets.filter((_, asset) => !Number.isNaN(values[asset]));
+      values = values.filter((value) => !Number.isNaN(value));
     }
     if (values.length < fewest)
       throw new Waiting(
         `too little history: signal.from has a value for ${fewest > 1 ? 'fewer than two assets' : 'no asset'}`,
       );
-    const names = present.length === assets.length ? assets : present.map((asset) => assets[asset]);
-    return { date: dates[at], period: dateOnOrAfter('day', lastClose + 1), names, values, bySeed: [] };
+    return { date: dates[at], period: dateOnOrAfter('day', lastCloses[at] + 1), names, values, bySeed: [] };
   };
+}
+
+/** By date, the newest close of any asset, after a delay of that asset's own. */
+function findNewest(prices: Sample[], dates: number, delay: (sample: Sample) => number): Float64Array {
+  const newest = new Float64Array(dates).fill(-Infinity);
+  for (const sample of prices) {
+    const [{ periods }, days] = [sample, delay(sample)];
+    for (let at = 0; at < dates; at++) if (periods[at] + days > newest[at]) newest[at] = periods[at] + days;
+  }
+  return newest;
+}
+
+/** Blanks the values, in place, where the asset has no price. Given the others' releases, an overdue price is none. */
+function whereFresh(values: Float64Array, { periods, lag }: Sample, lastReleases?: ArrayLike<Day>): Float64Array {
+  for (let at = 0; at < values.length; at++)
+    if (Number.isNaN(periods[at]) || (lastReleases && isOverdue(periods[at], lastReleases[at] - lag))) values[at] = NaN;
+  return values;
 }

@@ -1,4 +1,4 @@
-import { firstDayOf, formatDay, lastDayOf, periodIndex, type Day } from '@leadline/domain';
+import { formatDay, periodEnd, type Day } from '@leadline/domain';
 import { newestPeriods, type Histories } from '@leadline/series';
 import { compileStrategy, type ResolvedStrategy } from '../compiled-strategy';
 import { unfit, type Unfit } from '../unfit';
@@ -13,16 +13,16 @@ export function findBlockedDates(setup: ResolvedStrategy, histories: Histories, 
     if (setup.strategy.optional.includes(name)) continue;
     const history = histories.get(name);
     const periods = history && newestPeriods(history, dates);
-    dates.forEach((date, at) => {
+    for (let at = 0; at < dates.length; at++) {
+      const date = dates[at];
       if (!history || !periods || Number.isNaN(periods[at])) {
         if (required.has(name)) block(date, `${name} had no release yet`);
-        return;
+      } else if (date > periods[at] + history.lag + history.staleAfter) {
+        // Counted from the period's first day, it may be stale. Its last day decides.
+        if (date > periodEnd(periods[at], history.frequency) + history.lag + history.staleAfter)
+          block(date, `${name} is stale: its last period is ${formatDay(periods[at])}`);
       }
-      const { frequency, lag, staleAfter } = history;
-      const period = periodIndex(periods[at], frequency);
-      if (date > lastDayOf(period, frequency) + lag + staleAfter)
-        block(date, `${name} is stale: its last period is ${formatDay(firstDayOf(period, frequency))}`);
-    });
+    }
   }
   return new Map([...reasons].map(([date, all]) => [date, unfit(all.join('; '), 'waiting')]));
 }

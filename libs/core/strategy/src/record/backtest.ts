@@ -38,6 +38,7 @@ export async function runBacktest(
   const simulation = scoring?.trading?.simulation;
   const ruinedOn = simulation?.ruinedOn;
   if (ruinedOn !== undefined) warnings.push(`the portfolio lost all its wealth on ${formatDay(ruinedOn)}`);
+  const dates = decisionDays(decisions);
   const inputs = decided.data.compiled.inputSeries.flatMap((name) => histories.get(name) ?? []);
   return {
     strategy: setup.strategy.name,
@@ -51,7 +52,7 @@ export async function runBacktest(
       decided.missed.filter(([date]) => date >= from),
     ),
     refits: walk.outputs.size > 0 ? walk.dates.length : 0,
-    trueVintageShare: mean(inputs.map((history) => trueVintageShare(history, decisionDays(decisions)))) || 0,
+    trueVintageShare: mean(inputs.map((history) => trueVintageShare(history, dates))) || 0,
     seedSpread: scoring ? seedSpread(decided, isWanted, scoring.contest.score) : [],
     live: await scoreLiveRecord(decided, live, variants),
     outcomeScores: scoring && listOutcomeScores(setup, scoring),

@@ -1,5 +1,5 @@
 import { formatDay, instantOf, type Exhibit } from '@leadline/domain';
-import { correlate, simulate, type Simulation, type Trade } from '@leadline/evaluation';
+import { correlate, createMarket, simulate, type Simulation, type Trade } from '@leadline/evaluation';
 
 const CHART_POINTS = 600;
 /** A chart or a table of more assets than this cannot be read, so the largest stand for the rest. */
@@ -128,9 +128,10 @@ function tracePositions({ days, inputs: [market, targets, settings] }: Simulatio
 /** Of the assets' own daily returns, over the simulation's days. One row for each ordered pair. */
 function listCorrelations({ days, inputs: [market] }: Simulation, shown: number[]): Exhibit {
   if (shown.length < 2) return [];
+  const small = createMarket(shown.map((asset) => market.assets[asset]), { until: days[days.length - 1] });
   const returns = shown.map((asset) => {
-    const exposures = market.assets.map((_, at) => Number(at === asset));
-    return simulate(market, [{ from: days[0], exposures }], { costBasisPoints: 0 }).excessReturns;
+    const exposures = shown.map((other) => Number(other === asset));
+    return simulate(small, [{ from: days[0], exposures }], { costBasisPoints: 0 }).returns;
   });
   return shown.flatMap((asset, row) =>
     shown.map((other, column) => ({

@@ -9,10 +9,16 @@ import { sizeHoldings } from './sizing';
 /** The predictions' values in the order of the assets. An asset that has no value is not held. */
 export function readWishes(assets: string[], predictions: Prediction[]): Float64Array[] {
   const places = new Map(assets.map((asset, at) => [asset, at]));
+  // Most dates share one list of every asset, which is compared only once.
+  let inOrder: string[] | undefined;
+  const isInOrder = (names: string[]): boolean => {
+    if (names !== inOrder && names.every((name, at) => name === assets[at])) inOrder = names;
+    return names === inOrder;
+  };
   return predictions.map(({ names, values }) => {
     const wishes = new Float64Array(assets.length);
-    for (let at = 0; at < names.length; at++)
-      wishes[names[at] === assets[at] ? at : (places.get(names[at]) ?? -1)] = values[at] || 0;
+    if (names.length === assets.length && isInOrder(names)) wishes.set(values);
+    else names.forEach((name, at) => (wishes[places.get(name) ?? -1] = values[at]));
     return wishes;
   });
 }

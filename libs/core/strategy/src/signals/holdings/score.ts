@@ -1,15 +1,15 @@
-import { parseDay, type DecisionOf } from '@leadline/domain';
+import { parseDay, type Day, type DecisionOf } from '@leadline/domain';
 import { measurePerformance, simulate, type Market, type Simulation } from '@leadline/evaluation';
-import { cellOn } from '@leadline/series';
+import { ASSET, parseExpression, type Expression } from '@leadline/series';
+import { sampleTerms } from '../../graph/sampling';
 import type { PointInTimeData } from '../../point-in-time-data';
 import { dateOnOrAfter } from '../../schedule';
 import { equityExhibit } from '../../trading/exhibits';
 import { loadMarket } from '../../trading/market';
-import { mapPrices } from '../../trading/prices';
 import { decisionDays, firstFillDay, joinBaselines, mapValues, type ScoredDecision } from '../decisions';
 import type { Scoring } from '../kind';
 import type { SignalSettings } from '../schema';
-import { sizeHoldings, type Holding } from './sizing';
+import { scaleWeights, sizeHoldings, type Holding } from './sizing';
 
 type Settings = SignalSettings<'holdings'>;
 type Holdings = ScoredDecision<DecisionOf<'holdings'>>;
@@ -57,7 +57,7 @@ export function scoreHoldings(settings: Settings, data: PointInTimeData, decisio
       cash: simulate(market, [{ from: ours.days[0], exposures: market.assets.map(() => 0) }], { costBasisPoints: 0 }),
       'always long': holdLong(settings, data, dates, scores.volatility, wish),
     },
-    mapValues(readDeclaredWishes(data, dates), (wishes) => wish(wishes)),
+    mapValues(data.setup.strategy.evaluate.baselines, (rule) => wish(sampleWeights(data, dates, parseExpression(rule)))),
   );
   return {
     scores,
@@ -80,37 +80,37 @@ export function scoreHoldings(settings: Settings, data: PointInTimeData, decisio
 function holdLong(
   { volatilityTarget }: Settings,
   data: PointInTimeData,
-  dates: number[],
+  dates: Day[],
   volatility: number,
   wish: (wishes: Float64Array[], sizing?: Partial<Settings>) => Simulation,
 ): Simulation {
-  const equal = data.once(['equal weights', dates], () =>
-    mapPrices(data, dates, (prices, date) => {
-      const isListed = new Float64Array(prices.length).map((_, asset) =>
-        Number(cellOn(prices[asset].quotes, date) >= 0),
-      );
-      const count = isListed.reduce((sum, one) => sum + one, 0);
-      return isListed.map((one) => one / count || 0);
-    }),
-  );
+  const equal = data.once(['equal weights', dates], () => weighEqually(data, dates));
   if (volatilityTarget !== undefined) return wish(equal);
   const unlimited = { maxWeight: undefined, maxGross: undefined };
   const scale = volatility / measurePerformance(wish(equal, { ...unlimited, band: 0 })).volatility;
   // Against a strategy that took no risk, the baseline is fully invested.
   const scaled =
-    scale > 0 && scale < Infinity ? equal.map((weights) => weights.map((weight) => weight * scale)) : equal;
+    scale > 0 && scale < Infinity ? equal.map((weights) => scaleWeights(weights, scale)) : equal;
   return wish(scaled, unlimited);
 }
 
-/** Each declared baseline is a rule like `from`. */
-function readDeclaredWishes(data: PointInTimeData, dates: number[]): Record<string, Float64Array[]> {
-  const { baselines } = data.setup.strategy.evaluate;
-  if (Object.keys(baselines).length === 0) return {};
-  const byAsset = data.setup.assets.map((asset) => new Map(data.declaredBaselines(dates, asset)));
-  return Object.fromEntries(
-    Object.keys(baselines).map((name) => [
-      name,
-      dates.map((_, at) => Float64Array.from(byAsset, (values) => values.get(name)?.[at] || 0)),
-    ]),
-  );
+function weighEqually(data: PointInTimeData, dates: Day[]): Float64Array[] {
+  return sampleWeights(data, dates, { kind: 'name', name: ASSET }).map((prices) => {
+    let count = 0;
+    for (let asset = 0; asset < prices.length; asset++) count += prices[asset] = Number(prices[asset] !== 0);
+    return scaleWeights(prices, 1 / Math.max(1, count));
+  });
+}
+
+/** By date, each asset's value of the expression, and 0 where it has none. */
+function sampleWeights(data: PointInTimeData, dates: Day[], expression: Expression): Float64Array[] {
+  const { assets } = data.setup;
+  if (expression.kind === 'number') return dates.map(() => new Float64Array(assets.length).fill(expression.value));
+  const terms = assets.map((asset) => ({ expression, asset }));
+  const columns = sampleTerms(data, dates, terms).map(({ values }) => values);
+  return dates.map((_, at) => {
+    const weights = new Float64Array(assets.length);
+    for (let asset = 0; asset < assets.length; asset++) weights[asset] = columns[asset][at] || 0;
+    return weights;
+  });
 }

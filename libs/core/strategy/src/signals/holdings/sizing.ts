@@ -46,6 +46,12 @@ export function sizeHoldings(
   });
 }
 
+export function scaleWeights(weights: Float64Array, factor: number): Float64Array {
+  const scaled = new Float64Array(weights.length);
+  for (let asset = 0; asset < weights.length; asset++) scaled[asset] = weights[asset] * factor || 0;
+  return scaled;
+}
+
 function sumGross(weights: Float64Array): number {
   let gross = 0;
   for (let asset = 0; asset < weights.length; asset++) gross += Math.abs(weights[asset]);
@@ -77,7 +83,7 @@ function scaleToVolatility(
   const squares = returnsByDay.reduce((sum, daily) => sum + daily * daily, 0);
   const volatility = Math.sqrt((squares * DAYS_PER_YEAR) / days);
   const scale = volatility > 0 ? (target * Math.min(1, sumGross(weights))) / volatility : 0;
-  return weights.map((weight) => weight * scale || 0);
+  return scaleWeights(weights, scale);
 }
 
 function readLimits({
@@ -93,7 +99,7 @@ function applyLimits(settings: Settings, weights: Float64Array): Float64Array {
   const clipped =
     maxWeight === Infinity ? weights : weights.map((weight) => Math.max(-maxWeight, Math.min(maxWeight, weight)));
   const gross = maxGross === Infinity ? 0 : sumGross(clipped);
-  return gross > maxGross ? clipped.map((weight) => (weight * maxGross) / gross) : clipped;
+  return gross > maxGross ? scaleWeights(clipped, maxGross / gross) : clipped;
 }
 
 /** The band never keeps a position that should be closed or reversed, or one that has drifted past a limit. */
