@@ -61,7 +61,12 @@ const suite: Suite = async () => {
       'strategies/momentum.yaml': STRATEGY,
     });
     await workspace.json('ingest');
-    const { wall, cpu = NaN, megabytes = NaN, stdout } = await timeCommand(workspace, ['backtest', 'momentum', '--json']);
+    const {
+      wall,
+      cpu = NaN,
+      megabytes = NaN,
+      stdout,
+    } = await timeCommand(workspace, ['backtest', 'momentum', '--json']);
     const { daily } = (JSON.parse(stdout) as Backtest).exhibits;
     const theirs = peer.wealth.slice(-daily.length);
     const gap = Math.max(...daily.map(({ wealth }, row) => Math.abs(Number(wealth) - theirs[row])));

@@ -48,14 +48,16 @@ function layoutOf(history: History): Layout {
   let earliestOfLaterPeriods = Infinity;
   let isAppendOnly = true;
   for (let row = periods.length - 1; row >= 0; row--) {
-    if (!isDaily) indices[row] = periods[row] === periods[row + 1] ? indices[row + 1] : periodIndex(periods[row], frequency);
+    if (!isDaily)
+      indices[row] = periods[row] === periods[row + 1] ? indices[row + 1] : periodIndex(periods[row], frequency);
     const release = releases[row];
     if (periods[row] === periods[row - 1] || release > earliestOfLaterPeriods || Number.isNaN(values[row]))
       isAppendOnly = false;
     if (periods[row] === periods[row - 1]) {
       if (values[row] !== values[row - 1]) disturbances.add(release);
     } else {
-      if (release > earliestOfLaterPeriods || release < (isDaily ? periods[row] : lastDayOf(indices[row], frequency))) disturbances.add(release);
+      if (release > earliestOfLaterPeriods || release < (isDaily ? periods[row] : lastDayOf(indices[row], frequency)))
+        disturbances.add(release);
       earliestOfLaterPeriods = Math.min(earliestOfLaterPeriods, release);
     }
   }

@@ -12,6 +12,7 @@ import {
 import type { Strategy } from '@leadline/strategy';
 import { idleLimit, json, type Connection, type Database } from './database';
 import type { Prisma, Run as RunRow } from './generated/client';
+import { decodeOutput, encodeOutput } from './task-output';
 
 /** All that a run's decisions depend on, besides the strategy. */
 export interface Pin {
@@ -137,9 +138,9 @@ export class RunsRepository {
 
   /** What the run's last tasks returned. Earlier ones leave their work in the cache, and return nothing. */
   async outputsOf({ id }: Pick<Run, 'id'>, connection: Connection = this.database): Promise<unknown[]> {
-    const tasks = await connection.$queryRaw<{ output: unknown }[]>`
-      select output from task where run_id = ${id}::uuid and output is not null order by index`;
-    return tasks.map(({ output }) => output);
+    const tasks = await connection.$queryRaw<{ output: string }[]>`
+      select output::text from task where run_id = ${id}::uuid and output is not null order by index`;
+    return tasks.map(({ output }) => decodeOutput(output));
   }
 
   /** Unfinished tasks that wait for no other, in one run or on one stage. */
@@ -158,13 +159,16 @@ export class RunsRepository {
 
   /** Records a task's result, and returns the tasks that this opens. Each opens once, however the results race or repeat. */
   finish({ runId, stage, index }: TaskRef, { output, plan }: TaskResult): Promise<OpenTask[]> {
+    const encoded = encodeOutput(output);
     return this.database.$transaction(async (transaction) => {
       const locked = await transaction.$queryRaw<{ request: RunRequest }[]>`
         select request, ${idleLimit('run')} from run where id = ${runId}::uuid and status = 'running' for update`;
       if (locked.length === 0) return [];
-      const where = { runId, stage, index, finishedAt: null };
-      const data = { finishedAt: new Date(), progress: 1, output: json(output) };
-      if ((await transaction.task.updateMany({ where, data })).count === 0) return [];
+      const finished = await transaction.$executeRaw`
+        update task set finished_at = ${new Date()}, progress = 1,
+          output = ${encoded}::text::json
+        where run_id = ${runId}::uuid and stage = ${stage} and index = ${index} and finished_at is null`;
+      if (finished === 0) return [];
       if (plan)
         await transaction.task.createMany({ data: taskRows(plan.tasks, index + 1).map((row) => ({ ...row, runId })) });
       const opened = await transaction.$queryRaw<{ index: number }[]>`

@@ -169,7 +169,9 @@ function readAssets(inputs: Inputs): Reader {
   );
   const fewest = (signal.type === 'ranking' && signalTarget && targetKind(signalTarget).fewestAssets) || 1;
   const lastCloses = findNewest(prices, dates.length, () => 0);
-  const lastReleases = assets.some((asset) => optional.includes(asset)) ? findNewest(prices, dates.length, ({ lag }) => lag) : [];
+  const lastReleases = assets.some((asset) => optional.includes(asset))
+    ? findNewest(prices, dates.length, ({ lag }) => lag)
+    : [];
   const columns = samples.map(({ values }, asset) =>
     whereFresh(values, prices[asset], optional.includes(assets[asset]) ? lastReleases : undefined),
   );

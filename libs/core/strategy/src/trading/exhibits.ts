@@ -128,7 +128,10 @@ function tracePositions({ days, inputs: [market, targets, settings] }: Simulatio
 /** Of the assets' own daily returns, over the simulation's days. One row for each ordered pair. */
 function listCorrelations({ days, inputs: [market] }: Simulation, shown: number[]): Exhibit {
   if (shown.length < 2) return [];
-  const small = createMarket(shown.map((asset) => market.assets[asset]), { until: days[days.length - 1] });
+  const small = createMarket(
+    shown.map((asset) => market.assets[asset]),
+    { until: days[days.length - 1] },
+  );
   const returns = shown.map((asset) => {
     const exposures = shown.map((other) => Number(other === asset));
     return simulate(small, [{ from: days[0], exposures }], { costBasisPoints: 0 }).returns;

@@ -57,7 +57,9 @@ export function scoreHoldings(settings: Settings, data: PointInTimeData, decisio
       cash: simulate(market, [{ from: ours.days[0], exposures: market.assets.map(() => 0) }], { costBasisPoints: 0 }),
       'always long': holdLong(settings, data, dates, scores.volatility, wish),
     },
-    mapValues(data.setup.strategy.evaluate.baselines, (rule) => wish(sampleWeights(data, dates, parseExpression(rule)))),
+    mapValues(data.setup.strategy.evaluate.baselines, (rule) =>
+      wish(sampleWeights(data, dates, parseExpression(rule))),
+    ),
   );
   return {
     scores,
@@ -89,8 +91,7 @@ function holdLong(
   const unlimited = { maxWeight: undefined, maxGross: undefined };
   const scale = volatility / measurePerformance(wish(equal, { ...unlimited, band: 0 })).volatility;
   // Against a strategy that took no risk, the baseline is fully invested.
-  const scaled =
-    scale > 0 && scale < Infinity ? equal.map((weights) => scaleWeights(weights, scale)) : equal;
+  const scaled = scale > 0 && scale < Infinity ? equal.map((weights) => scaleWeights(weights, scale)) : equal;
   return wish(scaled, unlimited);
 }
 
