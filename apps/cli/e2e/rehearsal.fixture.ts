@@ -1,4 +1,5 @@
 import 'reflect-metadata';
+import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { OperationsClient } from '@leadline/client';
 import { formatDay, parseDay, seededRandom, weekdayOf, type RunRequest, type Signal } from '@leadline/domain';
@@ -53,7 +54,14 @@ export class Rehearsal {
   /** Follows a run to its end. */
   async finish(request: RunRequest | string) {
     const id = typeof request === 'string' ? request : (await this.client.request('POST /v1/runs', request)).id;
-    while ((await this.platform.store.runs.find(id))?.status === 'running') await setTimeout(15);
+    do {
+      // Asking the store again and again would cost more than the run itself.
+      const waiting = new AbortController();
+      const options = { signal: waiting.signal };
+      await Promise.race([once(this.platform.taskEvents, 'end', options), setTimeout(250, null, options)]);
+      waiting.abort();
+      await setTimeout(2);
+    } while ((await this.platform.store.runs.find(id))?.status === 'running');
     return this.client.request('GET /v1/runs/{id}', { id });
   }
 
