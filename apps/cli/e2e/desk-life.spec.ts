@@ -90,7 +90,13 @@ it.each((process.env.LEADLINE_TEST_SEEDS ?? '1').split(',').map(Number))(
     const expectThePastInPlace = async (strategy: string) => {
       const { decisions, moved }: Backtest = await desk.result({ kind: 'backtest', strategy, to: '2023-01-01' });
       const onTime = (await desk.signals(strategy)).filter((each) => !each.expiredAtPublication && !each.knownOn);
-      const differing = onTime.filter((signal) => !isDeepStrictEqual(decisionOf(signal), decisions.find(({ asOf }) => asOf === signal.asOf)));
+      const differing = onTime.filter(
+        (signal) =>
+          !isDeepStrictEqual(
+            decisionOf(signal),
+            decisions.find(({ asOf }) => asOf === signal.asOf),
+          ),
+      );
       const isExcused = (ledger: number) => withdrawn.some(([from, until]) => ledger >= from && ledger < until);
       expect(differing.filter(({ lineage }) => !isExcused(lineage.ledger))).toEqual([]);
       expect(moved?.map(({ signal, causes }) => [signal, new Set(causes.map(({ cause }) => cause))])).toEqual(

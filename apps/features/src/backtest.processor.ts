@@ -10,9 +10,12 @@ import {
   type Task,
 } from '@leadline/pipeline';
 import { Store } from '@leadline/store';
+import { checkLag } from '@leadline/strategy';
 import { WorkspaceSource } from '@leadline/workspace';
 import { Injectable } from '@nestjs/common';
 import { describeMoves, findMovedDecisions } from './moved-decisions';
+
+const LAGS_NAMED = 5;
 
 /** Makes every decision of a walk forward, and scores them. */
 @Injectable()
@@ -42,6 +45,7 @@ export class BacktestProcessor implements Processor<'backtest'> {
         `no decision could be made: ${backtest.gaps.at(-1)?.reason ?? 'there is no decision date in that range'}`,
       );
     const moved = await findMovedDecisions(this.store, run, backtest.decisions, from);
-    return { output: { ...backtest, moved, warnings: [...describeMoves(moved), ...backtest.warnings] } };
+    const shortLags = [...walk.histories.values()].flatMap((history) => checkLag(history) ?? []).slice(0, LAGS_NAMED);
+    return { output: { ...backtest, moved, warnings: [...describeMoves(moved), ...shortLags, ...backtest.warnings] } };
   }
 }

@@ -1,5 +1,13 @@
 import { Refusal, type Checks, type SourceSeries } from '@leadline/domain';
-import { allocateRows, describeCoverage, insertionOf, isSame, planLoad, knownValue, withLoad } from '@leadline/series';
+import {
+  allocateRows,
+  describeCoverage,
+  insertVintage,
+  isSame,
+  planLoad,
+  knownValue,
+  withLoad,
+} from '@leadline/series';
 import type { History } from '@leadline/series';
 import type { HeldContent, HeldEntry, NewBatch } from '@leadline/store';
 import { BatchWriter } from './batch-writer';
@@ -18,7 +26,7 @@ function isOvertaken({ periods, values }: SourceSeries, then: History | undefine
 }
 
 function toDelivery({ series, vintage }: HeldContent, stored: History | undefined): SourceSeries {
-  return vintage === undefined ? series : { ...series, ...insertionOf(stored ?? allocateRows(0), series, vintage) };
+  return vintage === undefined ? series : { ...series, ...insertVintage(stored ?? allocateRows(0), series, vintage) };
 }
 
 /**

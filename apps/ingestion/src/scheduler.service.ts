@@ -64,19 +64,19 @@ export class SchedulerService {
   /** Looks first without the lock, since most ticks find nothing to do. */
   async tick(now = new Date()): Promise<void> {
     const { store, dispatcher } = this;
-    const stepsOf = async (agenda: Agenda, definitions: Definitions): Promise<Step[]> => {
+    const findSteps = async (agenda: Agenda, definitions: Definitions): Promise<Step[]> => {
       const feeds = await agenda.feeds();
       return [
         ...(await this.fetchSteps(agenda, feeds, definitions, now)),
         ...(await this.runSteps(agenda, feeds, definitions, now)),
       ];
     };
-    if ((await stepsOf(new Agenda(store.database), await this.cache.forceFetch('all'))).length === 0) return;
+    if ((await findSteps(new Agenda(store.database), await this.cache.forceFetch('all'))).length === 0) return;
 
     const definitions = await this.cache.forceFetch('all', { forceRefresh: true });
     const runs = await Agenda.edit(store.database, async (agenda) => {
       const started: Run[] = [];
-      for (const step of await stepsOf(agenda, definitions)) {
+      for (const step of await findSteps(agenda, definitions)) {
         const run = await step(agenda);
         if (run) started.push(run);
       }

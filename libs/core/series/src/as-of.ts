@@ -4,8 +4,8 @@ import type { History, Rows } from './history';
 
 const boundsByPeriods = new WeakMap<Int32Array, number[]>();
 
-/** Each period's first row, and then the number of rows. */
-function boundsOf(periods: Int32Array): number[] {
+/** The index of each period's first row, followed by the number of rows. */
+function findPeriodBounds(periods: Int32Array): number[] {
   const cached = boundsByPeriods.get(periods);
   if (cached) return cached;
   const bounds = [0];
@@ -20,7 +20,7 @@ export function forEachInForce(
   day: Day,
   visit: (row: number, first: number) => void,
 ): void {
-  const bounds = boundsOf(periods);
+  const bounds = findPeriodBounds(periods);
   for (let next = 1; next < bounds.length; next++) {
     const first = bounds[next - 1];
     const row = countUpTo(releases, day, first, bounds[next]) - 1;
@@ -31,14 +31,17 @@ export function forEachInForce(
 interface Layout {
   /** Each row's period number. */
   indices: Int32Array;
-  /** The days, ascending, of the releases that did more than add an ended period to the end of the series. */
+  /**
+   * The days, ascending, on which a release revised a value, filled a gap or brought a period that had not ended.
+   * Between two of them the series only grows at its end, so those days can share one column.
+   */
   disturbances: Int32Array;
   /** Each period has one value, and they were released in order, so a day's column is the start of the rows. */
   isAppendOnly: boolean;
 }
 const layouts = new WeakMap<History, Layout>();
 
-function layoutOf(history: History): Layout {
+function findLayout(history: History): Layout {
   const cached = layouts.get(history);
   if (cached) return cached;
   const { periods, releases, values, frequency } = history;
@@ -68,7 +71,7 @@ function layoutOf(history: History): Layout {
 
 /** The series as it was known on the day. Every feature, target and score reads observations through this. */
 export function asOf(history: History, day: Day): Column {
-  const { indices, disturbances, isAppendOnly } = layoutOf(history);
+  const { indices, disturbances, isAppendOnly } = findLayout(history);
   const { releases, frequency, lag, staleAfter } = history;
   const stableFrom = disturbances[countUpTo(disturbances, day) - 1] ?? -Infinity;
   const traits = { frequency, lag, shelfLife: lag + staleAfter, stableFrom };
@@ -82,7 +85,7 @@ export function asOf(history: History, day: Day): Column {
     values[count] = history.values[row];
     known[count++] = releases[first];
   });
-  // History that was filled in afterwards takes its place in time beside its neighbours.
+  // A period that was filled in afterwards counts as known with the one after it, so that `known` never decreases.
   for (let cell = count - 2; cell >= 0; cell--) known[cell] = Math.min(known[cell], known[cell + 1]);
 
   return {

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { asOf } from './as-of';
 import { load, months, source, type Row } from './histories.fixture';
 import { planLoad } from './load-plan';
-import { insertionOf } from './vintages';
+import { insertVintage } from './vintages';
 
 const calm = Array.from({ length: 36 }, (_, at) => 100 + at + (at % 3));
 const monthly = (values: number[], from = '2017-01') => source('monthly', months(from, values));
@@ -149,7 +149,7 @@ describe('dated vintages', () => {
   it('are held one by one, and take their place when released', () => {
     expect(timeline(history)).toEqual([[1], [1], [1, 2]]);
     const [{ snapshot, releasedOn }] = plan.suspects;
-    const released = { name: 'X', frequency: 'monthly' as const, ...insertionOf(history, snapshot!, releasedOn) };
+    const released = { name: 'X', frequency: 'monthly' as const, ...insertVintage(history, snapshot!, releasedOn) };
     const after = load(history, released).history;
     expect(timeline(after)).toEqual([[1], [99, 2], [1, 2]]);
     const again = load(after, source('monthly', rows), { checks }).plan;

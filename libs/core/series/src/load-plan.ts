@@ -15,13 +15,13 @@ import {
   type History,
   type Rows,
 } from './history';
-import { dateByNewLag, dateHistory, dateUpdate, dateVintages, type DatingOptions } from './release-dates';
+import { dateByNewLag, dateFirstHistory, dateUpdate, dateVintages, type DatingOptions } from './release-dates';
 import {
   changedCells,
   isSame,
   screenVintages,
   sideBySide,
-  suspectOf,
+  toSuspect,
   valuesInForce,
   type Suspect,
   type Values,
@@ -52,7 +52,7 @@ export function planLoad(stored: History | undefined, incoming: SourceSeries, op
     if (options.restate || !options.checks || options.checks.frequency === false)
       return planLoad(undefined, incoming, options);
     const reason = `frequency: it was ${stored.frequency} and is now ${incoming.frequency}`;
-    return heldBack(suspectOf(vintageOf(NOTHING, incoming, incoming, options), reason));
+    return heldBack(toSuspect(compareValues(NOTHING, incoming, incoming, options), reason));
   }
   if (incoming.releases) {
     // The source's rows are compared with the stored ones by their dates alone.
@@ -66,7 +66,7 @@ function heldBack(suspect: Suspect): LoadPlan {
   return { rows: NOTHING, startsHistory: false, change: 'revision', suspects: [suspect] };
 }
 
-function vintageOf(old: Values, wanted: Values, { frequency }: SourceSeries, options: LoadOptions): Vintage {
+function compareValues(old: Values, wanted: Values, { frequency }: SourceSeries, options: LoadOptions): Vintage {
   const { periods, before, after } = sideBySide(old, wanted);
   const changed = changedCells(before, after);
   return {
@@ -81,11 +81,11 @@ function vintageOf(old: Values, wanted: Values, { frequency }: SourceSeries, opt
 }
 
 function planHistory(stored: History | undefined, incoming: SourceSeries, options: LoadOptions): LoadPlan {
-  const vintage = vintageOf(NOTHING, incoming, incoming, options);
+  const vintage = compareValues(NOTHING, incoming, incoming, options);
   const reason = checkBy(options.checks)(vintage);
-  if (reason) return heldBack(suspectOf(vintage, reason));
+  if (reason) return heldBack(toSuspect(vintage, reason));
 
-  const rows = dateHistory(incoming, options);
+  const rows = dateFirstHistory(incoming, options);
   return { ...replaceOrExtend(stored ?? NOTHING, rows), change: stored ? 'restated' : 'first history', suspects: [] };
 }
 
@@ -129,7 +129,9 @@ function reasonToKeep(old: Values, wanted: Values, incoming: SourceSeries, optio
   const [had, has] = [old.periods.length, wanted.periods.length];
   if (lostHistory !== false && (had - has) * 100 > had * lostHistory)
     return `lostHistory: it would replace a history of ${had} periods with one of ${has}`;
-  return checkBy({ unit, lostHistory: false, jump: false, future: false })(vintageOf(old, wanted, incoming, options));
+  return checkBy({ unit, lostHistory: false, jump: false, future: false })(
+    compareValues(old, wanted, incoming, options),
+  );
 }
 
 function estimatesBefore(vintages: Rows, { frequency }: SourceSeries, { lag }: LoadOptions): Rows {
@@ -155,7 +157,7 @@ function planUpdate(stored: History, incoming: SourceSeries, options: LoadOption
   const [{ frequency }, isRehearsed] = [incoming, options.receipt?.rehearsed];
   const vintage = { releasedOn: options.today, isRehearsed, frequency, periods, before, after, changed };
   const reason = checkBy(options.checks)(vintage);
-  if (reason) return heldBack(suspectOf(vintage, reason));
+  if (reason) return heldBack(toSuspect(vintage, reason));
 
   const change = changed.some((cell) => !Number.isNaN(before[cell])) ? 'revision' : 'new periods';
   return { rows: dateUpdate(stored, vintage, isRebase, options), startsHistory: false, change, suspects: [] };

@@ -18,7 +18,7 @@ export interface DatingOptions {
 }
 
 const dayOfInstant = (instant: number): Day => dayAt(new Date(instant));
-const noonOf = (day: Day): number => instantOf(day + 0.5).getTime();
+const noonOn = (day: Day): number => instantOf(day + 0.5).getTime();
 
 /** The day on which a period is due, unless it arrived sooner, but never before the period begins. */
 export function estimateRelease(period: Day, due: Day, arrivedOn: Day): Day {
@@ -31,7 +31,7 @@ function runsPastClock(periods: Int32Array, { today, receipt }: DatingOptions): 
 }
 
 /** A first or restated history: each period's end plus the lag, unless it arrived sooner. */
-export function dateHistory({ periods, values, frequency }: SourceSeries, options: DatingOptions): Rows {
+export function dateFirstHistory({ periods, values, frequency }: SourceSeries, options: DatingOptions): Rows {
   const { lag, today, receipt } = runsPastClock(periods, options) ? { lag: options.lag, today: Infinity } : options;
   const arrival = receipt && createArrival(receipt);
   const rows = new RowWriter(periods.length);
@@ -74,7 +74,7 @@ function lastUnmarkedRebase({ periods, releases, bases, arrivals }: Rows, today:
 export function dateUpdate(stored: History, vintage: Vintage, isRebase: boolean, options: DatingOptions): Rows {
   const { periods, after, changed, frequency } = vintage;
   const { lag, today, receipt, late } = options;
-  const now = receipt?.at ?? noonOf(today);
+  const now = receipt?.at ?? noonOn(today);
   const arrive = (facts?: Partial<Arrival>): Arrival | undefined => receipt && createArrival(receipt, facts);
   const [oldest, newest] = [stored.periods[0], stored.periods[stored.periods.length - 1]];
   const isNews = changed.some((cell) => periods[cell] > newest);

@@ -29,7 +29,7 @@ export interface Suspect {
 
 export type Values = Pick<SourceSeries, 'periods' | 'values'>;
 
-/** A fault that persists makes every later vintage suspect, and each is kept whole. The rest are judged again later. */
+/** A lasting fault makes every later vintage suspect. Each is stored whole, so only this many are held at a time. */
 const MOST_SUSPECTS = 100;
 
 export const isSame = (a: number, b: number): boolean => a === b || Object.is(a, b);
@@ -68,11 +68,11 @@ export function sideBySide(old: Values, incoming: Values): Pick<Vintage, 'period
   return { periods: periods.subarray(0, count), before: before.subarray(0, count), after: after.subarray(0, count) };
 }
 
-export function suspectOf({ releasedOn, periods, changed }: Vintage, reason: string): Suspect {
+export function toSuspect({ releasedOn, periods, changed }: Vintage, reason: string): Suspect {
   return { releasedOn, reason, span: [periods[changed[0]], periods[changed[changed.length - 1]]] };
 }
 
-function snapshotOf({ periods, after }: Vintage): Values {
+function takeSnapshot({ periods, after }: Vintage): Values {
   return {
     periods: periods.filter((_, cell) => !Number.isNaN(after[cell])),
     values: after.filter((value) => !Number.isNaN(value)),
@@ -81,7 +81,7 @@ function snapshotOf({ periods, after }: Vintage): Values {
 
 /**
  * Leaves out rows that change nothing, and each vintage that fails the check.
- * Whatever a suspect vintage changed for good is dated at the next one that is accepted.
+ * A change that a suspect vintage made, and that later vintages keep, is dated at the next one that is accepted.
  */
 export function screenVintages(
   rows: Rows,
@@ -90,7 +90,7 @@ export function screenVintages(
 ): { rows: Rows; suspects: Suspect[] } {
   const periods = rows.periods.filter((period, row) => period !== rows.periods[row - 1]);
   let lastCell = -1;
-  const cellOf = rows.periods.map((period) => (period === periods[lastCell] ? lastCell : ++lastCell));
+  const cellByRow = rows.periods.map((period) => (period === periods[lastCell] ? lastCell : ++lastCell));
   const before = new Float64Array(periods.length).fill(NaN);
   const after = before.slice();
   /** The row behind each cell that differs from the last accepted vintage. */
@@ -100,7 +100,7 @@ export function screenVintages(
 
   const order = releaseOrder(rows);
   order.forEach((row, position) => {
-    const [cell, releasedOn] = [cellOf[row], rows.releases[row]];
+    const [cell, releasedOn] = [cellByRow[row], rows.releases[row]];
     after[cell] = rows.values[row];
     if (isSame(before[cell], after[cell])) pending.delete(cell);
     else pending.set(cell, row);
@@ -111,7 +111,7 @@ export function screenVintages(
     const reason = check(vintage);
     if (reason) {
       if (suspects.length < MOST_SUSPECTS)
-        suspects.push({ ...suspectOf(vintage, reason), snapshot: snapshotOf(vintage) });
+        suspects.push({ ...toSuspect(vintage, reason), snapshot: takeSnapshot(vintage) });
       return;
     }
     for (const [accepted, itsRow] of pending) {
@@ -129,7 +129,7 @@ export function screenVintages(
 }
 
 /** The rows that put a vintage among the stored ones, and leave the next of those as it was. */
-export function insertionOf(stored: Rows, snapshot: Values, day: Day): Values & { releases: Int32Array } {
+export function insertVintage(stored: Rows, snapshot: Values, day: Day): Values & { releases: Int32Array } {
   const vintages = filterRows(stored, (row) => stored.bases[row] === SOURCE);
   const next = vintages.releases.reduce((first, each) => (each > day ? Math.min(first, each) : first), Infinity);
   const { periods, after } = sideBySide(valuesInForce(vintages, day), snapshot);

@@ -1,11 +1,12 @@
 // A strategy's state comes from what is true now. A run that went wrong counts only while it speaks of the present.
 import { differencesBetween, formatDay, parseDay, type Day, type SeriesInfo } from '@leadline/domain';
 import { findMissingData, seriesInUse } from '@leadline/pipeline';
-import { nowOf, todayOf } from '@leadline/runtime';
+import { nowOf } from '@leadline/runtime';
 import type { EndedLiveRun } from '@leadline/store';
 import {
   compileStrategy,
   dateOnOrAfter,
+  localTime,
   dateOnOrBefore,
   actionableCall,
   lastPassedDay,
@@ -74,7 +75,6 @@ export async function viewStrategies(sources: Sources, entries: StrategyEntry[])
   ]);
   const storedNames = inUse.map(({ name }) => name);
   const earlier = await store.signals.previous(signals.filter(({ strategy }) => names.includes(strategy)));
-  const today = formatDay(todayOf(settings));
 
   const views: StrategyView[] = [];
   for (const entry of entries) {
@@ -84,6 +84,7 @@ export async function viewStrategies(sources: Sources, entries: StrategyEntry[])
     const { setback, ...ownFacts } = entry.definition
       ? await readOwnFacts(sources, entry.definition, { inUse, names: storedNames })
       : { inputs: [], missing: null, nextDecision: null, setback: undefined };
+    const today = formatDay(localTime(entry.definition?.decide.timeZone ?? 'UTC', nowOf(settings)).day);
     const facts: Facts = {
       ...entry,
       ...ownFacts,

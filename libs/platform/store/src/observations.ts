@@ -26,7 +26,7 @@ interface Packed {
   arrivals: string | null;
 }
 
-function viewOf(base64: string | null): DataView {
+function decodeBase64(base64: string | null): DataView {
   const bytes = Buffer.from(base64 ?? '', 'base64');
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
@@ -44,7 +44,7 @@ function unpackArrival(view: DataView, at: number): Arrival {
 }
 
 function unpack(packed: Packed): Rows {
-  const [view, arrivals] = [viewOf(packed.rows), viewOf(packed.arrivals)];
+  const [view, arrivals] = [decodeBase64(packed.rows), decodeBase64(packed.arrivals)];
   const rows: Required<Rows> = { ...allocateRows(view.byteLength / ROW_BYTES), arrivals: [] };
   // Rows that came together share one object, of which a thread is then sent one copy.
   const shared = new Map<string, Arrival>();
@@ -92,7 +92,7 @@ export async function readRows(connection: Connection, stretches: Stretch[]): Pr
 }
 
 /** Array literals of series, batch, period, release, value and basis. Short series share a chunk. */
-function* chunksOf(all: NewRows[]): Generator<string[]> {
+function* toTextChunks(all: NewRows[]): Generator<string[]> {
   let parts: string[][] = [];
   let room = INSERT_CHUNK;
   const literals = (): string[] => parts[0].map((_, column) => `{${parts.map((part) => part[column]).join()}}`);
@@ -146,7 +146,7 @@ async function insertArrivals(connection: Connection, all: NewRows[]): Promise<N
 
 export async function insertRows(connection: Connection, all: NewRows[]): Promise<void> {
   const bulk = await insertArrivals(connection, all);
-  for (const [ids, batches, periods, releases, values, bases] of chunksOf(bulk)) {
+  for (const [ids, batches, periods, releases, values, bases] of toTextChunks(bulk)) {
     await connection.$executeRaw`
       insert into observation (series_id, batch_id, period, released_on, value, basis)
       select unnest(${ids}::text::int[]), unnest(${batches}::text::int[]),
@@ -163,7 +163,7 @@ const COPY_ROW_BYTES = 52;
 const POSTGRES_EPOCH = 10_957;
 
 /** PostgreSQL's binary COPY format: each row is its count of fields, then each field's length and bytes. */
-function* binaryChunksOf(all: NewRows[]): Generator<Uint8Array> {
+function* toBinaryChunks(all: NewRows[]): Generator<Uint8Array> {
   yield COPY_HEADER;
   let view = new DataView(new ArrayBuffer(COPY_CHUNK_BYTES));
   let at = 0;
@@ -200,5 +200,5 @@ function* binaryChunksOf(all: NewRows[]): Generator<Uint8Array> {
 export async function copyRows(connection: Connection, all: NewRows[]): Promise<void> {
   const { copyIn } = await import('./copy');
   const statement = 'copy observation (series_id, batch_id, period, released_on, basis, value) from stdin binary';
-  await copyIn(connection, statement, binaryChunksOf(await insertArrivals(connection, all)));
+  await copyIn(connection, statement, toBinaryChunks(await insertArrivals(connection, all)));
 }

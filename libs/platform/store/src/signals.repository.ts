@@ -50,13 +50,13 @@ const BODY_AND_RETRACTION = Prisma.sql`newest.body, (
   select json_build_object('reason', reason, 'retractedAt', retracted_at) from retraction where signal_id = newest.id
 ) as retraction`;
 
-function signalOf({ body, retraction }: Row): Signal {
+function toSignal({ body, retraction }: Row): Signal {
   if (!retraction) return body as Signal;
   const { reason, retractedAt } = retraction;
   return { ...(body as Signal), retraction: { reason, retractedAt: new Date(retractedAt).toISOString() } };
 }
 
-const pauseOf = (row: PauseRow): Pause => ({ ...row, pausedAt: row.pausedAt.toISOString() });
+const toPause = (row: PauseRow): Pause => ({ ...row, pausedAt: row.pausedAt.toISOString() });
 
 async function readPublished(connection: Connection, { run, strategy, asOf }: Draft): Promise<Published> {
   const date = instantOf(parseDay(asOf));
@@ -78,8 +78,8 @@ async function readPublished(connection: Connection, { run, strategy, asOf }: Dr
       and definition::text <> (select definition::text from run where id = ${run.id}::uuid)
     limit 1`;
   return {
-    sameDate: sameDate.map((row) => ({ signal: signalOf(row), sequence: row.sequence })),
-    previous: previous ? signalOf(previous) : undefined,
+    sameDate: sameDate.map((row) => ({ signal: toSignal(row), sequence: row.sequence })),
+    previous: previous ? toSignal(previous) : undefined,
     isOvertaken: laterRuns.length > 0,
   };
 }
@@ -159,8 +159,8 @@ export class SignalsRepository {
   pause(strategy: string, reason: string): Promise<Pause> {
     return this.announcing(async (transaction) => {
       const earlier = await transaction.pause.findUnique({ where: { strategy } });
-      if (earlier) return pauseOf(earlier);
-      const data = pauseOf(await transaction.pause.create({ data: { strategy, reason, pausedAt: new Date() } }));
+      if (earlier) return toPause(earlier);
+      const data = toPause(await transaction.pause.create({ data: { strategy, reason, pausedAt: new Date() } }));
       await appendEvent(transaction, { type: 'pause', data });
       return data;
     });
@@ -180,7 +180,7 @@ export class SignalsRepository {
   }
 
   async pauses(): Promise<Pause[]> {
-    return (await this.database.pause.findMany()).map(pauseOf);
+    return (await this.database.pause.findMany()).map(toPause);
   }
 
   async require(id: string): Promise<Signal> {
@@ -191,7 +191,7 @@ export class SignalsRepository {
 
   async find(id: string, connection: Connection = this.database): Promise<Signal | undefined> {
     const row = await connection.signal.findUnique({ where: { id }, include });
-    return row ? (await markReplaced(connection, [signalOf(row)]))[0] : undefined;
+    return row ? (await markReplaced(connection, [toSignal(row)]))[0] : undefined;
   }
 
   /** Newest first. */
@@ -204,7 +204,7 @@ export class SignalsRepository {
       include,
     });
     const { rows, next } = cutPage(found, limit, ({ sequence }) => sequence);
-    return { signals: await markReplaced(this.database, rows.map(signalOf)), next };
+    return { signals: await markReplaced(this.database, rows.map(toSignal)), next };
   }
 
   /** Each strategy's signal with the latest decision date, retracted or not. It steps through the index, one strategy at a time. */
@@ -220,7 +220,7 @@ export class SignalsRepository {
       from names, lateral (
         select id, body from signal where strategy = names.strategy order by as_of desc, sequence desc limit 1
       ) newest order by strategy`;
-    return rows.map(signalOf);
+    return rows.map(toSignal);
   }
 
   /** A strategy whose newest signal is retracted has none, since the ones before it had been replaced. */
@@ -236,14 +236,14 @@ export class SignalsRepository {
         select id, body from signal where strategy = later.strategy and as_of < later.as_of and sequence < later.sequence
         order by as_of desc, sequence desc limit 1
       ) newest where later.id = any(${signals.map(({ id }) => id)}::text[])`;
-    return rows.map(signalOf);
+    return rows.map(toSignal);
   }
 
   /** In date order, each followed by its corrections. Retracted ones stay, so that a retraction cannot improve the record. */
   async onTime(strategy: string): Promise<Signal[]> {
     const rows = await this.database.$queryRaw<Row[]>`
       select body from signal where strategy = ${strategy} and on_time order by as_of, sequence`;
-    return rows.map(signalOf);
+    return rows.map(toSignal);
   }
 
   private async announcing<Result>(work: (transaction: Connection) => Promise<Result>): Promise<Result> {

@@ -3,6 +3,7 @@ import { asOf, planLoad, planNewLag, provenanceOn, withLoad, type History } from
 import { describe, expect, it } from 'vitest';
 import { dateForListing, dateHistory } from './date-history';
 import { DecisionCalendar, type Publication } from './decision-calendar';
+import { checkLag } from './short-lags';
 
 type Values = Record<string, number>;
 
@@ -205,6 +206,17 @@ describe('a revision', () => {
     expect(new Set(keys).size).toBe(keys.length);
     expect([desk.row('2022-10-30').at(-1), desk.row('2022-11-01').at(-1)]).toEqual([103, 99]);
   });
+});
+
+it('names a lag that three deliveries in a row have shown to be too short', () => {
+  const desk = new Desk({}, { frequency: 'monthly', lag: 45, staleAfter: 100 }).fetch('2022-03-01', {
+    '2021-12-01': 1,
+  });
+  const warnings = [1, 2, 3].map((month) => {
+    desk.fetch(`2022-0${month + 2}-29T06:00Z`).fetch(`2022-0${month + 2}-30T06:00Z`, { [`2022-0${month}-01`]: 1 });
+    return checkLag(desk.history);
+  });
+  expect(warnings).toEqual([undefined, undefined, expect.stringContaining('at least 60d in feeds/f.yaml')]);
 });
 
 describe('under a clock', () => {
