@@ -2,7 +2,16 @@ import 'reflect-metadata';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { OperationsClient } from '@leadline/client';
-import { formatDay, parseDay, seededRandom, weekdayOf, type RunRequest, type Signal } from '@leadline/domain';
+import {
+  formatDay,
+  parseDay,
+  seededRandom,
+  weekdayOf,
+  type RunKind,
+  type RunRequest,
+  type RunResults,
+  type Signal,
+} from '@leadline/domain';
 import { startModules } from '@leadline/host';
 import { accountCaller, perform } from '@leadline/operations';
 import { Platform } from '@leadline/pipeline';
@@ -65,10 +74,10 @@ export class Rehearsal {
     return this.client.request('GET /v1/runs/{id}', { id });
   }
 
-  async result(request: RunRequest) {
+  async result<Kind extends RunKind>(request: RunRequest & { kind: Kind }): Promise<RunResults[Kind]> {
     const { result, error } = await this.finish(request);
     if (!result) throw new Error(`${JSON.stringify(request)}: ${error}`);
-    return result as any;
+    return result as RunResults[Kind];
   }
 
   /** Writes the series' file, if any closes are given, and fetches its feed, which has the series' name in lower case. */

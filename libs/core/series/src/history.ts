@@ -72,6 +72,11 @@ export function filterRows(rows: Rows, keep: (row: number) => boolean): Rows {
   return kept.finish();
 }
 
+/** The rows that have an arrival, in order. It does not visit the many that have none. */
+export function listArrivals({ arrivals = [] }: Rows): [row: number, arrival: Arrival][] {
+  return Object.entries(arrivals).flatMap(([row, arrival]) => (arrival ? [[Number(row), arrival]] : []));
+}
+
 /** The ledger's position before the row came, which orders a period's rows within one day. 0 where it is not kept. */
 export function ledgerBefore({ arrivals }: Rows, row: number): number {
   return arrivals?.[row]?.ledger ?? 0;

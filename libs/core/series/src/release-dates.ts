@@ -1,7 +1,17 @@
 import { dayAt, instantOf, periodEnd, type Day, type SourceSeries } from '@leadline/domain';
 import { createArrival, graceStart, type Arrival, type Receipt } from './arrival';
 import { countUpTo } from './column';
-import { ARRIVAL, ESTIMATED, lastRelease, rowInForce, RowWriter, SOURCE, type History, type Rows } from './history';
+import {
+  ARRIVAL,
+  ESTIMATED,
+  lastRelease,
+  listArrivals,
+  rowInForce,
+  RowWriter,
+  SOURCE,
+  type History,
+  type Rows,
+} from './history';
 import { freshUntil } from './summary';
 import type { Vintage } from './vintages';
 
@@ -54,8 +64,8 @@ function isFollowed(stored: History, receipt: Receipt | undefined): receipt is R
 }
 
 /** The instant of the last rebase, or -Infinity. */
-function lastRebase({ arrivals = [] }: Rows): number {
-  return arrivals.reduce((last, arrival) => (arrival?.isRebase ? Math.max(last, arrival.at) : last), -Infinity);
+function lastRebase(rows: Rows): number {
+  return listArrivals(rows).reduce((last, [, { at, isRebase }]) => (isRebase ? Math.max(last, at) : last), -Infinity);
 }
 
 /** A revision that has no arrival may have been a rebase, if it changed more than one value. */

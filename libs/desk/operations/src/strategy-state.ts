@@ -6,7 +6,6 @@ import type { EndedLiveRun } from '@leadline/store';
 import {
   compileStrategy,
   dateOnOrAfter,
-  localTime,
   dateOnOrBefore,
   actionableCall,
   lastPassedDay,

@@ -1,4 +1,4 @@
-import { allocateRows, filterRows, type Arrival, type Rows } from '@leadline/series';
+import { allocateRows, filterRows, listArrivals, type Arrival, type Rows } from '@leadline/series';
 import type { Connection } from './database';
 
 const INSERT_CHUNK = 25_000;
@@ -118,8 +118,7 @@ function* toTextChunks(all: NewRows[]): Generator<string[]> {
 async function insertArrivals(connection: Connection, all: NewRows[]): Promise<NewRows[]> {
   const instant = (at: number | undefined): string => (at === undefined ? 'null' : new Date(at).toISOString());
   const arrived = all.flatMap(({ seriesId, batchId, rows }) =>
-    (rows.arrivals ?? []).flatMap((arrival, row) => {
-      if (!arrival) return [];
+    listArrivals(rows).map(([row, arrival]) => {
       const { at, ledger, hiddenUntil, rehearsed, isNews, isRebase } = arrival;
       const marks =
         Number(rehearsed) * MARKS.rehearsed + Number(isNews) * MARKS.isNews + Number(isRebase) * MARKS.isRebase;

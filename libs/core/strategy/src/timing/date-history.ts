@@ -1,5 +1,5 @@
 import { dayAt, periodEnd, type Day } from '@leadline/domain';
-import { estimateRelease, RowWriter, SOURCE, type Arrival, type History } from '@leadline/series';
+import { estimateRelease, listArrivals, RowWriter, SOURCE, type Arrival, type History } from '@leadline/series';
 import { DecisionCalendar, type Publication } from './decision-calendar';
 
 /** A series as one strategy's decisions see it. */
@@ -32,12 +32,12 @@ export function dateForListing(stored: History, publications: Publication[]): Hi
   const calendar = new DecisionCalendar({ every: 'day', timeZone: 'UTC' }, publications);
   const { periods, bases } = stored;
   const releases = stored.releases.slice();
-  stored.arrivals?.forEach((arrival, row) => {
-    if (arrival?.hiddenUntil === undefined || bases[row] === SOURCE) return;
+  for (const [row, arrival] of listArrivals(stored)) {
+    if (arrival.hiddenUntil === undefined || bases[row] === SOURCE) continue;
     const unpublished = Math.min(calendar.firstDayUnpublished(arrival.ledger), dayAt(new Date(arrival.at)));
     const earlier = periods[row] === periods[row - 1] ? releases[row - 1] : -Infinity;
     releases[row] = Math.max(releases[row], unpublished, earlier);
-  });
+  }
   return { ...stored, releases };
 }
 
@@ -50,8 +50,7 @@ function withOwnDates(stored: History, calendar: DecisionCalendar): History {
   const releases = stored.releases.slice();
   const arrivals: History['arrivals'] = [];
   const dated = new Map<Arrival, Arrival>();
-  stored.arrivals?.forEach((arrival, row) => {
-    if (!arrival) return;
+  for (const [row, arrival] of listArrivals(stored)) {
     const { at, hiddenUntil, ledger } = arrival;
     if (!dated.has(arrival)) dated.set(arrival, { ...arrival, inTimeFor: calendar.inTimeFor(at) });
     arrivals[row] = dated.get(arrival);
@@ -65,22 +64,22 @@ function withOwnDates(stored: History, calendar: DecisionCalendar): History {
     );
     for (let next = row + 1; periods[next] === periods[row] && !stored.arrivals?.[next]; next++)
       releases[next] = Math.max(releases[next], releases[row]);
-  });
+  }
   return { ...stored, releases, arrivals };
 }
 
 /** The decision date that each correcting row corrects. */
 function findCorrections(history: History, calendar: DecisionCalendar): Map<number, Day> {
-  const { periods, releases, arrivals = [] } = history;
+  const { periods, releases } = history;
   /** The day from which each rebase that waits for the next decision is known, by the ledger's position before it. */
   const rebases = new Map<number, Day>();
-  arrivals.forEach((arrival, row) => {
-    if (arrival?.isRebase && arrival.isNews) rebases.set(arrival.ledger, releases[row]);
-  });
+  for (const [row, arrival] of listArrivals(history)) {
+    if (arrival.isRebase && arrival.isNews) rebases.set(arrival.ledger, releases[row]);
+  }
 
   const moves = new Map<number, Day>();
-  arrivals.forEach((arrival, row) => {
-    if (arrival?.hiddenUntil === undefined || arrival.isNews) return;
+  for (const [row, arrival] of listArrivals(history)) {
+    if (arrival.hiddenUntil === undefined || arrival.isNews) continue;
     const date = calendar.standingDate(releases[row]);
     let first = row;
     while (periods[first - 1] === periods[row]) first--;
@@ -89,17 +88,17 @@ function findCorrections(history: History, calendar: DecisionCalendar): Map<numb
     // What follows a rebase is in the new base year, and would make a false step beside the values that the decision saw.
     const followsRebase = [...rebases].some(([ledger, day]) => ledger <= arrival.ledger && day > date);
     if (belongs && !followsRebase) moves.set(row, date);
-  });
+  }
   return moves;
 }
 
 /** A period that was revised is always tidied, so that its early rows, and their cache keys, are the same whatever moves. */
 function withCorrections(history: History, moves: Map<number, Day>): History {
-  const { periods, arrivals = [] } = history;
+  const { periods } = history;
   const touched = new Set<Day>();
-  arrivals.forEach((_, row) => {
+  for (const [row] of listArrivals(history)) {
     if (moves.has(row) || periods[row] === periods[row - 1]) touched.add(periods[row]);
-  });
+  }
   if (touched.size === 0) return history;
 
   const rows = new RowWriter(periods.length + moves.size);

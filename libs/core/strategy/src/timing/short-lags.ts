@@ -1,17 +1,18 @@
 import { dayAt, periodEnd } from '@leadline/domain';
-import { ESTIMATED, type History } from '@leadline/series';
+import { ESTIMATED, listArrivals, type History } from '@leadline/series';
 
 /** One late delivery is an accident. This many in a row are the series' habit. */
 const DELIVERIES = 3;
 
 /** A warning if each of the series' last deliveries was still missing well after its lag said that it was due. */
-export function checkLag({ name, feed, frequency, lag, periods, bases, arrivals = [] }: History): string | undefined {
+export function checkLag(history: History): string | undefined {
+  const { name, feed, frequency, lag, periods, bases } = history;
   /** By delivery, for how many days after its end a fetch showed its newest period to be missing. */
   const waits = new Map<number, number>();
-  arrivals.forEach((arrival, row) => {
-    if (arrival?.hiddenUntil === undefined || bases[row] !== ESTIMATED) return;
+  for (const [row, arrival] of listArrivals(history)) {
+    if (arrival.hiddenUntil === undefined || bases[row] !== ESTIMATED) continue;
     waits.set(arrival.ledger, dayAt(new Date(arrival.hiddenUntil)) - periodEnd(periods[row], frequency));
-  });
+  }
   const recent = [...waits.values()].slice(-DELIVERIES);
   if (recent.length < DELIVERIES || Math.min(...recent) <= lag) return undefined;
   return (
