@@ -1,4 +1,4 @@
-import { describeCall, describePeriod, formatNumber, type WhatIf } from '@leadline/domain';
+import { describeCall, formatNumber, type WhatIf } from '@leadline/domain';
 import type { Command } from 'commander';
 import { date } from '../options';
 import { print, table } from '../output';
@@ -9,9 +9,9 @@ const MOST_INPUTS = 20;
 function describe({ strategy, simulated, topic, before, after, releases }: WhatIf): string {
   const supposed = releases.filter(({ value }) => value !== null);
   const shown = supposed.length > 0 ? supposed : releases.slice(0, MOST_INPUTS);
-  const rows = shown.map(({ series, period, frequency, last, value }) => [
+  const rows = shown.map(({ series, period, last, value }) => [
     series,
-    describePeriod(period, frequency),
+    period,
     formatNumber(last, 7),
     ...(value === null ? [] : [formatNumber(value, 7)]),
   ]);

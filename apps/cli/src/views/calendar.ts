@@ -1,5 +1,4 @@
 import type { Calendar } from '@leadline/client';
-import { describePeriod } from '@leadline/domain';
 import { table } from '../output';
 import { abridged } from './loads';
 
@@ -20,12 +19,12 @@ function describeReleases({ releases, today }: Calendar): string {
   if (releases.length === 0) return 'No release is due.';
   const groups = groupBy(releases, ({ series, ...rest }) => JSON.stringify(rest));
   const rows = groups.map((group) => {
-    const [{ due, overdue, period, frequency, strategies }] = group;
+    const [{ due, overdue, period, strategies }] = group;
     const names = group.map(({ series }) => series);
     const status = overdue ? 'OVERDUE' : due <= today ? 'due' : '';
-    return [due, status, abridged(names, MOST_NAMES), describePeriod(period, frequency), strategies.join(', ')];
+    return [due, status, abridged(names, MOST_NAMES), period, strategies.join(', ')];
   });
-  return `Releases\n${table(['due', '', 'series', 'period', 'read by'], rows)}`;
+  return `Releases\n${table(['due', '', 'series', 'period from', 'read by'], rows)}`;
 }
 
 function describeDecisions({ decisions }: Calendar): string {
