@@ -52,7 +52,10 @@ export function describeOperation(route: Route, operation: Operation): MethodDec
 /** This only documents the query or the body. `perform` is what checks it. */
 export function describeRequest(route: Route, operation: Operation): ParameterDecorator {
   const { request } = operation;
-  if (takesJsonBody(route, operation)) return request ? Body({ schema: request }) : () => undefined;
+  if (takesJsonBody(route, operation)) {
+    if (!request) return () => undefined;
+    return Body({ schema: request.safeParse({}).success ? request.optional() : request });
+  }
   const fields = request instanceof z.ZodObject ? request.shape : {};
   return Query({ schema: z.strictObject({ ...fields, ...(operation.csv && formatSchema.shape) }) });
 }

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LeadlineClient } from '@leadline/client';
+import { OPERATIONS } from '@leadline/operations/contract';
 import { lacks, madeUpCsv, madeUpValues, monthEnd, PYTHON, ROOT, TestWorkspace } from '@leadline/testing';
 import { parquetReadObjects } from 'hyparquet';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
@@ -273,4 +274,26 @@ signal: { type: forecast, from: "0.3 + 0.4 * (trend > 0)", target: { type: next,
     expect((await ask('features')).rows[0]).toEqual(['2011-06-30', level, false]);
     await expect(ask('trades')).rejects.toThrow('made no trades');
   });
+});
+
+it('audits through the API, and sends no field that its schemas leave out', async () => {
+  await load('audited');
+  const { id: run } = await finish({ kind: 'backtest', strategy: 'audited' });
+  const { checks } = await operator.request('POST /v1/backtests/{run}/audit', { run, dates: 1 });
+  await vi.waitFor(
+    async () => expect((await reader.request('GET /v1/backtests/{run}/audit', { run })).ok).toBe(true),
+    60_000,
+  );
+
+  const asked = [
+    ...[run, checks[0].run, (await publish('audited')).id].map((id) => ['GET /v1/runs/{id}', { id }]),
+    ['GET /v1/backtests/{run}/audit', { run }],
+    ['GET /v1/comparison', { strategies: ['audited'] }],
+    ['GET /v1/strategies/{name}/backtest', { name: 'audited' }],
+    ...['strategies', 'series', 'feeds', 'signals', 'backtests', 'calendar'].map((path) => [`GET /v1/${path}`]),
+  ];
+  for (const [route, request] of asked) {
+    const reply = await reader.request(route, request);
+    expect(OPERATIONS[route].reply.parse(reply), route).toEqual(reply);
+  }
 });
