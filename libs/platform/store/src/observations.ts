@@ -123,7 +123,7 @@ async function insertArrivals(connection: Connection, all: NewRows[]): Promise<N
       const marks =
         Number(rehearsed) * MARKS.rehearsed + Number(isNews) * MARKS.isNews + Number(isRebase) * MARKS.isRebase;
       const cells = [rows.periods[row], rows.releases[row], rows.values[row], rows.bases[row]];
-      return [[seriesId, batchId, ...cells, instant(at), ledger, instant(hiddenUntil), marks]];
+      return [seriesId, batchId, ...cells, instant(at), ledger, instant(hiddenUntil), marks];
     }),
   );
   for (let start = 0; start < arrived.length; start += INSERT_CHUNK) {
