@@ -32,7 +32,7 @@ export interface CudaEngine extends CompiledEngine {
 /** docs/performance/cuda.md has the measurements behind these. A CPU is fastest while a step fits in its cache. */
 export const TUNINGS = {
   gpu: { memoryBytes: 2 ** 32, stepBytes: 2 ** 31, unroll: 1 },
-  cpu: { memoryBytes: 2 ** 32, stepBytes: 2 ** 23, unroll: 1 },
+  cpu: { memoryBytes: 2 ** 32, stepBytes: 2 ** 24, unroll: 1 },
 } satisfies Record<string, Tuning>;
 
 export function compiledEngine(tuning: Tuning, compile: (shape: ProgramShape) => Executable): CompiledEngine {

@@ -98,7 +98,8 @@ export class NetworkLoss {
   /** A sigmoid is a scaled tanh, so one operation squashes all four gates. */
   private gates(sums: Tensor): Tensor[] {
     const { tf } = this;
-    const scales = [0.5, 0.5, 1, 0.5].flatMap((scale) => range(0, sums.shape[1]! / 4).map(() => [scale]));
+    const [, rows = 0] = sums.shape;
+    const scales = [0.5, 0.5, 1, 0.5].flatMap((scale) => range(0, rows / 4).map(() => [scale]));
     const squashed = tf.split(tf.tanh(tf.mul(sums, scales)), 4, 1);
     return squashed.map((gate, at) => (at === 2 ? gate : tf.add(0.5, tf.mul(0.5, gate))));
   }

@@ -14,7 +14,7 @@ export interface Tuning {
 }
 
 /** The numbers alive at the peak of a step: for each weight, and for each sample's units, written out or in a loop. */
-const COPIES = { weight: 12, unit: 16, loopedUnit: 2 };
+const COPIES = { weight: 12, unit: 16, loopedUnit: 8 };
 /** A member's start, best weights, current weights and two moments stay on the host between calls. */
 const HOST_COPIES = 5;
 /** The samples that one call can take, over all its batches and lanes. */
