@@ -1,4 +1,4 @@
-import { biasOffset, layoutOf } from './layout';
+import { biasOffset, computeLayout } from './layout';
 import type { Network, TrainedMember } from './network';
 
 /**
@@ -9,6 +9,6 @@ export function undoClassWeights(network: Network, member: TrainedMember): Train
   const { head } = network;
   if (head.type !== 'binary' || !head.classWeights) return member;
   const weights = member.weights.slice();
-  weights[biasOffset(layoutOf(network).output)] -= Math.log(head.classWeights[1] / head.classWeights[0]);
+  weights[biasOffset(computeLayout(network).output)] -= Math.log(head.classWeights[1] / head.classWeights[0]);
   return { ...member, weights };
 }

@@ -1,5 +1,5 @@
 import { Refusal } from '@leadline/domain';
-import { layoutOf } from './layout';
+import { computeLayout } from './layout';
 import { listSize, stepCount, type Head, type Member, type Network, type Samples, type Training } from './network';
 
 const MOST_LAYERS = 16;
@@ -46,13 +46,13 @@ function checkNetwork(network: Network): void {
     demandLossWeights('classWeights', head.classWeights, head.classes);
     demandLossWeights('thresholdWeights', head.thresholdWeights, head.classes - 1);
   }
-  const { size } = layoutOf(network);
+  const { size } = computeLayout(network);
   demand(size <= MOST_WEIGHTS, `The network has ${size} weights, and the limit is ${MOST_WEIGHTS}`);
 }
 
 export function checkWeights(network: Network, weights: Float32Array): void {
   checkNetwork(network);
-  const { size } = layoutOf(network);
+  const { size } = computeLayout(network);
   demand(weights.length === size, `The network has ${size} weights, but ${weights.length} were given`);
   demand(weights.every(Number.isFinite), 'The weights are not finite: this network diverged and cannot be used');
 }

@@ -2,7 +2,7 @@ import type { Member } from './network';
 import type { Examples } from './objective';
 
 /** A member as an engine receives it. */
-export interface Entrant extends Member {
+export interface PreparedMember extends Member {
   train: Examples;
   validation?: Examples;
   initialWeights: Float32Array;
@@ -42,5 +42,5 @@ export interface Cohort {
 export interface Engine {
   /** Splits the members' indices into cohorts. */
   partition(members: Member[]): number[][];
-  open(entrants: Entrant[]): Cohort;
+  open(members: PreparedMember[]): Cohort;
 }

@@ -1,10 +1,10 @@
 import { seededRandom, type Random } from '@leadline/domain';
 import { AdamClock } from './adam';
-import type { Entrant, EpochOutcome, EpochPlan } from './engine';
+import type { PreparedMember, EpochOutcome, EpochPlan } from './engine';
 import { initialWeights } from './initial-weights';
-import { layoutOf } from './layout';
+import { computeLayout } from './layout';
 import { batchSize, listSize, type Member, type TrainedMember } from './network';
-import { baseline, examplesOf } from './objective';
+import { baseline, prepareExamples } from './objective';
 import { shuffleLists } from './shuffle';
 
 /** Adam's steps are bounded, so a fit can blow up and stay finite. This many times a constant's loss counts as that. */
@@ -12,7 +12,7 @@ const BLOW_UP = 100;
 
 /** One member's course through training: what each epoch is to do, when to stop, and which weights to keep. */
 export class Fit {
-  readonly entrant: Entrant;
+  readonly member: PreparedMember;
   epochs = 0;
   private readonly random: Random;
   private readonly order: Int32Array;
@@ -27,29 +27,29 @@ export class Fit {
 
   constructor(member: Member) {
     const { network } = member;
-    const train = examplesOf(network, member.train);
+    const train = prepareExamples(network, member.train);
     const constant = baseline(network, train);
     this.random = seededRandom(member.seed);
-    this.entrant = {
+    this.member = {
       ...member,
       train,
-      validation: member.validation && examplesOf(network, member.validation),
-      initialWeights: initialWeights(layoutOf(network), constant.outputs, this.random),
+      validation: member.validation && prepareExamples(network, member.validation),
+      initialWeights: initialWeights(computeLayout(network), constant.outputs, this.random),
     };
     this.order = train.rows.map((_, sample) => sample);
     this.blownUpLoss = BLOW_UP * (1 + constant.loss);
-    this.kept = { weights: this.entrant.initialWeights.slice(), trainingLoss: Infinity };
+    this.kept = { weights: this.member.initialWeights.slice(), trainingLoss: Infinity };
     this.learningRate = member.training.learningRate;
   }
 
   get finished(): boolean {
-    const { epochs, patience = Infinity } = this.entrant.training;
+    const { epochs, patience = Infinity } = this.member.training;
     return this.overflowed || this.epochs >= epochs || this.epochs - this.best.epoch >= patience;
   }
 
   planEpoch(): EpochPlan {
-    const batches = Math.ceil(this.order.length / batchSize(this.entrant));
-    if (batches > 1) shuffleLists(this.order, listSize(this.entrant.network), this.random.integer(2 ** 32));
+    const batches = Math.ceil(this.order.length / batchSize(this.member));
+    if (batches > 1) shuffleLists(this.order, listSize(this.member.network), this.random.integer(2 ** 32));
     return { order: this.order, stepSizes: this.clock.stepSizes(this.learningRate, batches) };
   }
 
@@ -63,7 +63,7 @@ export class Fit {
     this.curves.training.push(losses.training);
     if (losses.validation !== undefined) this.curves.validation.push(losses.validation);
     if (watched < this.best.loss) this.best = { loss: watched, epoch: this.epochs };
-    const { keep = this.entrant.validation ? 'best' : 'last' } = this.entrant.training;
+    const { keep = this.member.validation ? 'best' : 'last' } = this.member.training;
     if (keep === 'last' || this.best.epoch === this.epochs) {
       this.kept.weights.set(weights);
       this.kept.trainingLoss = losses.training;
@@ -85,7 +85,7 @@ export class Fit {
   }
 
   private cutRateOnPlateau(): void {
-    const { plateau } = this.entrant.training;
+    const { plateau } = this.member.training;
     if (!plateau || this.epochs - Math.max(this.best.epoch, this.lastCut) < plateau.patience) return;
     this.learningRate = Math.min(this.learningRate, Math.max(plateau.minimum, this.learningRate * plateau.factor));
     this.lastCut = this.epochs;

@@ -1,5 +1,5 @@
 import type { Random } from '@leadline/domain';
-import { biasOffset, layersOf, type Layout } from './layout';
+import { biasOffset, allLayers, type Layout } from './layout';
 
 /**
  * Glorot's uniform weights (He's under ReLU), with forget gates open. The outputs start at `baseline`, so that a short
@@ -7,7 +7,7 @@ import { biasOffset, layersOf, type Layout } from './layout';
  */
 export function initialWeights(layout: Layout, baseline: number[], random: Random): Float32Array {
   const weights = new Float32Array(layout.size);
-  for (const layer of layersOf(layout)) {
+  for (const layer of allLayers(layout)) {
     const units = layout.blocks[layer.writes];
     const limit = Math.sqrt(6 / (layer.inputs + (layer.kind === 'relu' ? 0 : layer.outputs)));
     const biases = biasOffset(layer);

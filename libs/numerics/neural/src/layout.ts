@@ -37,7 +37,7 @@ interface Wiring {
   outputReads: number[];
 }
 
-export function layoutOf(network: Network): Layout {
+export function computeLayout(network: Network): Layout {
   const { body, head, inputs } = network;
   const wiring = body.type === 'lstm' ? recurrentWiring(inputs, body.hidden) : branchedWiring(inputs, body);
   const blocks = [...wiring.blocks, head.type === 'coral' ? 1 : outputCount(network)];
@@ -54,7 +54,7 @@ export function layoutOf(network: Network): Layout {
   return { blocks, inputBlock: wiring.inputBlock, hidden, output, gaps, size: size + gaps.count };
 }
 
-export function layersOf({ hidden, output }: Layout): Layer[] {
+export function allLayers({ hidden, output }: Layout): Layer[] {
   return [...hidden, output];
 }
 
@@ -76,7 +76,7 @@ function branchedWiring(inputs: number, body: Exclude<Body, { type: 'lstm' }>): 
   const [branches, topology] = body.type === 'modular' ? [2, body.topology] : [1, 1];
   const widths = body.hidden.flatMap((width) => Array<number>(branches).fill(width));
   const inputBlock = widths.length;
-  const readsOf = (block: number): number[] => {
+  const blocksRead = (block: number): number[] => {
     if (block < branches) return [inputBlock];
     const level = block - (block % branches);
     return topology === 4 ? range(level - branches, level) : [block - branches];
@@ -85,7 +85,7 @@ function branchedWiring(inputs: number, body: Exclude<Body, { type: 'lstm' }>): 
   return {
     blocks: [...widths, inputs],
     inputBlock,
-    hidden: widths.map((_, block) => ({ kind: body.activation ?? 'tanh', reads: readsOf(block), writes: block })),
+    hidden: widths.map((_, block) => ({ kind: body.activation ?? 'tanh', reads: blocksRead(block), writes: block })),
     outputReads: range(first, topology >= 2 || inputBlock === 0 ? inputBlock + 1 : inputBlock),
   };
 }

@@ -1,6 +1,6 @@
 import { totalmem } from 'node:os';
 import { Refusal } from '@leadline/domain';
-import { layoutOf } from './layout';
+import { computeLayout } from './layout';
 import type { Member } from './network';
 
 /** Trained weights are copied several times on their way between threads and into a store. */
@@ -13,7 +13,7 @@ export function machineBytes(): number {
 
 /** Refuses members whose trained weights would together take more than their share of memory, or than `mostBytes`. */
 export function checkPopulationFits(members: Member[], mostBytes = Infinity): void {
-  const bytes = members.reduce((sum, { network }) => sum + 4 * layoutOf(network).size, 0);
+  const bytes = members.reduce((sum, { network }) => sum + 4 * computeLayout(network).size, 0);
   const limit = Math.min(mostBytes, WEIGHTS_SHARE_OF_MEMORY * machineBytes());
   if (bytes <= limit) return;
   throw new Refusal(

@@ -1,4 +1,4 @@
-import { layersOf, biasOffset, type Layout } from './layout';
+import { allLayers, biasOffset, type Layout } from './layout';
 import { listSize, outputCount, type Network, type Samples } from './network';
 
 /** Samples as both engines' losses read them. */
@@ -9,7 +9,7 @@ export interface Examples extends Samples {
   importance: Float32Array;
 }
 
-export function examplesOf(network: Network, samples: Samples): Examples {
+export function prepareExamples(network: Network, samples: Samples): Examples {
   const { head } = network;
   const targets = samples.targets ?? new Float32Array();
   const classWeights = 'classWeights' in head ? head.classWeights : undefined;
@@ -48,7 +48,7 @@ export function thresholdShares(network: Network): Float32Array {
 /** The slope of the L2 penalty per unit of each weight. Biases and gaps go free. */
 export function decayRates(layout: Layout, l2 = 0): Float32Array {
   const rates = new Float32Array(layout.size);
-  for (const layer of layersOf(layout)) rates.fill(2 * l2, layer.offset, biasOffset(layer));
+  for (const layer of allLayers(layout)) rates.fill(2 * l2, layer.offset, biasOffset(layer));
   return rates;
 }
 

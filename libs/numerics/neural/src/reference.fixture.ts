@@ -1,5 +1,5 @@
 import { seededRandom } from '@leadline/domain';
-import { layoutOf } from './layout';
+import { computeLayout } from './layout';
 import type { Body, Head, Network, Samples } from './network';
 
 const BODIES: Body[] = [
@@ -33,7 +33,7 @@ export const NETWORKS: Network[] = [
 
 export function randomWeights(network: Network, seed = 1, scale = 0.6) {
   const random = seededRandom(seed);
-  return Float32Array.from({ length: layoutOf(network).size }, () => scale * random.normal());
+  return Float32Array.from({ length: computeLayout(network).size }, () => scale * random.normal());
 }
 
 export function largestGap(a: ArrayLike<number>, b: ArrayLike<number>) {
@@ -67,11 +67,11 @@ export function referenceOutputs({ inputs, body, head }: Network, weights: Array
     if (body.type === 'lstm') {
       let sequence = Array.from({ length: body.steps }, (_, step) => featuresAt(row - body.steps + 1 + step));
       for (const units of body.hidden) {
-        const gatesOf = nextLayer(sequence[0].length + units, 4 * units);
+        const sumGates = nextLayer(sequence[0].length + units, 4 * units);
         let state = Array<number>(units).fill(0);
         let cell = state;
         sequence = sequence.map((x) => {
-          const z = gatesOf([...x, ...state]);
+          const z = sumGates([...x, ...state]);
           cell = cell.map((old, u) => sigmoid(z[u]) * Math.tanh(z[2 * units + u]) + sigmoid(z[units + u]) * old);
           return (state = cell.map((value, u) => sigmoid(z[3 * units + u]) * Math.tanh(value)));
         });

@@ -27,8 +27,8 @@ it('passes an exact engine, and fails one whose steps are 1% too long', async ()
   const exact = cpuEngine();
   const hasty: Engine = {
     ...exact,
-    open(entrants) {
-      const cohort = exact.open(entrants);
+    open(members) {
+      const cohort = exact.open(members);
       const lengthen = (plan) => ({ ...plan, stepSizes: plan.stepSizes.map((size: number) => 1.01 * size) });
       return { ...cohort, runEpoch: (plans, pause) => cohort.runEpoch(plans.map(lengthen), pause) };
     },

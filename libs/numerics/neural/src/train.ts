@@ -33,7 +33,7 @@ export async function trainPopulation(
 
   for (const indices of engine.partition(members)) {
     const fits = indices.map((index) => new Fit(members[index]));
-    const cohort = engine.open(fits.map((fit) => fit.entrant));
+    const cohort = engine.open(fits.map((fit) => fit.member));
     try {
       while (fits.some((fit) => !fit.finished)) {
         await pause();

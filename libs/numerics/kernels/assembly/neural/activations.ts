@@ -76,7 +76,7 @@ export function activate(start: usize, rows: usize, columns: usize, stride: usiz
   if (kind == RELU) inline.always(activateRows(start, rows, columns, stride, RELU));
 }
 
-function slopeOf(y: v128, kind: i32): v128 {
+function activationSlope(y: v128, kind: i32): v128 {
   if (kind == TANH) return tanhSlope(y);
   return kind == SIGMOID ? sigmoidSlope(y) : v128.and(f32x4.splat(1), f32x4.gt(y, f32x4.splat(0)));
 }
@@ -84,7 +84,7 @@ function slopeOf(y: v128, kind: i32): v128 {
 function scaleBySlopes(start: usize, toGradient: usize, rows: usize, columns: usize, stride: usize, kind: i32): void {
   for (let column = start; column < start + columns * stride; column += stride) {
     for (let at = column; at < column + rows * ROW; at += VECTOR) {
-      v128.store(at + toGradient, f32x4.mul(inline.always(slopeOf(v128.load(at), kind)), v128.load(at + toGradient)));
+      v128.store(at + toGradient, f32x4.mul(inline.always(activationSlope(v128.load(at), kind)), v128.load(at + toGradient)));
     }
   }
 }

@@ -1,4 +1,4 @@
-import { cellOf, clear, LANES, laneSum, ROW, tilesOf } from './sheet';
+import { sampleAddress, clear, LANES, laneSum, ROW, tileCount } from './sheet';
 
 // Each loss returns its sum over a chunk and writes the slope of every logit `toGradient` bytes after it. `targets` and
 // `importance` hold one number per sample, padded with zeros to a whole tile.
@@ -12,8 +12,8 @@ export function squaredLoss(
   count: usize,
 ): f32 {
   let total = f32x4.splat(0);
-  for (let sample: usize = 0; sample < tilesOf(count) * LANES; sample += 4) {
-    const at = cellOf(logits, stride, sample);
+  for (let sample: usize = 0; sample < tileCount(count) * LANES; sample += 4) {
+    const at = sampleAddress(logits, stride, sample);
     const error = f32x4.sub(v128.load(at), v128.load(targets + 4 * sample));
     const weighted = f32x4.mul(error, v128.load(importance + 4 * sample));
     v128.store(at + toGradient, f32x4.add(weighted, weighted));
@@ -27,7 +27,7 @@ function horner(higher: v128, x: v128, coefficient: f32): v128 {
 }
 
 /** exp(-|x|), as a power of two times a Taylor series. It stops falling at |x| = 30, far from subnormal numbers. */
-function decayOf(x: v128): v128 {
+function negativeExp(x: v128): v128 {
   const exponent = f32x4.neg(f32x4.pmin(f32x4.abs(x), f32x4.splat(30)));
   const twos = f32x4.nearest(f32x4.mul(exponent, f32x4.splat(Mathf.LOG2E)));
   const rest = f32x4.sub(exponent, f32x4.mul(twos, f32x4.splat(Mathf.LN2)));
@@ -59,12 +59,12 @@ export function thresholdLoss(
   const one = f32x4.splat(1);
   let total = zero;
   for (let threshold: usize = 0; threshold < thresholds; threshold++) {
-    for (let sample: usize = 0; sample < tilesOf(count) * LANES; sample += 4) {
-      const at = cellOf(logits + threshold * ROW, stride, sample);
+    for (let sample: usize = 0; sample < tileCount(count) * LANES; sample += 4) {
+      const at = sampleAddress(logits + threshold * ROW, stride, sample);
       const logit = v128.load(at);
       const label = v128.and(one, f32x4.gt(v128.load(targets + 4 * sample), f32x4.splat(<f32>threshold)));
       const weight = f32x4.mul(v128.load(importance + 4 * sample), v128.load32_splat(shares + 4 * threshold));
-      const decay = decayOf(logit);
+      const decay = negativeExp(logit);
       const probability = f32x4.div(v128.bitselect(decay, one, f32x4.lt(logit, zero)), f32x4.add(one, decay));
       const loss = f32x4.add(f32x4.sub(f32x4.pmax(logit, zero), f32x4.mul(logit, label)), logOnePlus(decay));
       v128.store(at + toGradient, f32x4.mul(weight, f32x4.sub(probability, label)));
@@ -84,18 +84,18 @@ export function listLoss(
   count: usize,
   listSize: usize,
 ): f32 {
-  clear(logits + toGradient, 1, tilesOf(count), stride);
+  clear(logits + toGradient, 1, tileCount(count), stride);
   let total: f32 = 0;
   for (let first: usize = 0; first < count; first += listSize) {
     const end = first + listSize;
     let best = f32.NEGATIVE_INFINITY;
-    for (let sample = first; sample < end; sample++) best = max(best, load<f32>(cellOf(logits, stride, sample)));
+    for (let sample = first; sample < end; sample++) best = max(best, load<f32>(sampleAddress(logits, stride, sample)));
     let odds: f32 = 0;
     for (let sample = first; sample < end; sample++)
-      odds += Mathf.exp(load<f32>(cellOf(logits, stride, sample)) - best);
+      odds += Mathf.exp(load<f32>(sampleAddress(logits, stride, sample)) - best);
     const logOdds = Mathf.log(odds);
     for (let sample = first; sample < end; sample++) {
-      const at = cellOf(logits, stride, sample);
+      const at = sampleAddress(logits, stride, sample);
       const logShare = load<f32>(at) - best - logOdds;
       const target = load<f32>(targets + 4 * sample);
       const weight = load<f32>(importance + 4 * sample);
@@ -120,7 +120,7 @@ export function spreadThresholds(logits: usize, gaps: usize, thresholds: usize, 
   for (let threshold: usize = 0; threshold < thresholds; threshold++) {
     if (threshold > 0) fall += softplus(load<f32>(gaps + 4 * (threshold - 1)));
     for (let sample: usize = 0; sample < tiles * LANES; sample += 4) {
-      const at = cellOf(logits, stride, sample);
+      const at = sampleAddress(logits, stride, sample);
       v128.store(at + threshold * ROW, f32x4.sub(v128.load(at - ROW), f32x4.splat(fall)));
     }
   }
@@ -139,7 +139,7 @@ export function spreadGradient(
   for (let left = thresholds; left > 0; left--) {
     let total = f32x4.splat(0);
     for (let sample: usize = 0; sample < tiles * LANES; sample += 4) {
-      const score = cellOf(slopes - ROW, stride, sample);
+      const score = sampleAddress(slopes - ROW, stride, sample);
       const slope = f32x4.add(v128.load(score), v128.load(score + left * ROW));
       v128.store(score, slope);
       total = f32x4.add(total, slope);
@@ -161,7 +161,7 @@ export function readOutputs(
 ): void {
   for (let sample: usize = 0; sample < count; sample++) {
     for (let output: usize = 0; output < outputs; output++, target += 4) {
-      const logit = load<f32>(cellOf(logits + output * ROW, stride, sample));
+      const logit = load<f32>(sampleAddress(logits + output * ROW, stride, sample));
       store<f32>(target, squash ? sigmoid(logit) : logit);
     }
   }

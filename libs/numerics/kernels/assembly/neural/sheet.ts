@@ -6,12 +6,12 @@ export const LANES: usize = 8;
 export const ROW: usize = 32;
 export const VECTOR: usize = 16;
 
-export function tilesOf(samples: usize): usize {
+export function tileCount(samples: usize): usize {
   return (samples + LANES - 1) / LANES;
 }
 
 /** The address of one sample's value, given that of its row in the first column. */
-export function cellOf(row: usize, stride: usize, sample: usize): usize {
+export function sampleAddress(row: usize, stride: usize, sample: usize): usize {
   return row + (sample / LANES) * stride + (sample % LANES) * 4;
 }
 
@@ -31,7 +31,7 @@ export function clear(start: usize, rows: usize, columns: usize, stride: usize):
 }
 
 /** The byte offset of a sample's first row of features. Lanes past the last sample repeat it. */
-function windowOf(rows: usize, order: usize, sample: usize, count: usize, rowBytes: usize): usize {
+function windowOffset(rows: usize, order: usize, sample: usize, count: usize, rowBytes: usize): usize {
   return rowBytes * load<u32>(rows + 4 * load<u32>(order + 4 * min(sample, count - 1)));
 }
 
@@ -58,14 +58,14 @@ export function gather(
   order: usize,
   count: usize,
 ): void {
-  const tiles = tilesOf(count);
+  const tiles = tileCount(count);
   for (let sample: usize = 0; sample < tiles * LANES; sample += 4) {
-    const a = windowOf(rows, order, sample, count, 4 * inputs);
-    const b = windowOf(rows, order, sample + 1, count, 4 * inputs);
-    const c = windowOf(rows, order, sample + 2, count, 4 * inputs);
-    const d = windowOf(rows, order, sample + 3, count, 4 * inputs);
+    const a = windowOffset(rows, order, sample, count, 4 * inputs);
+    const b = windowOffset(rows, order, sample + 1, count, 4 * inputs);
+    const c = windowOffset(rows, order, sample + 2, count, 4 * inputs);
+    const d = windowOffset(rows, order, sample + 3, count, 4 * inputs);
     let source = features;
-    let column = cellOf(target, stride, sample);
+    let column = sampleAddress(target, stride, sample);
     for (let step: usize = 0; step < steps; step++, column += tiles * stride) {
       const end = column + inputs * ROW;
       let row = column;

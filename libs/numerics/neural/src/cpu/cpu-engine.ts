@@ -1,11 +1,11 @@
 import { rowSpan } from '../checks';
 import type { Engine } from '../engine';
-import { layoutOf } from '../layout';
+import { computeLayout } from '../layout';
 import { checkMemberFits, machineBytes } from '../memory';
 import type { Member } from '../network';
 import { Arena, MOST_BYTES } from './arena';
 import { CpuTrainer } from './cpu-trainer';
-import { LANES, sheetOf } from './sheet';
+import { LANES, arrangeSheet } from './sheet';
 
 /** Trains members one after another on the calling thread, so a member's bits depend on nothing but that member. */
 export function cpuEngine(): Engine {
@@ -15,9 +15,9 @@ export function cpuEngine(): Engine {
       for (const member of members) checkMemberFits(trainingBytes(member), limit);
       return members.map((_, index) => [index]);
     },
-    open([entrant]) {
+    open([member]) {
       const arena = new Arena();
-      const trainer = new CpuTrainer(arena, entrant);
+      const trainer = new CpuTrainer(arena, member);
       return {
         runEpoch: async ([plan], pause) => [plan && (await trainer.runEpoch(plan, pause))],
         close: () => arena.release(),
@@ -28,8 +28,8 @@ export function cpuEngine(): Engine {
 
 /** About what a trainer allocates: the activations of a chunk, seven arrays of the weights' size, and the samples. */
 function trainingBytes({ network, train, validation }: Member): number {
-  const layout = layoutOf(network);
-  const { records, chunk, stride } = sheetOf(network, layout);
+  const layout = computeLayout(network);
+  const { records, chunk, stride } = arrangeSheet(network, layout);
   const sampleValues = [train, validation].reduce((sum, samples) => {
     if (!samples) return sum;
     const [start, end] = rowSpan(network, samples);

@@ -1,8 +1,8 @@
 import { rowSpan } from '../checks';
-import { biasOffset, layoutOf, type Layer, type Layout } from '../layout';
+import { biasOffset, computeLayout, type Layer, type Layout } from '../layout';
 import { outputCount, stepCount, type Network, type Samples } from '../network';
 import type { Arena, Kernels } from './arena';
-import { LANES, ROW, sheetOf, type Placement, type Sheet } from './sheet';
+import { LANES, ROW, arrangeSheet, type Placement, type Sheet } from './sheet';
 
 const ACTIVATION_CODES = { linear: 0, tanh: 1, sigmoid: 2, relu: 3 };
 
@@ -41,8 +41,8 @@ export class CpuNetwork {
     weights: Float32Array,
   ) {
     this.kernels = arena.kernels;
-    this.layout = layoutOf(network);
-    this.sheet = sheetOf(network, this.layout);
+    this.layout = computeLayout(network);
+    this.sheet = arrangeSheet(network, this.layout);
     this.steps = stepCount(network);
     this.outputs = outputCount(network);
     this.weights = arena.store(weights);

@@ -1,5 +1,5 @@
 import { ADAM } from '../adam';
-import type { Entrant, EpochOutcome, EpochPlan, Pause } from '../engine';
+import type { PreparedMember, EpochOutcome, EpochPlan, Pause } from '../engine';
 import { batchSize, stepCount } from '../network';
 import { decayRates, thresholdShares, type Examples } from '../objective';
 import type { Arena } from './arena';
@@ -27,10 +27,10 @@ export class CpuTrainer {
 
   constructor(
     private readonly arena: Arena,
-    private readonly entrant: Entrant,
+    private readonly member: PreparedMember,
   ) {
-    const { network, training, train, validation } = entrant;
-    this.net = new CpuNetwork(arena, network, entrant.initialWeights);
+    const { network, training, train, validation } = member;
+    this.net = new CpuNetwork(arena, network, member.initialWeights);
     this.train = this.storeExamples(train);
     this.validation = validation && this.storeExamples(validation);
     const { layout, sheet } = this.net;
@@ -48,8 +48,8 @@ export class CpuTrainer {
 
   async runEpoch({ order, stepSizes }: EpochPlan, pause: Pause): Promise<EpochOutcome> {
     const { train, validation, net } = this;
-    const size = batchSize(this.entrant);
-    const batchWork = net.layout.size * stepCount(this.entrant.network) * size;
+    const size = batchSize(this.member);
+    const batchWork = net.layout.size * stepCount(this.member.network) * size;
     const batchesBetweenPauses = Math.ceil(WORK_BETWEEN_PAUSES / batchWork);
     this.arena.write(train.order, order);
     let total = 0;
@@ -109,7 +109,7 @@ export class CpuTrainer {
     const { logits, outputs, sheet } = this.net;
     const { toGradient, stride } = sheet;
     const { targets, importance, shares } = this.addresses;
-    const { head } = this.entrant.network;
+    const { head } = this.member.network;
     switch (head.type) {
       case 'regression':
         return kernels.squaredLoss(logits, toGradient, stride, targets, importance, count);
@@ -124,7 +124,7 @@ export class CpuTrainer {
     const { weights, layout } = this.net;
     const { gradient, mean, square, decay } = this.addresses;
     const { meanDecay, squareDecay, epsilon } = ADAM;
-    const { clipNorm = Infinity } = this.entrant.training;
+    const { clipNorm = Infinity } = this.member.training;
     const { adam } = this.arena.kernels;
     adam(weights, gradient, mean, square, decay, layout.size, clipNorm, stepSize, meanDecay, squareDecay, epsilon);
     this.net.repack();

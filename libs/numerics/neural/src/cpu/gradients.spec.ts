@@ -14,14 +14,14 @@ import { CpuTrainer } from './cpu-trainer';
 
 function onCpuEngine(network: Network, count: number) {
   const weights = randomWeights(network);
-  const { entrant } = new Fit(syntheticMember(network, count));
+  const { member } = new Fit(syntheticMember(network, count));
   const arena = new Arena();
-  const trainer = new CpuTrainer(arena, { ...entrant, initialWeights: weights });
+  const trainer = new CpuTrainer(arena, { ...member, initialWeights: weights });
   // The second pass finds the sheet as the first one left it.
   trainer.lossAndGradient();
   const result = trainer.lossAndGradient();
   arena.release();
-  return { ...result, weights, examples: entrant.train };
+  return { ...result, weights, examples: member.train };
 }
 
 /** Runs at once what the CUDA engine would trace. */

@@ -1,4 +1,4 @@
-import { layersOf, type Layer, type Layout } from '../layout';
+import { allLayers, type Layer, type Layout } from '../layout';
 import { listSize, outputCount, stepCount, type Network } from '../network';
 
 /** The samples in a tile, and the bytes in a row. See `libs/numerics/kernels/assembly/neural/sheet.ts`. */
@@ -36,19 +36,19 @@ export interface Sheet {
   chunk: number;
 }
 
-export function sheetOf(network: Network, layout: Layout): Sheet {
+export function arrangeSheet(network: Network, layout: Layout): Sheet {
   const { blocks, inputBlock } = layout;
-  const startOf = (block: number): number => ROW * blocks.slice(0, block).reduce((sum, width) => sum + width, 0);
+  const blockStart = (block: number): number => ROW * blocks.slice(0, block).reduce((sum, width) => sum + width, 0);
   const coral = network.head.type === 'coral';
-  const toGradient = startOf(blocks.length) + (coral ? ROW * outputCount(network) : 0);
+  const toGradient = blockStart(blocks.length) + (coral ? ROW * outputCount(network) : 0);
   let end = 2 * toGradient;
-  const placements = layersOf(layout).map((layer): Placement => {
+  const placements = allLayers(layout).map((layer): Placement => {
     const [units, cells] = [blocks[layer.writes], end];
     if (layer.kind === 'lstm') end += 6 * units * ROW;
     return {
       layer,
-      input: startOf(layer.reads[0]),
-      output: startOf(layer.writes),
+      input: blockStart(layer.reads[0]),
+      output: blockStart(layer.writes),
       units,
       cells,
       firstFed: layer.reads[0] === inputBlock ? network.inputs : 0,
@@ -59,12 +59,12 @@ export function sheetOf(network: Network, layout: Layout): Sheet {
   const size = listSize(network);
   return {
     placements,
-    input: startOf(inputBlock),
+    input: blockStart(inputBlock),
     hidden: {
-      start: inputBlock === 0 ? startOf(1) : 0,
-      rows: startOf(layout.output.writes) / ROW - network.inputs,
+      start: inputBlock === 0 ? blockStart(1) : 0,
+      rows: blockStart(layout.output.writes) / ROW - network.inputs,
     },
-    logits: startOf(coral ? blocks.length : layout.output.writes),
+    logits: blockStart(coral ? blocks.length : layout.output.writes),
     toGradient,
     // An odd number of cache lines, or the same row of every column would compete for one cache set.
     stride: 64 * (Math.ceil(end / 64) | 1),

@@ -1,12 +1,12 @@
-import type { Cohort, Entrant, EpochOutcome, EpochPlan, Pause } from '../engine';
-import { layoutOf } from '../layout';
-import { stepCount } from '../network';
+import type { Cohort, PreparedMember, EpochOutcome, EpochPlan, Pause } from '../engine';
+import { computeLayout } from '../layout';
+import { stepCount, type Network } from '../network';
 import { decayRates, thresholdShares, type Examples } from '../objective';
 import { allocateInput } from '../xla/executable';
 import type { Numbers } from '../xla/tensorflow';
 import { CARRIED, inputTypes, type InputName, type ProgramShape } from './epoch-program';
+import { FeatureTable } from './feature-table';
 import { resizeInputs } from './padded-weights';
-import { featureTables } from './partition';
 import type { ProgramCache } from './program-cache';
 
 /** A call cannot be interrupted, so an epoch that would take longer than this is made in several. */
@@ -19,7 +19,7 @@ const UPDATED = ['weights', 'mean', 'square'] as const;
 
 interface Lane {
   place: number;
-  entrant: Entrant;
+  member: PreparedMember;
   plan: EpochPlan;
 }
 
@@ -30,22 +30,22 @@ interface Lane {
 export class CompiledCohort implements Cohort {
   private readonly inputs: Record<InputName, Numbers>;
   private readonly states: MemberState[];
-  /** Where each array of features starts in the table that they all share. */
-  private readonly firstRows = new Map<Float32Array, number>();
+  private readonly table: FeatureTable;
 
   constructor(
     private readonly programs: ProgramCache,
     private readonly shape: ProgramShape,
-    private readonly entrants: Entrant[],
+    private readonly members: PreparedMember[],
   ) {
     const arrays = Object.entries(inputTypes(shape)).map(([name, type]) => [name, allocateInput(type)]);
     this.inputs = Object.fromEntries(arrays) as Record<InputName, Numbers>;
-    this.storeFeatures();
+    this.table = new FeatureTable(members);
+    this.table.copyTo(this.inputs.features, shape.network.inputs);
 
-    const layout = layoutOf(shape.network);
-    const penalties = new Set(entrants.map(({ training }) => training.l2));
+    const layout = computeLayout(shape.network);
+    const penalties = new Set(members.map(({ training }) => training.l2));
     const decays = new Map([...penalties].map((l2) => [l2, decayRates(layout, l2)]));
-    this.states = entrants.map(({ network, training, initialWeights }) => ({
+    this.states = members.map(({ network, training, initialWeights }) => ({
       weights: resizeInputs(initialWeights.slice(), network, shape.network),
       mean: new Float32Array(layout.size),
       square: new Float32Array(layout.size),
@@ -58,12 +58,12 @@ export class CompiledCohort implements Cohort {
   async runEpoch(plans: (EpochPlan | undefined)[], pause: Pause): Promise<(EpochOutcome | undefined)[]> {
     const { shape, inputs } = this;
     const outcomes = plans.map((): EpochOutcome | undefined => undefined);
-    const waiting = plans.flatMap((plan, place) => (plan ? [{ place, entrant: this.entrants[place], plan }] : []));
+    const waiting = plans.flatMap((plan, place) => (plan ? [{ place, member: this.members[place], plan }] : []));
     while (waiting.length > 0) {
       const lanes = waiting.splice(0, shape.lanes);
       await this.runTurn(lanes, pause);
-      for (const [lane, { place, entrant }] of lanes.entries()) {
-        const { train, validation, network } = entrant;
+      for (const [lane, { place, member }] of lanes.entries()) {
+        const { train, validation, network } = member;
         outcomes[place] = {
           losses: {
             training: inputs.trainingLoss[lane] / train.rows.length,
@@ -80,18 +80,6 @@ export class CompiledCohort implements Cohort {
     this.programs.release(this.shape);
   }
 
-  private storeFeatures(): void {
-    const table = this.inputs.features;
-    const width = this.shape.network.inputs;
-    let row = 0;
-    for (const [features, inputs] of featureTables(this.entrants)) {
-      this.firstRows.set(features, row);
-      for (let from = 0; from < features.length; row++) {
-        for (let to = row * width; to < row * width + inputs; to++) table[to] = features[from++];
-      }
-    }
-  }
-
   /** Takes as many members as there are lanes through an epoch. */
   private async runTurn(lanes: Lane[], pause: Pause): Promise<void> {
     const { inputs, shape } = this;
@@ -103,8 +91,8 @@ export class CompiledCohort implements Cohort {
     inputs.trainingLoss.fill(0);
     inputs.validationLoss.fill(0);
 
-    const mostBatches = (count: (entrant: Entrant) => number): number =>
-      lanes.reduce((most, { entrant }) => Math.max(most, Math.ceil(count(entrant) / shape.width)), 0);
+    const mostBatches = (count: (member: PreparedMember) => number): number =>
+      lanes.reduce((most, { member }) => Math.max(most, Math.ceil(count(member) / shape.width)), 0);
     const trainingEnd = mostBatches(({ train }) => train.rows.length);
     const end = trainingEnd + mostBatches(({ validation }) => validation?.rows.length ?? 0);
     for (let first = 0; first < end;) {
@@ -131,16 +119,16 @@ export class CompiledCohort implements Cohort {
     inputs.validationEnd[0] = count;
 
     // Empty lanes keep whatever they held last. No lane reads another, and their results are ignored.
-    for (const [lane, { entrant, plan }] of lanes.entries()) {
+    for (const [lane, { member, plan }] of lanes.entries()) {
       for (let batch = 0; batch < training; batch++) {
         const slot = batch * shape.lanes + lane;
-        const samples = this.writeBatch(slot, entrant.train, first + batch, plan.order);
+        const samples = this.writeBatch(slot, member.network, member.train, first + batch, plan.order);
         inputs.perSample[slot] = samples > 0 ? 1 / samples : 0;
         inputs.stepSizes[slot] = samples > 0 ? plan.stepSizes[first + batch] : 0;
       }
-      if (!entrant.validation) continue;
+      if (!member.validation) continue;
       for (let batch = training; batch < count; batch++) {
-        this.writeBatch(batch * shape.lanes + lane, entrant.validation, first + batch - trainingEnd);
+        this.writeBatch(batch * shape.lanes + lane, member.network, member.validation, first + batch - trainingEnd);
       }
     }
 
@@ -154,11 +142,11 @@ export class CompiledCohort implements Cohort {
   }
 
   /** Writes one batch of the examples, taken in the given order or their own, and returns its number of samples. */
-  private writeBatch(slot: number, examples: Examples, batch: number, order?: Int32Array): number {
-    const { width, network } = this.shape;
+  private writeBatch(slot: number, network: Network, examples: Examples, batch: number, order?: Int32Array): number {
+    const { width } = this.shape;
     const { starts, targets, importance } = this.inputs;
     const { rows, targets: ownTargets, importance: ownImportance } = examples;
-    const toStart = (this.firstRows.get(examples.features) as number) - stepCount(network) + 1;
+    const toStart = this.table.place(examples.features, network.inputs) - stepCount(network) + 1;
     const count = Math.max(0, Math.min(width, rows.length - batch * width));
     let at = slot * width;
     for (let position = batch * width; position < batch * width + count; position++, at++) {

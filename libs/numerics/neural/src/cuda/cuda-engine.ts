@@ -39,7 +39,7 @@ export function compiledEngine(tuning: Tuning, compile: (shape: ProgramShape) =>
   const programs = new ProgramCache(compile);
   return {
     partition: (members) => partition(members, tuning),
-    open: (entrants) => new CompiledCohort(programs, programShape(entrants, tuning), entrants),
+    open: (members) => new CompiledCohort(programs, programShape(members, tuning), members),
     compilations: () => programs.compilations,
   };
 }

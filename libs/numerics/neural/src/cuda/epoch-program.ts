@@ -1,5 +1,5 @@
 import { ADAM } from '../adam';
-import { layoutOf } from '../layout';
+import { computeLayout } from '../layout';
 import { outputCount, type Network } from '../network';
 import type { Program, TensorType } from '../xla/stablehlo';
 import type { Tensor, Tf } from '../xla/tensorflow';
@@ -38,7 +38,7 @@ export type InputName =
 
 /** The program's inputs, in order. */
 export function inputTypes({ network, lanes, width, capacity, rows }: ProgramShape): Record<InputName, TensorType> {
-  const { size } = layoutOf(network);
+  const { size } = computeLayout(network);
   return {
     features: floats(rows, network.inputs),
     weights: floats(lanes, size),

@@ -34,8 +34,8 @@ export async function exportEpoch(members: Member[], overrides: Partial<ProgramS
   recorder.get(shape).batchMilliseconds = 0;
 
   const fits = members.map((member) => new Fit(member));
-  const entrants = fits.map((fit) => fit.entrant);
+  const prepared = fits.map((fit) => fit.member);
   const plans = fits.map((fit) => fit.planEpoch());
-  await new CompiledCohort(recorder, shape, entrants).runEpoch(plans, () => Promise.resolve());
+  await new CompiledCohort(recorder, shape, prepared).runEpoch(plans, () => Promise.resolve());
   return { shape, program: traceEpoch(loadTensorflow().tf, shape), inputs };
 }

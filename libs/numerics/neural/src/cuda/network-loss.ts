@@ -1,4 +1,4 @@
-import { layersOf, layoutOf, range, type Layout } from '../layout';
+import { allLayers, computeLayout, range, type Layout } from '../layout';
 import { outputCount, stepCount, type Network } from '../network';
 import type { Tensor, Tf } from '../xla/tensorflow';
 import type { ControlFlow } from '../xla/tracer';
@@ -40,7 +40,7 @@ export class NetworkLoss {
     private readonly network: Network,
     private readonly unroll: number,
   ) {
-    this.layout = layoutOf(network);
+    this.layout = computeLayout(network);
     this.rounds = Math.ceil(stepCount(network) / unroll) - 1;
   }
 
@@ -66,7 +66,7 @@ export class NetworkLoss {
   /** Each layer's matrix, then CORAL's gaps if there are any. */
   private unpack(weights: Tensor): Tensor[] {
     const { tf, layout } = this;
-    const shapes = layersOf(layout).map(({ inputs, outputs }) => [inputs + 1, outputs]);
+    const shapes = allLayers(layout).map(({ inputs, outputs }) => [inputs + 1, outputs]);
     if (layout.gaps.count > 0) shapes.push([layout.gaps.count, 1]);
     const sizes = shapes.map(([rows, columns]) => rows * columns);
     return tf.split(weights, sizes, 1).map((part, at) => tf.reshape(part, [weights.shape[0], ...shapes[at]]));
@@ -79,14 +79,14 @@ export class NetworkLoss {
   }
 
   /** Takes every LSTM layer through `count` steps, from the first step of `round`. */
-  private advance(gatesOf: GateSums, start: Tensor[], batch: Batch, round: Tensor, count: number): Tensor[] {
+  private advance(sumGates: GateSums, start: Tensor[], batch: Batch, round: Tensor, count: number): Tensor[] {
     const { tf } = this;
     const memory = [...start];
     for (const offset of range(0, count)) {
       let below = batch.inputsAt(tf.add(tf.mul(round, this.integer(this.unroll)), this.integer(offset)));
       for (const layer of this.layout.hidden.keys()) {
         const [state, cell] = memory.slice(2 * layer);
-        const [input, forget, candidate, output] = this.gates(gatesOf(layer, this.stacked([below, state])));
+        const [input, forget, candidate, output] = this.gates(sumGates(layer, this.stacked([below, state])));
         const nextCell = tf.add(tf.mul(input, candidate), tf.mul(forget, cell));
         below = tf.mul(output, tf.tanh(nextCell));
         memory.splice(2 * layer, 2, below, nextCell);
@@ -117,11 +117,11 @@ export class NetworkLoss {
     const transposed = layers.map((_, layer) => tf.transpose(parameters[layer], [0, 2, 1]));
     const ends = flow.loop(this.integer(0), this.integer(rounds), [...start, ...stacks], (round, carried) => {
       const seen = carried.slice(0, start.length);
-      const gatesOf: GateSums = (layer, sources) => {
+      const sumGates: GateSums = (layer, sources) => {
         seen.push(tf.matMul(transposed[layer], sources));
         return seen[seen.length - 1];
       };
-      const memory = this.advance(gatesOf, [...seen], batch, round, unroll);
+      const memory = this.advance(sumGates, [...seen], batch, round, unroll);
       return [...memory, ...carried.slice(start.length).map((stack, at) => flow.write(stack, round, seen[at]))];
     });
     return { memory: ends.slice(0, start.length), history: ends.slice(start.length) };
@@ -140,8 +140,8 @@ export class NetworkLoss {
       // The product is there for its gradient. Its value comes from the history, so XLA leaves it uncomputed.
       const recall = tf.customGrad(() => ({ value: seen.shift() as Tensor, gradFunc: (slope: Tensor) => slope }));
       const advance = (...all: Tensor[]): Tensor => {
-        const gatesOf: GateSums = (layer, sources) => recall(tf.matMul(all[layer], sources, true));
-        return tf.concat(this.advance(gatesOf, all.slice(layers), batch, round, this.unroll), 1);
+        const sumGates: GateSums = (layer, sources) => recall(tf.matMul(all[layer], sources, true));
+        return tf.concat(this.advance(sumGates, all.slice(layers), batch, round, this.unroll), 1);
       };
       const own = tf.grads(advance)([...parameters.slice(0, layers), ...memory], tf.concat(carried.slice(layers), 1));
       return own.map((slope, at) => (at < layers ? tf.add(carried[at], slope) : slope));
@@ -155,13 +155,13 @@ export class NetworkLoss {
     const blocks: Tensor[] = [];
     if (network.body.type === 'lstm') {
       const remaining = network.body.steps - rounds * this.unroll;
-      const gatesOf: GateSums = (layer, sources) => tf.matMul(parameters[layer], sources, true);
-      const last = this.advance(gatesOf, memory, batch, this.integer(rounds), remaining);
+      const sumGates: GateSums = (layer, sources) => tf.matMul(parameters[layer], sources, true);
+      const last = this.advance(sumGates, memory, batch, this.integer(rounds), remaining);
       layout.hidden.forEach(({ writes }, layer) => (blocks[writes] = last[2 * layer]));
     } else {
       blocks[layout.inputBlock] = batch.inputsAt(this.integer(0));
     }
-    const layers = layersOf(layout);
+    const layers = allLayers(layout);
     for (const { kind, reads, writes } of layers) {
       if (kind === 'lstm' || blocks[writes]) continue;
       // Two branches that read the same blocks share one product.

@@ -1,4 +1,4 @@
-import { layersOf, layoutOf, type Layout } from '../layout';
+import { allLayers, computeLayout, type Layout } from '../layout';
 import type { Network } from '../network';
 
 /**
@@ -7,7 +7,7 @@ import type { Network } from '../network';
  */
 export function resizeInputs(weights: Float32Array, from: Network, to: Network): Float32Array {
   if (from.inputs === to.inputs) return weights;
-  const [source, target] = [layoutOf(from), layoutOf(to)];
+  const [source, target] = [computeLayout(from), computeLayout(to)];
   const resized = new Float32Array(target.size);
   const targetStarts = inputRowStarts(target);
   let [read, written] = [0, 0];
@@ -22,7 +22,7 @@ export function resizeInputs(weights: Float32Array, from: Network, to: Network):
 
 /** Where the inputs' rows begin in each matrix that has them. */
 function inputRowStarts(layout: Layout): { start: number; columns: number }[] {
-  return layersOf(layout)
+  return allLayers(layout)
     .filter(({ reads }) => reads.includes(layout.inputBlock))
     .map(({ reads, offset, outputs }) => {
       const before = reads.slice(0, reads.indexOf(layout.inputBlock));

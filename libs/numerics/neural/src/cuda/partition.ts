@@ -1,7 +1,8 @@
-import { layoutOf } from '../layout';
+import { computeLayout } from '../layout';
 import { checkMemberFits } from '../memory';
 import { batchSize, listSize, outputCount, stepCount, type Member, type Network } from '../network';
 import type { ProgramShape } from './epoch-program';
+import { FeatureTable } from './feature-table';
 
 /** How programs are sized for a device. */
 export interface Tuning {
@@ -50,7 +51,7 @@ export function programShape(members: Member[], tuning: Tuning): ProgramShape {
     powerAbove(Math.max(epochBatches, CALL_SAMPLES.least / (lanes * width))),
     powerBelow(CALL_SAMPLES.most / (lanes * width)),
   );
-  const rows = [...featureTables(members)].reduce((sum, [table, inputs]) => sum + table.length / inputs, 0);
+  const { rows } = new FeatureTable(members);
   return {
     network,
     lanes,
@@ -61,15 +62,6 @@ export function programShape(members: Member[], tuning: Tuning): ProgramShape {
     clips: members.some(({ training }) => training.clipNorm !== undefined),
     unroll: Math.min(tuning.unroll, stepCount(network)),
   };
-}
-
-/** Each distinct array of features, with the inputs in one of its rows. */
-export function featureTables(members: Member[]): Map<Float32Array, number> {
-  return new Map(
-    members.flatMap(({ network, train, validation = train }) =>
-      [train, validation].map(({ features }) => [features, network.inputs] as const),
-    ),
-  );
 }
 
 /** The network without what may differ within a cohort: its loss weights and its number of inputs. */
@@ -104,7 +96,7 @@ function commonSizes(members: Member[]): Pick<ProgramShape, 'network' | 'width'>
 }
 
 function laneBytes(network: Network, width: number, { unroll }: Tuning): number {
-  const { blocks, size } = layoutOf(network);
+  const { blocks, size } = computeLayout(network);
   const units = blocks.reduce((sum, count) => sum + count, outputCount(network));
   const steps = stepCount(network);
   const writtenOut = Math.min(steps, unroll);
@@ -114,27 +106,21 @@ function laneBytes(network: Network, width: number, { unroll }: Tuning): number 
 
 function splitByMemory(group: number[], members: Member[], tuning: Tuning): number[][] {
   const { network, width } = commonSizes(group.map((index) => members[index]));
-  const budget = tuning.memoryBytes / 2;
-  const stateBytes = 4 * HOST_COPIES * layoutOf(network).size;
-  const dataBytes = (member: Member, stored: Set<Float32Array>): number =>
-    [...featureTables([member])]
-      .filter(([table]) => !stored.has(table))
-      // Rounding the table up may double it.
-      .reduce((sum, [table, inputs]) => sum + (2 * table.byteLength * network.inputs) / inputs, stateBytes);
-
-  const alone = largest(group, (index) => dataBytes(members[index], new Set()));
+  const stateBytes = 4 * HOST_COPIES * computeLayout(network).size;
+  // Rounding the table up may double it.
+  const dataBytes = (count: number, { rows }: FeatureTable): number => count * stateBytes + 8 * rows * network.inputs;
+  const alone = largest(group, (index) => dataBytes(1, new FeatureTable([members[index]])));
   checkMemberFits(2 * Math.max(alone, laneBytes(network, width, tuning)), tuning.memoryBytes);
 
-  const cohorts: number[][] = [];
-  let [bytes, stored] = [Infinity, new Set<Float32Array>()];
+  const cohorts: number[][] = [[]];
+  let table = new FeatureTable();
   for (const index of group) {
-    if (bytes + dataBytes(members[index], stored) > budget) {
+    table.add(members[index]);
+    if (dataBytes(cohorts[cohorts.length - 1].length + 1, table) > tuning.memoryBytes / 2) {
       cohorts.push([]);
-      [bytes, stored] = [0, new Set()];
+      table = new FeatureTable([members[index]]);
     }
     cohorts[cohorts.length - 1].push(index);
-    bytes += dataBytes(members[index], stored);
-    for (const table of featureTables([members[index]]).keys()) stored.add(table);
   }
   return cohorts;
 }

@@ -1,6 +1,6 @@
 import { Refusal } from '@leadline/domain';
 import { checkWeights } from '../checks';
-import { biasOffset, layoutOf, range, type Layer, type Layout } from '../layout';
+import { biasOffset, computeLayout, range, type Layer, type Layout } from '../layout';
 import { outputCount, predictsProbabilities, type Network } from '../network';
 import { LayersModel } from './layers-model';
 
@@ -50,26 +50,26 @@ function addInputScale(model: LayersModel, inputs: number, scale: NonNullable<Ex
 }
 
 function addMember(model: LayersModel, network: Network, weights: Float32Array, input: string): string {
-  const layout = layoutOf(network);
+  const layout = computeLayout(network);
   const blocks: string[] = [];
   blocks[layout.inputBlock] = input;
-  const sourceOf = ({ reads }: Layer): string => {
+  const joinInputs = ({ reads }: Layer): string => {
     const sources = reads.map((block) => blocks[block]);
     return sources.length > 1 ? model.add('Concatenate', sources, { axis: -1 }) : sources[0];
   };
   for (const layer of layout.hidden) {
-    const [kernel, biases] = partsOf(layer, weights);
+    const [kernel, biases] = splitMatrix(layer, weights);
     blocks[layer.writes] =
       layer.kind === 'lstm'
         ? model.lstm(blocks[layer.reads[0]], kernel, biases, layer !== layout.hidden.at(-1))
-        : model.dense(sourceOf(layer), layer.kind, kernel, biases);
+        : model.dense(joinInputs(layer), layer.kind, kernel, biases);
   }
   const coral = network.head.type === 'coral';
-  const [kernel, biases] = coral ? coralParts(network, layout, weights) : partsOf(layout.output, weights);
-  return model.dense(sourceOf(layout.output), predictsProbabilities(network) ? 'sigmoid' : 'linear', kernel, biases);
+  const [kernel, biases] = coral ? coralParts(network, layout, weights) : splitMatrix(layout.output, weights);
+  return model.dense(joinInputs(layout.output), predictsProbabilities(network) ? 'sigmoid' : 'linear', kernel, biases);
 }
 
-function partsOf(layer: Layer, weights: Float32Array): [Float32Array, Float32Array] {
+function splitMatrix(layer: Layer, weights: Float32Array): [Float32Array, Float32Array] {
   const biases = biasOffset(layer);
   return [weights.subarray(layer.offset, biases), weights.subarray(biases, biases + layer.outputs)];
 }
@@ -77,7 +77,7 @@ function partsOf(layer: Layer, weights: Float32Array): [Float32Array, Float32Arr
 /** The shared weight vector once for each threshold, and the falling biases. */
 function coralParts(network: Network, { output, gaps }: Layout, weights: Float32Array): [Float32Array, Float32Array] {
   const thresholds = outputCount(network);
-  const [shared, [first]] = partsOf(output, weights);
+  const [shared, [first]] = splitMatrix(output, weights);
   const biases = [first];
   for (const gap of weights.subarray(gaps.offset)) {
     biases.push(biases[biases.length - 1] - Math.max(gap, 0) - Math.log1p(Math.exp(-Math.abs(gap))));
