@@ -84,7 +84,10 @@ function activationSlope(y: v128, kind: i32): v128 {
 function scaleBySlopes(start: usize, toGradient: usize, rows: usize, columns: usize, stride: usize, kind: i32): void {
   for (let column = start; column < start + columns * stride; column += stride) {
     for (let at = column; at < column + rows * ROW; at += VECTOR) {
-      v128.store(at + toGradient, f32x4.mul(inline.always(activationSlope(v128.load(at), kind)), v128.load(at + toGradient)));
+      v128.store(
+        at + toGradient,
+        f32x4.mul(inline.always(activationSlope(v128.load(at), kind)), v128.load(at + toGradient)),
+      );
     }
   }
 }
