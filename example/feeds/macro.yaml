@@ -13,6 +13,8 @@ series:
   W875RX1: { lag: 30d, description: Real personal income less transfers }
   CMRMTSPL: { lag: 60d, description: Real manufacturing and trade sales }
   PAYEMS: { lag: 7d, description: Nonfarm payrolls }
+  UNRATE: { lag: 7d, description: Unemployment rate in percent }
+  AWHMAN: { lag: 7d, description: Weekly hours in manufacturing }
   CPIAUCSL: { lag: 14d, description: Consumer price index }
   INDPRO: { lag: 17d, description: Industrial production }
   IPMANSICS: { lag: 17d, description: Manufacturing output }
@@ -21,6 +23,7 @@ series:
   BOPTIMP: { lag: 38d, description: Imports of goods and services }
   TB3MS: { lag: 4d, revised: false, description: Three-month Treasury bill rate in percent }
 
+  CLAIMS: { lag: 7d, fileOnly: true, description: Monthly mean of initial jobless claims (FRED's ICSA) }
   HTRUCKSSAAR: { lag: 30d, description: Heavy truck sales }
   IPG33612N: { lag: 17d, description: Heavy truck output (not seasonally adjusted) }
   CES4348400001: { lag: 7d, description: Trucking employment }

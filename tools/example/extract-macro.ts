@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { firstDayOf, formatDay, parseDay, periodIndex, type Frequency } from '@leadline/domain';
 
 const DATABASE = '/usr/share/gretl/db/fedstl';
-const SERIES = ['GDPC1', 'CPIAUCSL', 'PAYEMS', 'INDPRO', 'W875RX1', 'HOUST', 'BOPTIMP', 'TB3MS'];
+const SERIES = ['GDPC1', 'CPIAUCSL', 'PAYEMS', 'INDPRO', 'W875RX1', 'HOUST', 'BOPTIMP', 'TB3MS', 'UNRATE', 'AWHMAN'];
 const LAST_LABELLED_MONTH = '2022-08';
 
 /** The NBER's `peak..trough` months. The chronology opens at a trough, so the first peak only marks its start. */
