@@ -24,6 +24,7 @@ const TITLES = {
 };
 /** These grow with the assets, so they are shown only while they are short. */
 const SHORT_TITLES = { profitByLeg: 'Profit by leg', correlations: 'Correlations of daily returns' };
+const GRAPH_TITLES = { models: 'Each model', coefficients: 'Coefficients of the last refit, on scaled inputs' };
 const MOST_ROWS = 20;
 
 export function describeExhibits(exhibits: Backtest['exhibits'], titles: Record<string, string>): string[] {
@@ -37,6 +38,15 @@ function shortExhibits({ profitByLeg = [], correlations = [] }: Partial<Backtest
   return Object.fromEntries(
     Object.entries({ profitByLeg, correlations: pairs }).filter(([, rows]) => rows.length <= MOST_ROWS),
   );
+}
+
+/** A lone model's score is the signal's, which is shown already. */
+function graphExhibits({ models = [], coefficients = [] }: Partial<Backtest['exhibits']>): Backtest['exhibits'] {
+  const isLone = models.length === 2 && models[0].score === models[1].score;
+  return {
+    models: isLone ? [] : models.map(({ model, type, target, metric, score, outcomes }) => ({ model, type, target, metric, score, outcomes })),
+    coefficients: coefficients.map(({ model, input, coefficient }) => ({ model, input, coefficient })),
+  };
 }
 
 function describeUnits(scores: Scores, type: Decision['type']): string[] {
@@ -96,6 +106,7 @@ export function describeBacktest(backtest: Backtest, everyDecision: boolean): st
         : []),
     ].join('\n'),
     live && `Live record, ${live.signals} signals published on time\n${describeScorecard(live, type)}`,
+    ...describeExhibits(graphExhibits(exhibits), GRAPH_TITLES),
     ...describeExhibits(exhibits, TITLES),
     ...describeExhibits(shortExhibits(exhibits), SHORT_TITLES),
     gaps.length > 0 &&

@@ -1,13 +1,14 @@
 import { formatDay, type Backtest, type Day, type Decision, type Signal } from '@leadline/domain';
 import { mean } from '@leadline/evaluation';
 import { countUpTo, SOURCE, type History } from '@leadline/series';
-import type { Fits } from '../predictions';
 import { compileStrategy } from '../compiled-strategy';
+import type { Fits } from '../predictions';
 import { decisionDays } from '../signals/decisions';
 import { tradingExhibits } from '../trading/exhibits';
 import { isUnfit } from '../unfit';
 import { scoreLiveRecord } from './live-record';
 import { modelExhibits } from './model-exhibits';
+import { scoreModels } from './model-scores';
 import { listOutcomeScores } from './outcome-scores';
 import { checkPointInTime } from './provenance';
 import { findTopic } from './topic';
@@ -60,6 +61,7 @@ export async function runBacktest(
     exhibits: {
       ...scoring?.exhibits(),
       ...(simulation && tradingExhibits(simulation)),
+      ...(walk.outputs.size > 0 && { models: await scoreModels(walk, decided, decisions, scoring) }),
       ...modelExhibits(walk, decided.data, decisions, fits),
     },
   };
