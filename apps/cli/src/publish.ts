@@ -5,7 +5,7 @@ import { say, show } from './output';
 import type { Runner } from './runner';
 import { describeSignal } from './views/signal';
 
-type Runnable = Pick<StrategyView, 'name'> & Partial<Pick<StrategyView, 'definition' | 'missing'>>;
+type Runnable = Pick<StrategyView, 'name'> & Partial<Pick<StrategyView, 'definition' | 'missing' | 'reads'>>;
 
 export interface Publication {
   signals: Signal[];
@@ -22,6 +22,10 @@ function describeWaits(entries: Runnable[]): string[] {
     const isJoint = group.length > 1 && series.size > 0;
     return `${names}: ${isJoint ? `waiting for data: ${[...series].join(', ')}. ${remedy}`.trim() : (group[0].missing?.reason ?? '')}`;
   });
+}
+
+function hasNetwork({ definition }: Runnable): boolean {
+  return [definition?.network, ...Object.values(definition?.models ?? {})].some((model) => model && 'epochs' in model);
 }
 
 /** Runs each strategy and shows its signal as it comes. One that waits or fails stops no other. */
@@ -54,9 +58,24 @@ export async function publishAll(
       skip(entry, 'failed', error.message);
     }
   };
+  const ends = new Map<string, Promise<void>>();
+  // A strategy reads more others than any of those does, so this order starts each after them.
+  const ordered = entries.toSorted((a, b) => (a.reads?.length ?? 0) - (b.reads?.length ?? 0));
+  const start = async (group: Runnable[]): Promise<void> => {
+    for (const entry of group) {
+      const before = (entry.reads ?? []).flatMap((name) => ends.get(name) ?? []);
+      ends.set(
+        entry.name,
+        Promise.all(before).then(() => publish(entry)),
+      );
+    }
+    await Promise.all(ends.values());
+  };
   // Networks take longest, and would keep the quick signals waiting for a thread.
-  await Promise.all(entries.filter(({ definition }) => !definition?.network).map(publish));
-  await Promise.all(entries.filter(({ definition }) => definition?.network).map(publish));
+  const slow = new Set(entries.filter(hasNetwork).map(({ name }) => name));
+  const isSlow = ({ name, reads = [] }: Runnable): boolean => [name, ...reads].some((each) => slow.has(each));
+  await start(ordered.filter((entry) => !isSlow(entry)));
+  await start(ordered.filter(isSlow));
   for (const line of describeWaits(entries.filter((entry) => lackingData.includes(entry)))) say(line);
   for (const list of [publication.signals, publication.skipped])
     list.sort((a, b) => a.strategy.localeCompare(b.strategy));

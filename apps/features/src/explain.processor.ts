@@ -1,5 +1,6 @@
 import {
   Cache,
+  findUnmadeUpstream,
   pinnedHistories,
   requirePlan,
   RunInputs,
@@ -43,7 +44,7 @@ export class ExplainProcessor implements Processor<'explain'> {
     const pin = signalPin(requirePlan(run).pin, previous);
     const models = compileStrategy(setup).models.map(({ name }) => name);
     const fits = await cache.loadSignalFits(previous.lineage.model, models);
-    if (fits.size < models.length) return undefined;
+    if (fits.size < models.length || (await findUnmadeUpstream(store, pin)) !== undefined) return undefined;
     return { date: pin.to, histories: await pinnedHistories(store, pin), fits };
   }
 }

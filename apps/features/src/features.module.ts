@@ -7,9 +7,11 @@ import { Module } from '@nestjs/common';
 import { BacktestProcessor } from './backtest.processor';
 import { ExplainProcessor } from './explain.processor';
 import { FeaturesProcessor } from './features.processor';
+import { PlanOnProcessor } from './plan-on.processor';
 import { PlanProcessor } from './plan.processor';
 import { ReplayProcessor } from './replay.processor';
 import { ScrambledProcessor } from './scrambled.processor';
+import { StrategySeriesProcessor } from './strategy-series.processor';
 import { TablesProcessor } from './tables.processor';
 import { WhatIfProcessor } from './what-if.processor';
 
@@ -17,6 +19,8 @@ import { WhatIfProcessor } from './what-if.processor';
   providers: [
     ...stageProviders('features', {
       plan: PlanProcessor,
+      'plan-on': PlanOnProcessor,
+      'strategy-series': StrategySeriesProcessor,
       features: FeaturesProcessor,
       backtest: BacktestProcessor,
       tables: TablesProcessor,

@@ -13,7 +13,7 @@ import {
 import { pinnedHistories, requirePlan } from '@leadline/pipeline';
 import { allocateRows, isSame, knownValue, type Rows } from '@leadline/series';
 import type { LoadSummary, Pin, Run, Store } from '@leadline/store';
-import { CompiledStrategy, hashOf, NUMERICS_VERSION } from '@leadline/strategy';
+import { hashDefinition, listFeedSeries, NUMERICS_VERSION } from '@leadline/strategy';
 
 type Cause = MovedDecision['causes'][number];
 
@@ -39,13 +39,13 @@ export async function findMovedDecisions(
 ): Promise<MovedDecision[]> {
   const { setup, pin } = requirePlan(run);
   const rows = new Map(decisions.map((decision) => [decision.asOf, decision]));
-  const moved = (await store.arrivals.firstOnTime(setup.strategy.name, hashOf(setup.strategy)))
+  const moved = (await store.arrivals.firstOnTime(setup.strategy.name, hashDefinition(setup)))
     .filter(({ asOf, lineage }) => asOf >= from && asOf <= formatDay(pin.to) && lineage.ledger <= pin.ledger)
     .map((signal) => ({ signal, differences: compare(signal, rows.get(signal.asOf)) }))
     .filter(({ differences }) => differences.length > 0);
   if (moved.length === 0) return [];
 
-  const { inputSeries } = new CompiledStrategy(setup.strategy, setup.assets);
+  const inputSeries = listFeedSeries(setup, 'inputSeries');
   const since = moved.reduce((least, { signal }) => Math.min(least, signal.lineage.ledger), Infinity);
   const rewrites = await findRewrites(store, pin, inputSeries, since);
   const found: MovedDecision[] = [];
@@ -107,7 +107,7 @@ async function findRewrites(store: Store, pin: Pin, names: string[], since: numb
     // A new lag is found by comparing settings, since it can move a decision without a load.
     if (change === 'new lag') continue;
     const readAt = async (ledger: number): Promise<Rows> => {
-      const alone = { ...pin, ledger, series: pin.series.filter(({ name }) => name === series) };
+      const alone = { ...pin, ledger, upstream: undefined, series: pin.series.filter(({ name }) => name === series) };
       return (await pinnedHistories(store, alone)).get(series) ?? allocateRows(0);
     };
     const isRewritten = startsHistory || change === 'restored' || change === 'withdrawn';

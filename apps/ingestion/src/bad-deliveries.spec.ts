@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { findMissingData, seriesInUse } from '@leadline/pipeline';
-import { resolveAssets } from '@leadline/strategy';
+import { resolveStrategy } from '@leadline/strategy';
 import { Workspace } from '@leadline/workspace';
 import { describe, expect, it } from 'vitest';
 import { folder, newDesk, priceOn, store } from './desk.fixture';
@@ -199,7 +199,7 @@ describe('something missing', () => {
       const text = `${rest}\nfeatures: { a: @A }\n${yaml}`.replaceAll('@', desk.feed);
       folder.write({ 'strategies/s.yaml': text });
       const inUse = await seriesInUse(sources);
-      const setup = resolveAssets(await sources.workspace.strategy('s'), inUse);
+      const setup = resolveStrategy(await sources.workspace.strategy('s'), { series: inUse, strategies: [] });
       return (
         await findMissingData(
           setup,

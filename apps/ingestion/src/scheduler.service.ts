@@ -2,7 +2,7 @@ import { isRefusal, parseDay, type Day, type FeedSchedule } from '@leadline/doma
 import { Dispatcher, ingestTasks, strategyTasks } from '@leadline/pipeline';
 import { Logger, nowOf, repeat, Settings } from '@leadline/runtime';
 import { Agenda, Store, type FeedTiming, type Run } from '@leadline/store';
-import { compileStrategy, dateOnOrBefore, lastPassedDay, resolveAssets, type Strategy } from '@leadline/strategy';
+import { dateOnOrBefore, lastPassedDay, listFeedSeries, resolveStrategy, type Strategy } from '@leadline/strategy';
 import { nextFetchAfter, WorkspaceSource } from '@leadline/workspace';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
@@ -20,12 +20,12 @@ interface Definitions {
 /** An edit to the agenda, which gives the run that it started, if any. */
 type Step = (agenda: Agenda) => Promise<Run> | Promise<void>;
 
-function reads(strategy: Strategy, feed: string, changed: string[]): boolean {
-  const setup = resolveAssets(
-    strategy,
-    changed.map((name) => ({ name, feed })),
-  );
-  const inputs = new Set(compileStrategy(setup).inputSeries);
+function reads(strategy: Strategy, all: Strategy[], feed: string, changed: string[]): boolean {
+  const setup = resolveStrategy(strategy, {
+    series: changed.map((name) => ({ name, feed })),
+    strategies: all.map((definition) => ({ name: definition.name, definition })),
+  });
+  const inputs = new Set(listFeedSeries(setup, 'inputSeries'));
   return changed.some((name) => inputs.has(name));
 }
 
@@ -130,7 +130,7 @@ export class SchedulerService {
     const wanted = new Set<Strategy>();
     for (const state of feeds.filter(({ due, announced }) => due > announced)) {
       const changed = await agenda.changedSeries(state);
-      for (const strategy of strategies) if (reads(strategy, state.feed, changed)) wanted.add(strategy);
+      for (const strategy of strategies) if (reads(strategy, strategies, state.feed, changed)) wanted.add(strategy);
       steps.push((edit) => edit.setFeed(state.feed, { announced: state.due }));
     }
 
@@ -139,7 +139,7 @@ export class SchedulerService {
       const [date, seen] = [lastDecisionDate(strategy, nowOf(this.settings)), passed.get(strategy.name)];
       // A date that passed before any server knew the strategy is nobody's to publish.
       const isDue = (wanted.has(strategy) || date > (seen ?? date)) && date >= parseDay(strategy.decide.from);
-      if (isDue && (await this.awaitsFetch(agenda, feeds, strategy, now))) {
+      if (isDue && (await this.awaitsFetch(agenda, feeds, strategy, strategies, now))) {
         // With its date marked as not yet seen, the strategy is due again at the next tick.
         if (seen === undefined || seen >= date) steps.push((edit) => edit.setPassedDate(strategy.name, date - 1));
         continue;
@@ -155,7 +155,13 @@ export class SchedulerService {
    * Whether one of the strategy's feeds has a fetch due or under way, and has ended none since the cutoff or since this
    * server started. A signal that went out first would rest on old data, and be reversed a moment later.
    */
-  private async awaitsFetch(agenda: Agenda, feeds: FeedTiming[], strategy: Strategy, now: Date): Promise<boolean> {
+  private async awaitsFetch(
+    agenda: Agenda,
+    feeds: FeedTiming[],
+    strategy: Strategy,
+    all: Strategy[],
+    now: Date,
+  ): Promise<boolean> {
     for (const { feed, nextFetchAt, fetchRun, lastAttemptAt } of feeds) {
       if (!nextFetchAt) continue;
       const isUpToDate =
@@ -166,7 +172,7 @@ export class SchedulerService {
       if (nextFetchAt > now && (await agenda.runs.find(fetchRun ?? ''))?.status !== 'running') continue;
       // A feed that holds nothing yet may bring any series.
       const series = await agenda.seriesOf(feed);
-      if (series.length === 0 || reads(strategy, feed, series)) return true;
+      if (series.length === 0 || reads(strategy, all, feed, series)) return true;
     }
     return false;
   }

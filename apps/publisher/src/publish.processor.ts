@@ -2,6 +2,7 @@ import { formatDay, parseDay, summariseSignal, Waiting } from '@leadline/domain'
 import {
   Cache,
   findCorrections,
+  findUpstreamHold,
   loadOwnRows,
   requirePlan,
   RunInputs,
@@ -18,13 +19,14 @@ import {
   compileStrategy,
   countVariants,
   dateOnOrBefore,
-  hashOf,
+  hashDefinition,
   isUnfit,
   judgeInputs,
   lastPassedDay,
   localTime,
   NUMERICS_VERSION,
   toRefusal,
+  upstreamSetup,
   type Unfit,
   type WalkForward,
 } from '@leadline/strategy';
@@ -52,6 +54,9 @@ export class PublishProcessor implements Processor<'publish'> {
     if (isUnfit(ownRow)) throw toRefusal(ownRow, `no signal for ${formatDay(pin.to)}`);
 
     await this.refuseIfRenamedWhilePaused(name);
+    // A pause or a retraction may have come while the run was under way.
+    const hold = await findUpstreamHold(this.store, setup, pin.to);
+    if (hold !== undefined) throw new Waiting(hold);
     const now = nowOf(this.settings);
     const stands = pin.to >= dateOnOrBefore(decide.every, lastPassedDay(decide, now));
     const latest = stands ? await this.prepareCorrection(run, ownRows, ownRow) : undefined;
@@ -113,13 +118,17 @@ export class PublishProcessor implements Processor<'publish'> {
       expiredAtPublication: localTime(strategy.decide.timeZone, nowOf(this.settings)).day > parseDay(call.validUntil),
       lineage: {
         run: run.id,
-        strategyHash: hashOf(strategy),
+        strategyHash: hashDefinition(walk.setup),
         ledger: pin.ledger,
         model,
         refitOn: formatDay(dates[0]),
         engine,
         numerics: NUMERICS_VERSION,
         variants: countVariants(judged),
+        reads: walk.setup.upstream?.map(({ strategy: { name } }) => ({
+          strategy: name,
+          strategyHash: hashDefinition(upstreamSetup(walk.setup, name)),
+        })),
       },
     };
   }

@@ -5,6 +5,7 @@ export * from './environments';
 export * from './made-up';
 export * from './manual';
 export * from './python';
+export * from './random-graph';
 export * from './receiver';
 export * from './relay';
 export * from './requirements';

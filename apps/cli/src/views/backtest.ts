@@ -44,7 +44,16 @@ function shortExhibits({ profitByLeg = [], correlations = [] }: Partial<Backtest
 function graphExhibits({ models = [], coefficients = [] }: Partial<Backtest['exhibits']>): Backtest['exhibits'] {
   const isLone = models.length === 2 && models[0].score === models[1].score;
   return {
-    models: isLone ? [] : models.map(({ model, type, target, metric, score, outcomes }) => ({ model, type, target, metric, score, outcomes })),
+    models: isLone
+      ? []
+      : models.map(({ model, type, target, metric, score, outcomes }) => ({
+          model,
+          type,
+          target,
+          metric,
+          score,
+          outcomes,
+        })),
     coefficients: coefficients.map(({ model, input, coefficient }) => ({ model, input, coefficient })),
   };
 }

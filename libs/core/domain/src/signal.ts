@@ -172,6 +172,10 @@ const publication = {
     engine: z.enum(['cpu', 'cuda']),
     numerics: z.string(),
     variants: z.int().optional().describe('How many variants the verdict allowed for'),
+    reads: z
+      .array(z.object({ strategy: z.string(), strategyHash: z.string() }))
+      .optional()
+      .describe('The strategies that it read, each after those that it reads. The run holds their definitions'),
   }),
 };
 

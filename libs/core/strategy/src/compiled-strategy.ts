@@ -18,10 +18,14 @@ import { signalNeeds } from './signals/needs';
 import type { TargetScope } from './targets/kind';
 import { isPerAssetTarget, targetColumns, type Target } from './targets/registry';
 
-/** A strategy, with its assets looked up. */
+/** A strategy, with its assets and the strategies that it reads looked up. */
 export interface ResolvedStrategy {
   strategy: Strategy;
   assets: string[];
+  /** The series of other strategies that it names. */
+  reads?: { strategy: string; output: string }[];
+  /** Those strategies and any that they read, each after those that it reads. None of them has this list itself. */
+  upstream?: ResolvedStrategy[];
 }
 
 /** `signal.from`, parsed. */

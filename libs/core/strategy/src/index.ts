@@ -1,4 +1,3 @@
-export { resolveAssets } from './assets';
 export { checkStrategy } from './check';
 export { computeFeatures, type FeatureSet, type FeatureTables } from './features';
 export { hashOf } from './hash';
@@ -41,6 +40,7 @@ export {
 export type { RegimeFit } from './models/regime/fit';
 export { solvePortfolios, type Choices } from './signals/allocation/tobin';
 export * from './timing';
+export * from './upstream';
 export { dateOnOrAfter, dateOnOrBefore, datesBetween } from './schedule';
 export type { NetworkSearchStep, NetworkSettings } from './models/network/schema';
 export { type RegimeSettings, stateNames } from './models/regime/schema';

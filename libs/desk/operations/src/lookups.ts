@@ -1,7 +1,7 @@
+import { listFeedSeries, resolveStrategy } from '@leadline/strategy';
 // Finds what a request names. What lies outside the caller's scope is reported as missing.
 import { didYouMean, inScope, NotFound, type SeriesSummary, type Signal } from '@leadline/domain';
 import { todayOf } from '@leadline/runtime';
-import { compileStrategy, resolveAssets } from '@leadline/strategy';
 import type { Context } from './context';
 
 export async function findSignal({ store, caller }: Pick<Context, 'store' | 'caller'>, id: string): Promise<Signal> {
@@ -32,8 +32,11 @@ export async function visibleSeries({ store, workspace, settings, caller }: Cont
     feeds.has(series.feed) ? series : { ...series, feedDeleted: true },
   );
   if (caller.scope === null) return all;
-  const read = (await workspace.strategies()).flatMap(({ name, definition }) =>
-    definition && inScope(caller.scope, name) ? compileStrategy(resolveAssets(definition, all)).allSeries : [],
+  const strategies = await workspace.strategies();
+  const read = strategies.flatMap(({ name, definition }) =>
+    definition && inScope(caller.scope, name)
+      ? listFeedSeries(resolveStrategy(definition, { series: all, strategies }), 'allSeries')
+      : [],
   );
   const visible = new Set(read);
   return all.filter(({ name }) => visible.has(name));

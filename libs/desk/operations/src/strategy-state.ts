@@ -1,16 +1,17 @@
 // A strategy's state comes from what is true now. A run that went wrong counts only while it speaks of the present.
-import { differencesBetween, formatDay, parseDay, type Day, type SeriesInfo } from '@leadline/domain';
-import { findMissingData, seriesInUse } from '@leadline/pipeline';
+import { differencesBetween, formatDay, parseDay, type Day } from '@leadline/domain';
+import { findMissingData, findUpstreamHold, seriesInUse } from '@leadline/pipeline';
 import { nowOf } from '@leadline/runtime';
 import type { EndedLiveRun } from '@leadline/store';
 import {
-  compileStrategy,
+  actionableCall,
   dateOnOrAfter,
   dateOnOrBefore,
-  actionableCall,
   lastPassedDay,
+  listFeedSeries,
   localTime,
-  resolveAssets,
+  resolveStrategy,
+  type Catalogue,
   type ResolvedStrategy,
   type Strategy,
   type StrategyEntry,
@@ -22,10 +23,23 @@ type Sources = Pick<Connections, 'store' | 'workspace' | 'settings'>;
 type Facts = Omit<StrategyView, 'state' | 'reason'>;
 type State = Pick<StrategyView, 'state' | 'reason'>;
 
-function judgeState({ error, pause, missing, signal, expired }: Facts, setback: EndedLiveRun | undefined): State {
-  if (error !== undefined) return { state: 'broken', reason: error };
+/** What keeps a strategy from deciding, apart from the facts that its view shows. */
+interface Obstacles {
+  /** Why it cannot read another strategy that it names. */
+  problem?: string;
+  /** The pause or the retraction of one that it reads. */
+  hold?: string;
+  setback?: EndedLiveRun;
+}
+
+function judgeState(
+  { error, pause, missing, signal, expired }: Facts,
+  { problem = error, hold, setback }: Obstacles,
+): State {
+  if (problem !== undefined) return { state: 'broken', reason: problem };
   if (pause) return { state: 'paused', reason: pause.reason };
   if (missing) return { state: 'waiting', reason: missing.reason };
+  if (hold !== undefined) return { state: 'waiting', reason: hold };
   if (setback && setback.status !== 'done') return { state: setback.status, reason: setback.error };
   if (!signal) return { state: 'new', reason: null };
   if (signal.retraction) return { state: 'retracted', reason: signal.retraction.reason };
@@ -44,22 +58,35 @@ async function findSetback({ store, settings }: Sources, setup: ResolvedStrategy
   const from = formatDay(dateOnOrBefore(decide.every, lastPassedDay(decide, now)));
   const run = await store.runHistory.lastLiveBetween(name, from, formatDay(localTime(decide.timeZone, now).day));
   if (!run || run.status === 'done' || differencesBetween(run.definition, setup.strategy).length > 0) return undefined;
-  if (run.status === 'waiting' && (await store.signals.wasResumedSince(name, run.createdAt))) return undefined;
-  const changes = await store.series.lastChanges(compileStrategy(setup).inputSeries);
+  for (const { strategy } of run.status === 'waiting' ? [setup, ...(setup.upstream ?? [])] : [])
+    if (await store.signals.wasResumedSince(strategy.name, run.createdAt)) return undefined;
+  const changes = await store.series.lastChanges(listFeedSeries(setup, 'inputSeries'));
   return changes.some(({ at }) => at > run.createdAt) ? undefined : run;
 }
 
 async function readOwnFacts(
   sources: Sources,
   strategy: Strategy,
-  { inUse, names }: { inUse: SeriesInfo[]; names: string[] },
-): Promise<Pick<Facts, 'inputs' | 'missing' | 'nextDecision'> & { setback?: EndedLiveRun }> {
-  const setup = resolveAssets(strategy, inUse);
+  catalogue: Catalogue,
+): Promise<Pick<Facts, 'inputs' | 'reads' | 'missing' | 'nextDecision'> & { obstacles: Obstacles }> {
+  const { problem, ...setup } = resolveStrategy(strategy, catalogue);
+  const { decide } = strategy;
+  const now = nowOf(sources.settings);
   return {
-    inputs: compileStrategy(setup).inputSeries,
-    missing: (await findMissingData(setup, names, sources)) ?? null,
-    nextDecision: formatDay(nextDecisionDate(strategy, nowOf(sources.settings))),
-    setback: await findSetback(sources, setup),
+    inputs: listFeedSeries(setup, 'inputSeries'),
+    reads: setup.upstream?.map((each) => each.strategy.name) ?? [],
+    missing:
+      (await findMissingData(
+        setup,
+        catalogue.series.map(({ name }) => name),
+        sources,
+      )) ?? null,
+    nextDecision: formatDay(nextDecisionDate(strategy, now)),
+    obstacles: {
+      problem,
+      hold: await findUpstreamHold(sources.store, setup, dateOnOrBefore(decide.every, lastPassedDay(decide, now))),
+      setback: await findSetback(sources, setup),
+    },
   };
 }
 
@@ -72,7 +99,7 @@ export async function viewStrategies(sources: Sources, entries: StrategyEntry[])
     store.runHistory.lastLive(names),
     seriesInUse(sources),
   ]);
-  const storedNames = inUse.map(({ name }) => name);
+  const catalogue = { series: inUse, strategies: await sources.workspace.strategies() };
   const earlier = await store.signals.previous(signals.filter(({ strategy }) => names.includes(strategy)));
 
   const views: StrategyView[] = [];
@@ -80,9 +107,9 @@ export async function viewStrategies(sources: Sources, entries: StrategyEntry[])
     const own = <Item extends { strategy: string }>(items: Item[]): Item | null =>
       items.find(({ strategy }) => strategy === entry.name) ?? null;
     const [signal, previous] = [own(signals), own(earlier)];
-    const { setback, ...ownFacts } = entry.definition
-      ? await readOwnFacts(sources, entry.definition, { inUse, names: storedNames })
-      : { inputs: [], missing: null, nextDecision: null, setback: undefined };
+    const { obstacles, ...ownFacts } = entry.definition
+      ? await readOwnFacts(sources, entry.definition, catalogue)
+      : { inputs: [], reads: [], missing: null, nextDecision: null, obstacles: {} };
     const today = formatDay(localTime(entry.definition?.decide.timeZone ?? 'UTC', nowOf(settings)).day);
     const facts: Facts = {
       ...entry,
@@ -94,7 +121,7 @@ export async function viewStrategies(sources: Sources, entries: StrategyEntry[])
       pause: own(pauses),
       lastRun: lastRuns.get(entry.name) ?? null,
     };
-    views.push({ ...facts, ...judgeState(facts, setback) });
+    views.push({ ...facts, ...judgeState(facts, obstacles) });
   }
   return views;
 }

@@ -14,3 +14,4 @@ export { ingestTasks, strategyTasks } from './tasks/task-graph';
 export { ThreadPool } from './threads/thread-pool';
 export type { TrainingEvent } from './threads/training';
 export { withVerdictTerms } from './verdict-terms';
+export { findUnmadeUpstream, findUpstreamHold, strategySeriesIn, strategySeriesKey, upstreamRun } from './upstream';

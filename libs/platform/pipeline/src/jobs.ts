@@ -21,6 +21,9 @@ interface Job<Payload, Result> {
 export interface Jobs {
   'load-feed': Job<IngestRequest & { feed: string }, { output: FeedReport }>;
   plan: Job<StrategyRequest, { plan: { pin: Pin; tasks: NewTask[] } }>;
+  /** Plans the rest of a run, once a strategy that it reads has its series. */
+  'plan-on': Jobs['plan'];
+  'strategy-series': Job<{ strategy: string }, Cached>;
   features: Job<{ features: string; dates: Day[] }, Cached>;
   backtest: Job<{ from?: string }, { output: RunResults['backtest'] }>;
   tables: Job<{ backtest: string }, { output: RunResults['tables'] }>;
@@ -42,6 +45,8 @@ export type JobName = keyof Jobs;
 export const JOB_STAGES = {
   'load-feed': 'ingestion',
   plan: 'features',
+  'plan-on': 'features',
+  'strategy-series': 'features',
   features: 'features',
   backtest: 'features',
   tables: 'features',

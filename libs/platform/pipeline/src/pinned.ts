@@ -6,14 +6,17 @@ import {
   DecisionCalendar,
   signalNeeds,
   type DatedHistory,
+  type Publication,
   type ResolvedStrategy,
   type Strategy,
 } from '@leadline/strategy';
+import { loadStrategyHistories } from './upstream';
 
 /** The strategy and pin of a run that is past its planning task. */
 export function requirePlan({ id, strategy, pin }: Run): { setup: ResolvedStrategy; pin: Pin } {
   if (!strategy || !pin) throw new Error(`run ${id} has no plan`);
-  return { setup: { strategy, assets: pin.assets }, pin };
+  const { reads, strategies: upstream } = pin.upstream ?? {};
+  return { setup: { strategy, assets: pin.assets, reads, upstream }, pin };
 }
 
 /** The pin behind a signal, given that of its run. A correction saw its own date's corrected values. */
@@ -21,15 +24,20 @@ export function signalPin(pin: Pin, { knownOn }: Pick<Signal, 'knownOn'>): Pin {
   return knownOn === undefined ? pin : { ...pin, correctedBefore: pin.to + 1 };
 }
 
-type DataPin = Pick<Pin, 'ledger' | 'series' | 'calendar' | 'correctedBefore' | 'scrambleAfter'>;
+type DataPin = Pick<Pin, 'ledger' | 'series' | 'calendar' | 'correctedBefore' | 'scrambleAfter' | 'upstream'>;
 
 /** Each series that a pin allows, dated by its strategy's cutoffs and signals. */
 export async function datedHistories(store: Store, pin: DataPin): Promise<DatedHistory[]> {
   const stored = [...(await store.series.histories(pin.series, pin.ledger)).values()];
   if (!pin.calendar) return stored.map((history) => ({ history, corrections: new Map() }));
-  const { strategy, decide, lastSignal } = pin.calendar;
-  const calendar = new DecisionCalendar(decide, await store.arrivals.publications(strategy, lastSignal));
-  return stored.map((history) => dateHistory(history, calendar, pin.correctedBefore ?? -Infinity));
+  const { strategy, decide, lastSignal, readers = [] } = pin.calendar;
+  const publications: Publication[] = [];
+  for (const name of [strategy, ...readers])
+    publications.push(...(await store.arrivals.publications(name, lastSignal)));
+  const calendar = new DecisionCalendar(decide, publications);
+  return [...stored, ...(await loadStrategyHistories(store, pin))].map((history) =>
+    dateHistory(history, calendar, pin.correctedBefore ?? -Infinity),
+  );
 }
 
 /** The observations that a pin allows. Every stage reads them through this. */

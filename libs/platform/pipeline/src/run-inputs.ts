@@ -2,6 +2,7 @@ import type { Pin, Run, Store } from '@leadline/store';
 import {
   listOutputKeys,
   loadOutputs,
+  signalNeeds,
   trainModel,
   type NetworkTrainer,
   type Segment,
@@ -11,6 +12,7 @@ import type { Cache } from './cache';
 import type { TrainingPayload } from './jobs';
 import { pinnedHistories, requirePlan } from './pinned';
 import type { ThreadPool } from './threads/thread-pool';
+import { loadStrategySeries } from './upstream';
 
 /** All that a run's last task needs of the tasks before it. */
 export interface RunData {
@@ -48,10 +50,12 @@ export class RunInputs {
     const outputs = await loadOutputs(this.cache, listOutputKeys(segments));
     const solved = await this.cache.portfolios.require(segments.flatMap((segment) => segment.portfolios ?? []));
     const portfolios = new Map(solved.flatMap((choices) => [...choices]));
+    const made = signalNeeds(setup.strategy.signal).hasAssets ? await loadStrategySeries(this.store, pin) : [];
+    const upstreamDecisions = new Map([...made].map(([name, { decisions }]) => [name, decisions]));
     return {
       pin,
       segments,
-      walk: { setup, histories, dates: segments.map(({ dates }) => dates), outputs, portfolios },
+      walk: { setup, histories, dates: segments.map(({ dates }) => dates), outputs, portfolios, upstreamDecisions },
     };
   }
 }

@@ -1,9 +1,10 @@
-import { isRefusal } from '@leadline/domain';
+import { isRefusal, type SeriesInfo } from '@leadline/domain';
 import type { Store } from '@leadline/store';
 import {
   compileStrategy,
   identifyVariant,
   strategySchema,
+  upstreamSetup,
   type VerdictTerms,
   type WalkForward,
 } from '@leadline/strategy';
@@ -15,7 +16,14 @@ export async function withVerdictTerms(
   store: Store,
   workspace: WorkspaceSource,
 ): Promise<WalkForward> {
-  const terms = { variantsTried: await recordVariant(walk, store), revised: await readRevised(walk, workspace) };
+  const counts = [await recordVariant(walk, store)];
+  for (const { strategy } of walk.setup.upstream ?? []) {
+    const variant = identifyVariant(upstreamSetup(walk.setup, strategy.name));
+    if (variant) counts.push(await store.variants.count(variant.question));
+  }
+  // Another strategy's series is in no feed.
+  const series = [...walk.histories.values()].filter(({ feed }) => feed !== '');
+  const terms = { variantsTried: Math.max(...counts), revised: await readRevised(series, workspace) };
   return { ...walk, terms };
 }
 
@@ -33,8 +41,8 @@ async function recordVariant({ setup, outputs }: WalkForward, { variants }: Stor
   return variants.count(variant.question);
 }
 
-async function readRevised({ histories }: WalkForward, workspace: WorkspaceSource): Promise<VerdictTerms['revised']> {
-  const series = [...histories.values()];
+/** What the feeds' files say of these series. */
+export async function readRevised(series: SeriesInfo[], workspace: WorkspaceSource): Promise<VerdictTerms['revised']> {
   const revised: VerdictTerms['revised'] = {};
   for (const feedName of new Set(series.map(({ feed }) => feed))) {
     // A feed whose file is gone or broken vouches for nothing.

@@ -1,15 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import {
-  type Day,
-  type FeedReport,
-  type RunKind,
-  type RunRequest,
-  type RunStatus,
-  type Scope,
-  type SeriesInfo,
-  type Stage,
-} from '@leadline/domain';
-import type { Strategy } from '@leadline/strategy';
+import type { Day, FeedReport, RunKind, RunRequest, RunStatus, Scope, SeriesInfo, Stage } from '@leadline/domain';
+import type { ResolvedStrategy, Strategy } from '@leadline/strategy';
 import { idleLimit, json, type Connection, type Database } from './database';
 import type { Prisma, Run as RunRow } from './generated/client';
 import { decodeOutput, encodeOutput } from './task-output';
@@ -24,13 +15,24 @@ export interface Pin {
   /** Where only the latest decisions are wanted: refits that end before this day are left out. */
   from?: Day;
   /** Whose cutoffs and signals date the values that have an arrival. Absent on runs from before arrivals were kept. */
-  calendar?: { strategy: string; decide: Strategy['decide']; lastSignal: number };
+  calendar?: { strategy: string; decide: Strategy['decide']; lastSignal: number; readers?: string[] };
   /** Corrections of this decision date and later ones are left where they came, so that the date's own row is made. */
   correctedBefore?: Day;
   /** Keeps the run's work apart from the cache. */
   salt?: string;
   /** Models that are not fitted afresh. The last refit takes those that a signal stored under `key`. */
   stored?: { key: string; models: string[] };
+  /** The other strategies that it reads. Their series are among `series`. */
+  upstream?: {
+    reads: NonNullable<ResolvedStrategy['reads']>;
+    strategies: ResolvedStrategy[];
+    /** The last day of their series. */
+    until: Day;
+    /** The feeds' `revised` settings, by series. */
+    revised: Partial<Record<string, boolean>>;
+    /** Names their series in the cache. */
+    key: string;
+  };
   /** For an audit: everything later than this day is replaced by noise. */
   scrambleAfter?: Day;
 }

@@ -223,6 +223,15 @@ export class SignalsRepository {
     return rows.map(toSignal);
   }
 
+  /** A strategy's last signal for one date, retracted or not. */
+  async standing(strategy: string, asOf: string): Promise<Signal | undefined> {
+    const rows = await this.database.$queryRaw<Row[]>`
+      select ${BODY_AND_RETRACTION} from (
+        select id, body from signal where strategy = ${strategy} and as_of = ${asOf}::date order by sequence desc limit 1
+      ) newest`;
+    return rows.map(toSignal).at(0);
+  }
+
   /** A strategy whose newest signal is retracted has none, since the ones before it had been replaced. */
   async latest(strategy?: string): Promise<Signal[]> {
     return (await this.newest(strategy)).filter(({ retraction }) => !retraction);

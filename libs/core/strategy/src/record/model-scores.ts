@@ -33,7 +33,12 @@ function chooseSignal({ hindsight }: PointInTimeData, { name, target, perAsset }
   return signalRuleSchema.parse({ type, from: name, target });
 }
 
-async function scoreModel(walk: WalkForward, decided: Decided, model: Model, dates: Set<string>): Promise<Scoring | undefined> {
+async function scoreModel(
+  walk: WalkForward,
+  decided: Decided,
+  model: Model,
+  dates: Set<string>,
+): Promise<Scoring | undefined> {
   const { strategy } = walk.setup;
   const standsIn = canStandIn(decided.data, model);
   const signal = standsIn
@@ -46,18 +51,33 @@ async function scoreModel(walk: WalkForward, decided: Decided, model: Model, dat
     ? decided.rule
     : await createSignalHandler({ data: new PointInTimeData(setup, walk.histories, decided.data.knownBy) });
   const rows = handler.decide(predictSignal({ ...walk, setup }).made);
-  return scoreDecisions(handler, rows.filter((row): row is Decision => !isUnfit(row) && dates.has(row.asOf)));
+  return scoreDecisions(
+    handler,
+    rows.filter((row): row is Decision => !isUnfit(row) && dates.has(row.asOf)),
+  );
 }
 
 /**
  * Each model's scores beside those of the final signal, on the dates of the signal's decisions. A model that answers the
  * signal's question is scored as that signal, and any other on its own target. A lone model has the signal's scores.
  */
-export async function scoreModels(walk: WalkForward, decided: Decided, decisions: Decision[], final: Scoring | undefined): Promise<Exhibit> {
+export async function scoreModels(
+  walk: WalkForward,
+  decided: Decided,
+  decisions: Decision[],
+  final: Scoring | undefined,
+): Promise<Exhibit> {
   const { models, source, signalTarget } = decided.data.compiled;
   const dates = new Set(decisions.map(({ asOf }) => asOf));
-  const toRow = (model: string, type: string, target: Model['target'], scoring: Scoring | undefined): Exhibit[number] => {
-    const scores = Object.entries(scoring?.scores ?? {}).map(([key, score]) => [key, Number.isFinite(score) ? score : null] as const);
+  const toRow = (
+    model: string,
+    type: string,
+    target: Model['target'],
+    scoring: Scoring | undefined,
+  ): Exhibit[number] => {
+    const scores = Object.entries(scoring?.scores ?? {}).map(
+      ([key, score]) => [key, Number.isFinite(score) ? score : null] as const,
+    );
     const metric = scoring?.contest.score ?? null;
     return {
       model,

@@ -2,6 +2,7 @@ import { parseDay, type Day, type Decision } from '@leadline/domain';
 import { firstRelease, provenanceOn, type History } from '@leadline/series';
 import type { CompiledStrategy } from '../compiled-strategy';
 import type { PointInTimeData } from '../point-in-time-data';
+import { seriesName } from '../upstream/resolve';
 
 /** Which decisions were made on what was known at the time. */
 export interface PointInTimeCheck {
@@ -12,14 +13,16 @@ export interface PointInTimeCheck {
 
 /** `revised` holds what the feeds say of their series. Where they say nothing, only daily series count as never revised. */
 export function checkPointInTime(
-  { compiled, histories }: PointInTimeData,
+  { compiled, histories, setup }: PointInTimeData,
   decisions: Decision[],
   revised: Partial<Record<string, boolean>> = {},
 ): PointInTimeCheck {
   // Predictions can be written after the event, however little they are revised, so their dates always need a witness.
   const predictions = compiled.isFeedPrediction ? findPredictions(compiled) : [];
+  // Another strategy's series says for each row whether its own inputs were known at the time.
+  const inherited = setup.reads?.map(seriesName) ?? [];
   const needsWitness = ({ name, frequency }: History): boolean =>
-    predictions.includes(name) || (revised[name] ?? frequency !== 'daily');
+    predictions.includes(name) || inherited.includes(name) || (revised[name] ?? frequency !== 'daily');
   const inputs = compiled.signalSeries.flatMap((name) => histories.get(name) ?? []).filter(needsWitness);
   const days = decisions.map(({ asOf }) => parseDay(asOf));
   const doubted = new Map(inputs.map((history) => [history.name, unwitnessedDays(history, days)]));

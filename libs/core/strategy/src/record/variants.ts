@@ -29,8 +29,11 @@ export function identifyVariant(setup: ResolvedStrategy): Variant | undefined {
           target: target && spellOutTarget(target, compiled),
           assets: assets.map((asset) => hashOf(canonical(compiled.instruments.get(asset) ?? asset))).sort(),
         };
-  const definition = { ...omit(strategy, COMMENTARY), signal: omit(strategy.signal, SIGNAL_COMMENTARY) };
-  return { question: hashOf(canonical(question)), definition: hashOf(canonical(definition)) };
+  // An edit to a strategy that is read makes another variant of its reader.
+  const definitions = [strategy, ...(setup.upstream ?? []).map((each) => each.strategy)].map((each) =>
+    canonical({ ...omit(each, COMMENTARY), signal: omit(each.signal, SIGNAL_COMMENTARY) }),
+  );
+  return { question: hashOf(canonical(question)), definition: hashOf(...definitions) };
 }
 
 /** Whether a model learns a level or a change is part of the answer, and not of the question. */

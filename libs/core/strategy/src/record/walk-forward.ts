@@ -9,6 +9,7 @@ import type { Choices } from '../signals/allocation/tobin';
 import type { SignalHandler } from '../signals/kind';
 import { createSignalHandler } from '../signals/registry';
 import { isUnfit, unfit, type Unfit } from '../unfit';
+import { lookThroughUpstream } from '../upstream/look-through';
 
 /** What the store and the feeds say about a strategy. It bears on the verdict, and never on a decision. */
 export interface VerdictTerms {
@@ -26,6 +27,8 @@ export interface WalkForward extends ModelWalk {
   /** An allocation's portfolios, where they have been solved already. */
   portfolios?: Choices;
   terms?: VerdictTerms;
+  /** By the name of each strategy whose wealth is read. */
+  upstreamDecisions?: ReadonlyMap<string, Decision[]>;
   /** For the dates whose inputs were later corrected. The walk runs over the corrected readings, and reports these. */
   ownRows?: ReadonlyMap<Day, OwnRow>;
 }
@@ -39,10 +42,22 @@ export interface Decided {
   missed: Predictions['missed'];
 }
 
+export function createData(
+  { setup, histories, upstreamDecisions = new Map() }: WalkForward,
+  knownBy: Day,
+): PointInTimeData {
+  return new PointInTimeData(
+    setup,
+    histories,
+    knownBy,
+    lookThroughUpstream(setup, histories, knownBy, upstreamDecisions),
+  );
+}
+
 /** Backtests and live runs both decide through this. Scores will see what was known by `knownBy`. */
 export async function decide(walk: WalkForward, knownBy: Day): Promise<Decided> {
-  const { setup, histories, portfolios } = walk;
-  const data = new PointInTimeData(setup, histories, knownBy);
+  const { portfolios } = walk;
+  const data = createData(walk, knownBy);
   const rule = await createSignalHandler({ data, portfolios });
   const { made: predictions, missed } = predictSignal(walk);
   const rows = new Map<Day, OwnRow>([
@@ -84,9 +99,12 @@ export function findGaps({ strategy }: ResolvedStrategy, missed: Decided['missed
   return gaps;
 }
 
-/** How many variants the verdict allows for. */
+/** How many variants the verdict allows for. A reader allows for no fewer than any strategy that it reads. */
 export function countVariants({ setup, terms }: WalkForward): number {
-  return Math.max(setup.strategy.evaluate.variants, terms?.variantsTried ?? 1);
+  return Math.max(
+    ...[setup, ...(setup.upstream ?? [])].map(({ strategy }) => strategy.evaluate.variants),
+    terms?.variantsTried ?? 1,
+  );
 }
 
 /** Whether any series behind the decisions or their scores is simulated. */

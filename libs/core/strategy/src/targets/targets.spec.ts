@@ -10,7 +10,7 @@ import { selectInputs } from '../models/supervised/selection';
 import { buildTrainingSet } from '../models/supervised/training-set';
 import type { Every } from '../schema-parts';
 import { byNameOf, historyOf, seriesOf, simulatedHistories, strategyOf } from '../walk.fixture';
-import { createTarget } from './registry';
+import { createTarget, targetSchema } from './registry';
 
 const scope = (every: Every) => ({ every, assets: [], optional: [] });
 const viewOf = (date: string, histories: ReturnType<typeof historyOf>[]) =>
@@ -29,6 +29,57 @@ describe('the next period', () => {
     expect([...values[0]]).toEqual([1, 0, NaN]);
     expect(formatDay(released[0])).toBe('2020-07-30');
     expect(formatDay(target.question(viewOf('2020-12-31', [slow]), [undefined], 1).period)).toBe('2020-10-01');
+  });
+});
+
+it('refuses the next period of a late reference, and gives the right form', () => {
+  const late = historyOf(seriesOf('REC', 'monthly', ['2018-01-01', '2018-02-01'].map(parseDay), [0, 1]), 730);
+  expect(() =>
+    createTarget({ type: 'next', of: 'REC' }, scope('month')).outcomes(viewOf('2020-03-31', [late]), [undefined]),
+  ).toThrow('write { type: value, of: REC, ahead: -1 }');
+});
+
+describe('a value', () => {
+  const months = ['01', '02', '03', '04', '05'].map((month) => parseDay(`2020-${month}-01`));
+  const monthly = historyOf(seriesOf('X', 'monthly', months, [10, 20, 40, 30, 60]), 45);
+  // Wednesday the 8th is a holiday.
+  const days = ['06', '07', '09', '10', '13'].map((day) => parseDay(`2020-01-${day}`));
+  const daily = historyOf(seriesOf('X', 'daily', days, [100, 110, 121, 100, 90]));
+  const valueOf = (every: Every, keys: object) =>
+    createTarget(targetSchema.parse({ type: 'value', of: 'X', ...keys }), scope(every));
+
+  it.each([
+    [{ ahead: -1 }, [NaN, 10, 20, 40, 30, 60, NaN]],
+    [{ ahead: 1 }, [20, 40, 30, 60, NaN, NaN, NaN]],
+    [{ ahead: 1, over: 3, take: 'max' }, [NaN, 40, 40, 60, NaN, NaN, NaN]],
+    [{ ahead: 0, over: 2, take: 'sum' }, [NaN, 30, 60, 70, 90, NaN, NaN]],
+    [{ ahead: 0, learn: 'change' }, [NaN, NaN, 30, 10, 20, NaN, NaN]],
+  ])('counts periods from the month of each decision, with %j', (keys, expected) => {
+    expect([...valueOf('month', keys).outcomes(viewOf('2020-07-31', [monthly]), [undefined]).values[0]]).toEqual(
+      expected,
+    );
+  });
+
+  it('counts the observations of a daily series, and has no row for a holiday', () => {
+    const target = valueOf('day', { ahead: 2, learn: 'logChange' });
+    const outcomes = target.outcomes(viewOf('2020-01-13', [daily]), [undefined]);
+    expect([...outcomes.days]).toEqual(days);
+    expect([...outcomes.values[0]]).toEqual([121 / 100, 100 / 110, 90 / 121, NaN, NaN].map(Math.log));
+    const { period, last } = target.question(viewOf('2020-01-10', [daily]), [undefined], 1);
+    expect([formatDay(period), last]).toEqual(['2020-01-14', 100]);
+  });
+
+  it('asks nothing about a period that is out already', () => {
+    expect(() => valueOf('month', { ahead: -2 }).question(viewOf('2020-04-30', [monthly]), [undefined], 1)).toThrow(
+      'already released',
+    );
+  });
+
+  it("differs from a return, which starts at the asset's next close", () => {
+    const target = createTarget({ type: 'return', horizon: 2 }, { ...scope('day'), assets: ['X'] });
+    const { values, released } = target.outcomes(viewOf('2020-01-13', [{ ...daily, name: 'asset[X]' }]), ['X']);
+    expect([...values[0]]).toEqual([100 / 110 - 1, 90 / 121 - 1, NaN, NaN, NaN]);
+    expect(released[0]).toBe(days[3]);
   });
 });
 

@@ -4,16 +4,17 @@ import {
   formatDay,
   instantOf,
   lastDayOf,
+  parseDay,
   weekdayOf,
   type Day,
   type Decision,
   type InputAge,
   type Signal,
-  parseDay,
 } from '@leadline/domain';
 import { asOf, cellOf, easterSunday, isIndexDay, type Column, type Histories, type History } from '@leadline/series';
 import { compileStrategy, type CompiledStrategy, type ResolvedStrategy } from '../compiled-strategy';
 import { dateOnOrAfter } from '../schedule';
+import { listFeedSeries } from '../upstream/resolve';
 
 /** A daily input is overdue once this many of its values are missing. One may be a holiday that no calendar knows. */
 const MISSING_DAYS = 2;
@@ -29,9 +30,10 @@ export function judgeInputs(
   histories: Histories,
   decision: Decision,
 ): Pick<Signal, 'inputs' | 'tradable' | 'untradableReason'> {
-  const compiled = compileStrategy(setup);
-  const baltic = balticSeries(compiled);
-  const inputs = compiled.inputSeries.flatMap((name) => {
+  const setups = [setup, ...(setup.upstream ?? [])];
+  const baltic = setups.flatMap((each) => balticSeries(compileStrategy(each)));
+  const optional = setups.flatMap(({ strategy }) => strategy.optional);
+  const inputs = listFeedSeries(setup, 'inputSeries').flatMap((name) => {
     const history = histories.get(name);
     return (history && measureInputAge(history, parseDay(decision.asOf), baltic.includes(name))) ?? [];
   });
@@ -40,7 +42,7 @@ export function judgeInputs(
 
   // The strategy can do without an optional input, unless this decision trades it.
   const reasons = inputs
-    .filter(({ series, overdue }) => overdue && (!setup.strategy.optional.includes(series) || traded.includes(series)))
+    .filter(({ series, overdue }) => overdue && (!optional.includes(series) || traded.includes(series)))
     .map(({ series, period, ageDays }) => `${series} is overdue: its last value is for ${period}, ${ageDays} days old`);
   if (reasons.length === 0) return { inputs, tradable: true };
   const more = reasons.length > REASONS_SHOWN ? [`and ${reasons.length - REASONS_SHOWN} more inputs are overdue`] : [];

@@ -1,7 +1,7 @@
 import { formatDay, inScope, parseDay, type Day, type SeriesSummary } from '@leadline/domain';
 import { nowOf, todayOf } from '@leadline/runtime';
 import { ESTIMATED, RowWriter, type History } from '@leadline/series';
-import { compileStrategy, datesBetween, expectedReleases, resolveAssets, type Strategy } from '@leadline/strategy';
+import { datesBetween, expectedReleases, listFeedSeries, resolveStrategy, type Strategy } from '@leadline/strategy';
 import type { Context } from '../context';
 import type { Calendar } from '../contract';
 import { visibleSeries } from '../lookups';
@@ -21,7 +21,10 @@ async function listReleases(
   until: Day,
 ): Promise<Calendar['releases']> {
   const series = await visibleSeries(context);
-  const inputs = strategies.map((strategy) => new Set(compileStrategy(resolveAssets(strategy, series)).inputSeries));
+  const catalogue = { series, strategies: await context.workspace.strategies() };
+  const inputs = strategies.map(
+    (strategy) => new Set(listFeedSeries(resolveStrategy(strategy, catalogue), 'inputSeries')),
+  );
   const readers = (name: string): string[] =>
     strategies.filter((_, at) => inputs[at].has(name)).map((each) => each.name);
   // A daily input's past shows its holidays. Under a clock, a history may run on past today.

@@ -1,5 +1,5 @@
 import { differencesBetween, type StoredBacktest } from '@leadline/domain';
-import { compileStrategy, resolveAssets } from '@leadline/strategy';
+import { listFeedSeries, resolveStrategy } from '@leadline/strategy';
 import type { Context } from '../context';
 import type { FinishedBacktest } from './find-backtest';
 
@@ -8,11 +8,13 @@ export async function findChangesSince(
   { store, workspace }: Pick<Context, 'store' | 'workspace'>,
   { strategy, pin }: FinishedBacktest,
 ): Promise<Pick<StoredBacktest, 'outdated' | 'definitionChanged' | 'changedSeries'>> {
-  const current = (await workspace.strategies()).find(({ name }) => name === strategy.name)?.definition;
-  const definitionChanged = differencesBetween(strategy, current).length > 0;
+  const strategies = await workspace.strategies();
+  const definitionChanged = [strategy, ...(pin.upstream?.strategies ?? []).map((each) => each.strategy)].some(
+    (then) => differencesBetween(then, strategies.find(({ name }) => name === then.name)?.definition).length > 0,
+  );
 
   // These include series that the backtest ran without, and assets that have joined its feed since.
-  const read = compileStrategy(resolveAssets(strategy, await store.series.all())).allSeries;
+  const read = listFeedSeries(resolveStrategy(strategy, { series: await store.series.all(), strategies }), 'allSeries');
   const loaded = (await store.series.lastChanges(read)).filter(({ batch }) => batch > pin.ledger);
   // A change of settings, or a series' removal, comes with no load.
   const storedByName = new Map((await store.series.find(read)).map((series) => [series.name, series]));

@@ -1,6 +1,6 @@
 import { didYouMean, isRefusal, type Feed, type MissingData, type SeriesInfo } from '@leadline/domain';
 import type { Store } from '@leadline/store';
-import { compileStrategy, type ResolvedStrategy } from '@leadline/strategy';
+import { compileStrategy, listRequiredSeries, type ResolvedStrategy } from '@leadline/strategy';
 import type { WorkspaceSource } from '@leadline/workspace';
 
 interface Sources {
@@ -14,18 +14,17 @@ export async function seriesInUse({ store, workspace }: Sources): Promise<Series
   return (await store.series.all()).filter(({ feed }) => feeds.has(feed));
 }
 
-/** The series without which a strategy cannot decide. */
-export function requiredSeries(setup: ResolvedStrategy): string[] {
-  const { optional } = setup.strategy;
-  return [...compileStrategy(setup).requiredSeries, ...setup.assets.filter((asset) => !optional.includes(asset))];
-}
-
 /** What a strategy needs that is not among the `stored` series, and how to get it. */
 export async function findMissingData(
   setup: ResolvedStrategy,
   stored: string[],
   sources: Sources,
 ): Promise<MissingData | undefined> {
+  for (const read of setup.upstream ?? []) {
+    // Assets that come from a feed which has no series are missing too, though no name stands for them.
+    const missing = read.assets.length === 0 && read.strategy.assets && (await findMissingData(read, stored, sources));
+    if (missing) return missing;
+  }
   const { assets, optional } = setup.strategy;
   const feed = assets && !Array.isArray(assets) ? assets.feed : undefined;
   const feeds = await sources.workspace.feedNames();
@@ -42,7 +41,7 @@ export async function findMissingData(
     return { series: [], remedy, reason: `waiting for data: the feed ${feed} has no series. ${remedy}`.trim() };
   }
   const isStored = new Set(stored);
-  const wanted = setup.assets.length > 0 || feed === undefined ? requiredSeries(setup) : [];
+  const wanted = setup.assets.length > 0 || feed === undefined ? listRequiredSeries(setup) : [];
   const series = [...new Set([...wanted, ...heldAssets.sort()])].filter((name) => !isStored.has(name));
   if (series.length === 0) return undefined;
   const known = [...stored, ...compileStrategy(setup).features.keys()];

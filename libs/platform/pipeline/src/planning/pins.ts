@@ -3,17 +3,21 @@ import { nowOf, type Settings } from '@leadline/runtime';
 import { lastRelease, type Histories } from '@leadline/series';
 import type { Pin, Store } from '@leadline/store';
 import {
-  compileStrategy,
   dateOnOrAfter,
   dateOnOrBefore,
   lastPassedDay,
+  listFeedSeries,
+  listRequiredSeries,
   localTime,
-  resolveAssets,
+  resolveStrategy,
+  seriesName,
   type Strategy,
 } from '@leadline/strategy';
 import type { WorkspaceSource } from '@leadline/workspace';
 import { firstDateNeeded, pinnedHistories, requirePlan, signalPin } from '../pinned';
-import { adviseOnSeries, findMissingData, requiredSeries, seriesInUse } from './missing-series';
+import { pinUpstream } from '../upstream';
+import { readRevised } from '../verdict-terms';
+import { adviseOnSeries, findMissingData, seriesInUse } from './missing-series';
 
 export type FreshRequest = Extract<RunRequest, { strategy: string }>;
 type LookBack = Extract<RunRequest, { kind: 'replay' | 'explain' | 'scrambled' | 'tables' }>;
@@ -37,13 +41,18 @@ export class Pins {
     const ledger = await store.series.ledgerPosition();
     const inUse = await seriesInUse({ store, workspace });
     const stored = inUse.map(({ name }) => name);
-    const setup = resolveAssets(strategy, inUse);
+    const { problem, ...setup } = resolveStrategy(strategy, {
+      series: inUse,
+      strategies: await workspace.strategies(),
+    });
+    if (problem !== undefined) throw new Refusal(problem);
     const { assets } = setup;
     const isInUse = new Set(stored);
-    const series = await store.series.find(compileStrategy(setup).allSeries.filter((name) => isInUse.has(name)));
+    const series = await store.series.find(listFeedSeries(setup, 'allSeries').filter((name) => isInUse.has(name)));
     const missing = await findMissingData(setup, stored, { store, workspace });
     if (missing) throw new Waiting(missing.reason);
-    if (request.kind === 'backtest') await this.requireReference(strategy, stored);
+    if (request.kind === 'backtest')
+      await this.requireReference(strategy, [...stored, ...(setup.reads ?? []).map(seriesName)]);
 
     const asked = request.kind === 'backtest' ? request.to : 'asOf' in request ? request.asOf : undefined;
     let day = this.lastDay(request, strategy, asked);
@@ -52,7 +61,7 @@ export class Pins {
         day,
         endOfData(
           strategy,
-          requiredSeries(setup),
+          listRequiredSeries(setup),
           await pinnedHistories(store, { ledger, series, calendar, correctedBefore: -Infinity }),
         ),
       );
@@ -61,7 +70,11 @@ export class Pins {
       throw new Refusal(
         `there is no decision date by ${formatDay(day)}: the schedule begins on ${strategy.decide.from} (decide.from)`,
       );
-    const pin = { ledger, series, calendar, assets, to, correctedBefore: to };
+    const data = { ledger, series, calendar };
+    const upstream =
+      setup.upstream &&
+      pinUpstream(setup, data, request.kind === 'live' ? to : day, await readRevised(series, workspace));
+    const pin = { ...data, assets, to, correctedBefore: to, upstream };
     if (request.kind !== 'whatif') return { ...pin, from: request.kind === 'export' ? to : undefined };
     // A question about today also sees what has corrected the standing decision.
     const isToday = day === localTime(strategy.decide.timeZone, nowOf(this.settings)).day;
@@ -97,11 +110,16 @@ export class Pins {
     const pin = signal ? signalPin(published, signal) : { ...published, correctedBefore: date };
     if (request.kind === 'explain') return { ...pin, from: dateOnOrBefore(decide.every, date - 1) };
 
-    const fresh = { ...pin, salt: runId, from: firstDateNeeded(setup.strategy, date) };
     // The scrambled run goes on past the date, so that the future is there for a leak to find.
-    return request.kind === 'replay'
-      ? fresh
-      : { ...fresh, scrambleAfter: date, to: Math.min(pin.to, dateOnOrAfter(decide.every, date + 31)) };
+    const to = request.kind === 'replay' ? pin.to : Math.min(pin.to, dateOnOrAfter(decide.every, date + 31));
+    return {
+      ...pin,
+      salt: runId,
+      from: firstDateNeeded(setup.strategy, date),
+      to,
+      scrambleAfter: request.kind === 'replay' ? undefined : date,
+      upstream: pin.upstream && { ...pin.upstream, until: to, key: runId },
+    };
   }
 }
 

@@ -1,33 +1,35 @@
-import { formatDay, parseDay, Refusal } from '@leadline/domain';
+import { formatDay, parseDay, Refusal, Waiting, type Day } from '@leadline/domain';
 import type { Settings } from '@leadline/runtime';
-import type { Histories } from '@leadline/series';
-import type { NewTask, Pin, Run, Store } from '@leadline/store';
+import type { Pin, Run, Store } from '@leadline/store';
 import {
   compileStrategy,
   findBlockedDates,
+  hashOf,
   NUMERICS_VERSION,
   planTraining,
   toRefusal,
   type ResolvedStrategy,
   type Segment,
-  type Strategy,
   type Trainer,
 } from '@leadline/strategy';
 import type { WorkspaceSource } from '@leadline/workspace';
 import type { Cache } from '../cache';
 import { planSideWalks } from '../corrections';
-import type { JobName, StrategyRequest } from '../jobs';
-import { pinnedHistories } from '../pinned';
+import type { JobName, JobResult, StrategyRequest } from '../jobs';
+import { pinnedHistories, requirePlan } from '../pinned';
 import { TaskGraph } from '../tasks/task-graph';
 import type { ThreadPool } from '../threads/thread-pool';
+import { findUnmadeUpstream, findUpstreamHold, loadStrategySeries, upstreamRun } from '../upstream';
 import { adviseOnQuarantine } from './missing-series';
-import { Pins, type FreshRequest } from './pins';
+import { Pins } from './pins';
 
 const TRAINING_JOBS = { hmm: 'fit-regime', cpu: 'fit-model', cuda: 'fit-model-cuda' } as const satisfies Record<
   Trainer,
   JobName
 >;
 const PORTFOLIO_REFITS_PER_JOB = 48;
+
+type Plan = JobResult<'plan'>['plan'];
 
 /** Pins the data that a run may see, and lays out the work that is not in the cache. */
 export class Planner {
@@ -43,54 +45,89 @@ export class Planner {
     this.pins = new Pins(store, workspace, settings);
   }
 
-  async plan({ id, strategy }: Run, request: StrategyRequest): Promise<{ pin: Pin; tasks: NewTask[] }> {
+  async plan(run: Run, request: StrategyRequest): Promise<Plan> {
+    const { id, strategy } = run;
     if (!strategy) throw new Error(`run ${id} has no strategy to plan`);
-    if (request.kind === 'study') return this.planStudy(request, strategy);
+    if (request.kind === 'study' && !strategy.study)
+      throw new Refusal(
+        `there is no study to replicate, because its file has no \`study:\` key. \`leadline backtest ${strategy.name}\` scores it`,
+      );
     const pin =
       'strategy' in request ? await this.pins.pinNow(request, strategy) : await this.pins.pinAgain(request, id);
-    const setup = { strategy, assets: pin.assets };
+    const { setup } = requirePlan({ ...run, pin });
     if ('signal' in request) pin.stored = await this.findStoredModels(request, setup);
-    const histories = await pinnedHistories(this.store, pin);
-    const day = request.kind === 'whatif' ? parseDay(request.asOf) : pin.to;
-    const needsDay = request.kind === 'live' || request.kind === 'whatif';
-    const blocked = needsDay && findBlockedDates(setup, histories, [day]).get(day);
-    if (blocked) {
-      const refusal = toRefusal(blocked, `no signal for ${formatDay(day)}`);
-      const held = await adviseOnQuarantine(
-        pin.series.map(({ name }) => name),
-        this.store,
-      );
-      if (held) refusal.message += `. ${held}`;
-      throw refusal;
-    }
+    const hold = request.kind === 'live' && (await findUpstreamHold(this.store, setup, pin.to));
+    if (hold) throw new Waiting(hold);
+    return this.planOn({ ...run, pin }, request);
+  }
 
+  /**
+   * Lays out a pinned run's next stretch. Cache keys depend on the values that a strategy reads, so while another
+   * strategy's series are missing, the stretch makes those and ends in a task that plans on.
+   */
+  async planOn(run: Run, request: StrategyRequest): Promise<Plan> {
+    const { pin } = requirePlan(run);
     const graph = new TaskGraph();
-    const main = await this.addWalk(graph, id, setup, pin, histories);
-    const waitsFor = [...main];
-    // Only a run that scores its decisions needs the own rows of corrected dates.
-    const isScored = request.kind === 'live' || request.kind === 'backtest';
-    for (const side of isScored ? await planSideWalks(this.store, setup, pin, request.kind === 'live') : []) {
-      const [first, sidePin] = [graph.tasks.length, { ...pin, ...side }];
-      waitsFor.push(...(await this.addWalk(graph, id, setup, sidePin, await pinnedHistories(this.store, sidePin))));
-      graph.setAside(first, side, main);
+    const unmade = await findUnmadeUpstream(this.store, pin);
+    if (unmade !== undefined) {
+      const walks = await this.addWalks(graph, upstreamRun(run, unmade), 'and corrections');
+      graph.assignTo(unmade);
+      graph.add('plan-on', request, [graph.add('strategy-series', { strategy: unmade }, walks)]);
+    } else if (request.kind === 'study') {
+      graph.add('study', {});
+    } else {
+      if (request.kind === 'live') await this.requireFreshInputs(run, pin.to);
+      if (request.kind === 'whatif') await this.requireFreshInputs(run, parseDay(request.asOf));
+      // Only a run that scores its decisions needs the own rows of corrected dates.
+      const sides = request.kind === 'live' ? 'and corrections' : request.kind === 'backtest' ? 'own rows' : 'none';
+      addLastTask(graph, request, await this.addWalks(graph, run, sides));
     }
-    addLastTask(graph, request, waitsFor);
     return { pin, tasks: graph.tasks };
   }
 
-  /** Adds the work behind a walk forward that is not in the cache, and gives the tasks that the walk must wait for. */
-  private async addWalk(
+  private async requireFreshInputs(run: Run, day: Day): Promise<void> {
+    const { store } = this;
+    const { setup, pin } = requirePlan(run);
+    const blocked = findBlockedDates(setup, await pinnedHistories(store, pin), [day]).get(day);
+    if (!blocked) return;
+    const gaps = [...(await loadStrategySeries(store, pin))].flatMap(([name, { lastGap }]) =>
+      lastGap ? `${name}: ${lastGap.reason}` : [],
+    );
+    const held = await adviseOnQuarantine(
+      pin.series.map(({ name }) => name),
+      store,
+    );
+    const reason = [blocked.reason, ...gaps, ...(held === undefined ? [] : [held])].join('. ');
+    throw toRefusal({ ...blocked, reason }, `no signal for ${formatDay(day)}`);
+  }
+
+  /** Adds a run's walk, and the side walks for the own rows of corrected dates and for a correction of its last date. */
+  private async addWalks(
     graph: TaskGraph,
-    runId: string,
-    setup: ResolvedStrategy,
-    pin: Pin,
-    histories: Histories,
+    run: Run,
+    sides: 'none' | 'own rows' | 'and corrections',
   ): Promise<number[]> {
+    const { setup, pin } = requirePlan(run);
+    const prefix = `${run.id}.${hashOf(setup.strategy.name)}`;
+    const main = await this.addWalk(graph, prefix, setup, pin);
+    const waitsFor = [...main];
+    for (const side of sides === 'none'
+      ? []
+      : await planSideWalks(this.store, setup, pin, sides === 'and corrections')) {
+      const first = graph.tasks.length;
+      waitsFor.push(...(await this.addWalk(graph, prefix, setup, { ...pin, ...side })));
+      graph.setAside(first, side, main);
+    }
+    return waitsFor;
+  }
+
+  /** Adds the work behind a walk forward that is not in the cache, and gives the tasks that the walk must wait for. */
+  private async addWalk(graph: TaskGraph, prefix: string, setup: ResolvedStrategy, pin: Pin): Promise<number[]> {
     const { cache, pool } = this;
-    const segments = await pool.run('planRefits', setup, histories, pin);
+    const segments = await pool.run('planRefits', setup, await pinnedHistories(this.store, pin), pin);
     const { chunks, tasks } = planTraining(setup, segments, await cache.reserve(segments));
     const features = chunks.map((chunk) => {
-      const key = `${runId}.${graph.tasks.length}.`;
+      const key = `${prefix}.${graph.tasks.length}.`;
       return { key, task: graph.add('features', { features: key, dates: chunk.flatMap(({ dates }) => dates) }) };
     });
     const added: number[] = [];
@@ -119,17 +156,6 @@ export class Planner {
     const wanted = lineage.numerics === NUMERICS_VERSION ? unrepeatable : models.map(({ name }) => name);
     if (wanted.length === 0) return undefined;
     return { key: lineage.model, models: [...(await this.cache.loadSignalFits(lineage.model, wanted)).keys()] };
-  }
-
-  /** A study is one task, and never reaches the publisher. */
-  private async planStudy(request: FreshRequest, strategy: Strategy): Promise<{ pin: Pin; tasks: NewTask[] }> {
-    if (!strategy.study)
-      throw new Refusal(
-        `there is no study to replicate, because its file has no \`study:\` key. \`leadline backtest ${strategy.name}\` scores it`,
-      );
-    const graph = new TaskGraph();
-    graph.add('study', {});
-    return { pin: await this.pins.pinNow(request, strategy), tasks: graph.tasks };
   }
 }
 

@@ -1,5 +1,6 @@
 import type { NewTask, Pin, Run } from '@leadline/store';
 import { JOB_STAGES, type IngestRequest, type JobName, type Jobs, type StrategyRequest } from '../jobs';
+import { upstreamRun } from '../upstream';
 
 /** How a walk on the side differs from its run's pin. */
 export type SideWalk = Required<Pick<Pin, 'from' | 'to' | 'correctedBefore'>>;
@@ -20,11 +21,17 @@ export class TaskGraph {
       task.waitsFor = [...task.waitsFor, ...main];
     }
   }
+
+  /** Makes all the tasks so far work on one of the strategies that the run's own reads. */
+  assignTo(upstream: string): void {
+    for (const task of this.tasks) task.payload = { ...(task.payload as object), upstream };
+  }
 }
 
-/** The run as a task sees it: under another pin, if the task is part of a side walk. */
-export function runForTask(run: Run, payload: unknown): Run {
-  const { side } = payload as { side?: SideWalk };
+/** The run as a task sees it: under another pin, if the task is part of a side walk or of another strategy's walk. */
+export function runForTask(whole: Run, payload: unknown): Run {
+  const { side, upstream } = payload as { side?: SideWalk; upstream?: string };
+  const run = upstream === undefined ? whole : upstreamRun(whole, upstream);
   return side && run.pin ? { ...run, pin: { ...run.pin, ...side } } : run;
 }
 

@@ -12,6 +12,7 @@ export {
   finishNetwork,
   fitModel,
   latestSignal,
+  makeStrategySeries,
   predictModel,
   proposeCandidates,
   planRefits,
