@@ -2,11 +2,11 @@ import { packagePath } from '@leadline/runtime';
 import type { NestExpressApplication } from '@nestjs/platform-express';
 import type { NextFunction, Request, Response } from 'express';
 
-/** Its files hold no data, so they need no key. */
+/** The dashboard's files hold no data, so they need no key. */
 export function serveDashboard(app: NestExpressApplication): void {
   const root = packagePath('dist/dashboard');
   const files = new Set(['/', '/dashboard.js', '/dashboard.css', '/icon.svg']);
-  // Naming them spares every request to the API a look at the disk.
+  // The files are listed here so that a request to the API never has to look at the disk.
   app.use((request: Request, response: Response, next: NextFunction) => {
     const { method, path } = request;
     if ((method !== 'GET' && method !== 'HEAD') || !files.has(path)) {

@@ -79,7 +79,7 @@ async function deliveryFamilies({ store }: Platform): Promise<Family[]> {
   ];
 }
 
-/** The state of the whole desk, read afresh, so that every replica says the same and a removed name disappears. */
+/** The state of the whole installation. It is read afresh each time, so that every replica says the same and a removed name disappears. */
 export async function deskMetrics(platform: Platform): Promise<Registry> {
   const registry = new Registry();
   const readers = [queueFamilies, seriesFamilies, fetchFamilies, strategyFamilies, deliveryFamilies];

@@ -49,7 +49,7 @@ export class KeyGuard implements CanActivate {
       'admin';
     const http = context.switchToHttp();
     const [request, response] = [http.getRequest<Request>(), http.getResponse<Response>()];
-    const key = allowed === 'anyone' ? undefined : (await this.keyring.valid()).get(this.keyring.hashOf(request));
+    const key = allowed === 'anyone' ? undefined : (await this.keyring.valid()).get(this.keyring.bearerHash(request));
     await this.count(key?.id ?? request.socket.remoteAddress ?? '', response);
     if (allowed === 'anyone') return true;
 

@@ -14,7 +14,7 @@ export class KeyringService {
   }
 
   /** The hash of the key that a request bears. */
-  hashOf({ headers }: Request): string {
+  bearerHash({ headers }: Request): string {
     return hashOfKey(/^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1] ?? '');
   }
 

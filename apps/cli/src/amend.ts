@@ -1,7 +1,7 @@
 import type { Amendment } from '@leadline/domain';
 import type { Command } from 'commander';
 import { print } from './output';
-import { reportTrouble, type Runner } from './runner';
+import { reportFeedProblems, type Runner } from './runner';
 import { loadTable } from './views/loads';
 
 /** Has the ingestion service make the change, and shows what came of it. */
@@ -11,5 +11,5 @@ export async function amend(command: Command, runner: Runner, amendment: Amendme
   const lines = loadTable(result.feeds);
   const next = lines.length > 0 ? ' A running server now publishes from it; without one, `leadline run` does.' : '';
   print(command, result, () => [...lines, ...(isDone ? [`${done}.${next}`] : [])].join('\n'));
-  reportTrouble(result.feeds);
+  reportFeedProblems(result.feeds);
 }

@@ -5,7 +5,7 @@ function hasDisplay({ env, platform }: NodeJS.Process): boolean {
   return platform === 'darwin' || platform === 'win32' || Boolean(env.DISPLAY || env.WAYLAND_DISPLAY);
 }
 
-/** Only for someone at a terminal with a display. */
+/** Opens the link only for someone who is at a terminal and has a display. */
 export async function openBrowser(link: string): Promise<void> {
   if (!process.stderr.isTTY || !hasDisplay(process)) return;
   const excuse = (): void => say('No browser could be opened. Open the link yourself.');

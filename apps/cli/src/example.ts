@@ -6,7 +6,7 @@ import { packagePath } from '@leadline/runtime';
 import { simulatedFiles } from '@leadline/simulator';
 import { writeSchemas } from '@leadline/workspace';
 
-/** Writes the example workspace. It overwrites nothing, and writes nothing if it would have to. */
+/** Writes the example workspace. If any of its files would replace one that exists, it writes none. */
 export async function writeExample(folder: string): Promise<void> {
   const example = packagePath('example');
   const taken = [...(await readdir(example)), 'schemas'].filter((entry) => existsSync(join(folder, entry)));

@@ -4,7 +4,7 @@ import { describeNews, inScope, Refusal, type StreamEvent } from '@leadline/doma
 import type { Platform } from '@leadline/pipeline';
 import { untilStopped } from '@leadline/runtime';
 import type { Command } from 'commander';
-import { globalsOf } from './options';
+import { globalOptions } from './options';
 import { say, show } from './output';
 import { withSession } from './with-session';
 
@@ -30,7 +30,7 @@ export async function follow(command: Command, strategy?: string, after?: number
     emit(event) {
       const { sequence, type, data } = event;
       following.after = sequence;
-      if (globalsOf(command).json) process.stdout.write(`${JSON.stringify({ sequence, type, data })}\n`);
+      if (globalOptions(command).json) process.stdout.write(`${JSON.stringify({ sequence, type, data })}\n`);
       else show(command, describeNews(event));
     },
   };

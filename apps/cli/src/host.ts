@@ -35,7 +35,7 @@ const MODULES: Record<ModuleName, () => Promise<Type>> = {
   publisher: async () => (await APPLICATIONS.publisher()).PublisherModule,
 };
 
-export function platformOf({ platform }: Session): Platform {
+export function requirePlatform({ platform }: Session): Platform {
   if (!platform)
     throw new Refusal('A server has this workspace already, or one is named by --server or LEADLINE_SERVER');
   return platform;
@@ -48,13 +48,13 @@ export async function runAlone(name: ServiceName, options: ServiceOptions): Prom
 
 /** Runs the services' modules in this process until the session closes. */
 export async function startServices(session: Session, names: readonly ModuleName[]): Promise<void> {
-  const running = await startModules(platformOf(session), await Promise.all(names.map((name) => MODULES[name]())));
+  const running = await startModules(requirePlatform(session), await Promise.all(names.map((name) => MODULES[name]())));
   session.onClose(() => running.close());
 }
 
 /** Serves the API until the session closes, and gives its URL. Other local commands go through it meanwhile. */
 export async function startApi(session: Session, address: Address): Promise<string> {
-  const platform = platformOf(session);
+  const platform = requirePlatform(session);
   const { url, close } = await (await APPLICATIONS.api()).service.start(platform, address);
   session.onClose(close);
   if (session.lock) await session.lock.announce({ url, key: await platform.store.keys.renew('local') });
@@ -63,6 +63,10 @@ export async function startApi(session: Session, address: Address): Promise<stri
 
 /** Serves the probes and metrics of a process that is all the services, until the session closes. */
 export async function monitorAll(session: Session, address: Address): Promise<void> {
-  const monitor = await startMonitor(platformOf(session), address, (await APPLICATIONS.api()).service.monitorRoutes);
+  const monitor = await startMonitor(
+    requirePlatform(session),
+    address,
+    (await APPLICATIONS.api()).service.monitorRoutes,
+  );
   session.onClose(() => monitor.close());
 }

@@ -7,12 +7,12 @@ export interface GlobalOptions {
   json?: boolean;
 }
 
-export function globalsOf(command: Command): GlobalOptions {
+export function globalOptions(command: Command): GlobalOptions {
   return command.optsWithGlobals();
 }
 
-export function workspaceOf(command: Command, fallback = '.'): string {
-  return globalsOf(command).workspace ?? process.env.LEADLINE_WORKSPACE ?? fallback;
+export function workspaceFolder(command: Command, fallback = '.'): string {
+  return globalOptions(command).workspace ?? process.env.LEADLINE_WORKSPACE ?? fallback;
 }
 
 export function date(text: string): string {

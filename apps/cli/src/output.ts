@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { globalsOf } from './options';
+import { globalOptions } from './options';
 
 export type Cell = string | number | boolean | null | undefined;
 
@@ -12,7 +12,7 @@ function clearStatus(): void {
   if (process.stderr.isTTY) process.stderr.write('\r\u001B[K');
 }
 
-/** Anything that is not the result. */
+/** Prints anything that is not the command's result, on standard error. */
 export function say(text: string): void {
   clearStatus();
   process.stderr.write(`${printable(text)}\n`);
@@ -22,28 +22,28 @@ export function sayNext({ next }: { next: string | null }): void {
   if (next) say(`There are older ones: --cursor ${next}`);
 }
 
-/** A line on a terminal that the next output replaces. */
+/** Shows a line on a terminal, which the next output replaces. */
 export function showStatus(text: string): void {
   clearStatus();
   if (process.stderr.isTTY) process.stderr.write(printable(text).slice(0, (process.stderr.columns || 80) - 1));
 }
 
-/** Part of a result, for people. With `--json` it is left out. */
+/** Prints part of a result for people. With `--json` it is left out. */
 export function show(command: Command, text: string): void {
-  if (globalsOf(command).json || text === '') return;
+  if (globalOptions(command).json || text === '') return;
   clearStatus();
   process.stdout.write(`${printable(text)}\n`);
 }
 
-/** A command's result: the document with `--json`, and otherwise the text. */
+/** Prints a command's result: the document with `--json`, and otherwise the text. */
 export function print(command: Command, document: unknown, describe: () => string = () => ''): void {
   clearStatus();
-  if (globalsOf(command).json)
+  if (globalOptions(command).json)
     process.stdout.write(`${JSON.stringify(document, null, process.stdout.isTTY ? 2 : undefined)}\n`);
   else show(command, describe());
 }
 
-/** Four significant digits or so, and a dash for nothing. */
+/** Rounds a number to a few significant digits, and shows a missing value as a dash. */
 export function format(cell: Cell): string {
   if (cell === null || cell === undefined) return '-';
   if (typeof cell === 'boolean') return cell ? 'yes' : 'no';

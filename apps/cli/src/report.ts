@@ -21,7 +21,7 @@ export async function writeReport(path: string, backtest: Backtest, client: Oper
     ...(await client.request('GET /v1/strategies/{name}/search', { name: backtest.strategy })),
     writtenAt: new Date(),
   };
-  // With no "<", a user's text cannot end the element.
+  // Each "<" is escaped, so that a user's text cannot close the script element.
   const json = JSON.stringify(contents).replaceAll('<', '\\u003c');
   const page = `<!doctype html>
 <html lang="en">

@@ -13,7 +13,7 @@ import { say, showStatus } from './output';
 type RequestOf<Kind extends RunKind> = RunRequest & { kind: Kind };
 
 const POLL_MILLISECONDS = { first: 10, longest: 150 };
-/** Without a terminal, progress is a line now and then. */
+/** Without a terminal, progress is printed as a line this often. */
 const LOG_MILLISECONDS = 10_000;
 const MOST_WARNINGS = 20;
 export const INTERRUPTED = 130;
@@ -63,13 +63,13 @@ export class Runner {
 
   /** Refuses with the run's cause unless it ends well. */
   async result<Kind extends RunKind>(request: RequestOf<Kind>): Promise<RunResults[Kind]> {
-    return resultOf(await this.finish(request));
+    return requireResult(await this.finish(request));
   }
 
   /** Loads every feed before a run. One that fails is reported, and the run goes on with what is stored. */
   async ingest(): Promise<FeedReport[]> {
     const { feeds } = await this.result({ kind: 'ingest' });
-    reportTrouble(feeds);
+    reportFeedProblems(feeds);
     return feeds;
   }
 
@@ -88,12 +88,12 @@ export class Runner {
   }
 }
 
-export function resultOf<Kind extends RunKind>({ result, strategy, error }: RunView<Kind>): RunResults[Kind] {
+export function requireResult<Kind extends RunKind>({ result, strategy, error }: RunView<Kind>): RunResults[Kind] {
   if (result === null) throw new Refusal([strategy, error].filter(Boolean).join(': '));
   return result;
 }
 
-export function reportTrouble(feeds: FeedReport[]): void {
+export function reportFeedProblems(feeds: FeedReport[]): void {
   for (const { feed, error, warnings, quarantined } of feeds) {
     for (const warning of warnings) say(`warning: feed ${feed}: ${warning}`);
     for (const { id, series, vintage, reason } of quarantined.slice(0, MOST_WARNINGS))

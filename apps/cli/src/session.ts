@@ -6,12 +6,12 @@ import { createLogger, readSettings, type Settings } from '@leadline/runtime';
 import { noticeCopy, StoreLock, Workspace, type Holder } from '@leadline/workspace';
 import { say } from './output';
 
-/** A command's way into Leadline. */
+/** What a command has open: a client, and the store behind it unless that is a server's. */
 export interface Session {
   client: OperationsClient;
   /** Absent when the client goes through a server. */
   platform?: Platform;
-  /** Held in local mode. */
+  /** The lock on the local store, when this process holds it. */
   lock?: StoreLock;
   /** Adds a step to `close`. They run last to first. */
   onClose(step: () => Promise<void>): void;
@@ -21,7 +21,7 @@ export interface Session {
 export interface SessionOptions {
   workspace: string;
   server?: string;
-  /** Unless LEADLINE_LOG_LEVEL says otherwise. */
+  /** The default level, which LEADLINE_LOG_LEVEL overrides. */
   logLevel?: string;
 }
 
@@ -90,7 +90,7 @@ function localLock({ workspace }: Settings): StoreLock {
   return new StoreLock(workspace);
 }
 
-/** Waits for another command to finish. Gives the address of a server that holds the lock instead. */
+/** Waits for another command to finish. If a server holds the lock, this gives its address and does not wait. */
 async function acquire(lock: StoreLock): Promise<Holder['server']> {
   for (let attempt = 0; ; attempt++) {
     const holder = await lock.acquire();

@@ -1,7 +1,7 @@
 import type { OperationsClient } from '@leadline/client';
 import type { Command } from 'commander';
 import type { ModuleName } from './host';
-import { globalsOf, workspaceOf } from './options';
+import { globalOptions, workspaceFolder } from './options';
 import { say } from './output';
 import { Runner } from './runner';
 import { STAGE_SERVICES } from './service-names';
@@ -14,7 +14,11 @@ export async function withSession<Result>(
   options?: Partial<SessionOptions>,
 ): Promise<Result> {
   const { openSession } = await import('./session');
-  const session = await openSession({ workspace: workspaceOf(command), server: globalsOf(command).server, ...options });
+  const session = await openSession({
+    workspace: workspaceFolder(command),
+    server: globalOptions(command).server,
+    ...options,
+  });
   try {
     return await work(session);
   } finally {
@@ -29,7 +33,7 @@ export function withClient<Result>(
   return withSession(command, ({ client }) => work(client));
 }
 
-/** For commands that start runs. In local mode, this process is the five services too. */
+/** For commands that start runs. In local mode, the five workers run in this process too. */
 export function withRunner<Result>(command: Command, work: (runner: Runner) => Promise<Result>): Promise<Result> {
   return withSession(command, async (session) => {
     await startLocally(session, STAGE_SERVICES);
@@ -38,7 +42,7 @@ export function withRunner<Result>(command: Command, work: (runner: Runner) => P
 }
 
 /** For commands that subscribers must hear of. In local mode, this process delivers the webhooks too. */
-export function withNews<Result>(
+export function withDelivery<Result>(
   command: Command,
   work: (admin: OperationsClient['admin']) => Promise<Result>,
 ): Promise<Result> {
@@ -52,10 +56,10 @@ export function withNews<Result>(
 
 async function startLocally(session: Session, services: readonly ModuleName[]): Promise<void> {
   if (!session.lock) return;
-  const { platformOf, startServices } = await import('./host');
+  const { requirePlatform, startServices } = await import('./host');
   // This step runs once the publisher has stopped, and so has made its last attempts.
   session.onClose(async () => {
-    const pending = await platformOf(session).store.deliveries.pending();
+    const pending = await requirePlatform(session).store.deliveries.pending();
     if (pending > 0)
       say(
         `warning: webhook deliveries not yet made: ${pending}. \`leadline serve\` or a later run tries again, and \`leadline webhooks log ID\` says why`,

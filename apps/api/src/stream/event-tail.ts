@@ -11,12 +11,12 @@ export interface Frame {
   bytes: Buffer;
 }
 
-function frameOf({ sequence, type, data }: StoredEvent): Frame {
+function encodeFrame({ sequence, type, data }: StoredEvent): Frame {
   const bytes = Buffer.from(`id: ${sequence}\nevent: ${type}\ndata: ${JSON.stringify(data)}\n\n`);
   return { sequence, strategy: data.strategy, bytes };
 }
 
-/** The outbox, with its newest events in memory. */
+/** Reads the stored events, and keeps the newest of them in memory. */
 export class EventTail {
   private frames: Frame[] = [];
   /** `frames` holds every event after this one. */
@@ -31,7 +31,7 @@ export class EventTail {
 
   /** Reads the next page of new events, and says whether there were any. Calls must not overlap. */
   async advance(): Promise<boolean> {
-    const fresh = (await this.events.after(this.head, PAGE)).map(frameOf);
+    const fresh = (await this.events.after(this.head, PAGE)).map(encodeFrame);
     if (fresh.length === 0) return false;
     const all = [...this.frames, ...fresh];
     this.floor = all.at(-KEPT - 1)?.sequence ?? this.floor;
@@ -41,7 +41,7 @@ export class EventTail {
   }
 
   async after(position: number): Promise<Frame[]> {
-    if (position < this.floor) return (await this.events.after(position, PAGE)).map(frameOf);
+    if (position < this.floor) return (await this.events.after(position, PAGE)).map(encodeFrame);
     return this.frames.slice(this.frames.findLastIndex(({ sequence }) => sequence <= position) + 1);
   }
 }

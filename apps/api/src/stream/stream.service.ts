@@ -13,7 +13,7 @@ const STREAMS_PER_KEY = 2000;
 /** This process's open streams. One query serves them all. */
 @Injectable()
 export class StreamService implements OnModuleInit, OnModuleDestroy {
-  /** By the hash of their key. */
+  /** The subscribers, by the hash of their API key. */
   private readonly subscribers = new Map<string, Set<Subscriber>>();
   private tail!: EventTail;
   private stop?: () => Promise<void>;
@@ -49,7 +49,7 @@ export class StreamService implements OnModuleInit, OnModuleDestroy {
     const head = await this.store.events.head();
     if (after !== undefined && after > head) throw new Refusal(`There is no event ${after}: the newest is ${head}`);
     if (response.destroyed) return;
-    const hash = this.keyring.hashOf(response.req);
+    const hash = this.keyring.bearerHash(response.req);
     const group = this.subscribers.get(hash) ?? new Set();
     if (group.size >= STREAMS_PER_KEY)
       throw new HttpException(`This key has ${STREAMS_PER_KEY} streams open`, HttpStatus.TOO_MANY_REQUESTS);

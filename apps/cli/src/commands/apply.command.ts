@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Application } from '@leadline/domain';
 import type { Command } from 'commander';
-import { workspaceOf } from '../options';
+import { workspaceFolder } from '../options';
 import { print } from '../output';
 import { withClient } from '../with-session';
 
@@ -24,7 +24,7 @@ export function apply(program: Command): void {
     .option('--dry-run', 'check them and show the difference, and change nothing')
     .action(async ({ dryRun }: { dryRun?: boolean }, command: Command) => {
       const { packWorkspace, Workspace } = await import('@leadline/workspace');
-      const workspace = new Workspace(resolve(workspaceOf(command)));
+      const workspace = new Workspace(resolve(workspaceFolder(command)));
       workspace.assertExists();
       const archive = await packWorkspace(workspace.folder);
       const application = await withClient(command, ({ upkeep }) => upkeep.apply(archive, dryRun));

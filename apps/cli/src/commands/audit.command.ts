@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { integer } from '../options';
 import { print, table } from '../output';
-import { resultOf } from '../runner';
+import { requireResult } from '../runner';
 import { withRunner } from '../with-session';
 
 export function audit(program: Command): void {
@@ -14,10 +14,10 @@ export function audit(program: Command): void {
       withRunner(command, async (runner) => {
         await runner.ingest();
         const backtest = await runner.finish({ kind: 'backtest', strategy });
-        resultOf(backtest);
+        requireResult(backtest);
         const { client } = runner;
         const started = await client.request('POST /v1/backtests/{run}/audit', { run: backtest.id, dates });
-        (await Promise.all(started.checks.map(({ run }) => runner.follow(run)))).forEach(resultOf);
+        (await Promise.all(started.checks.map(({ run }) => runner.follow(run)))).forEach(requireResult);
         const report = await client.request('GET /v1/backtests/{run}/audit', { run: backtest.id });
         const { ok, checks } = report;
         const rows = checks.map(({ asOf, differences }) => [asOf, differences.at(0) ?? 'the same']);

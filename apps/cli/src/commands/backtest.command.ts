@@ -3,7 +3,7 @@ import { Option, type Command } from 'commander';
 import type { TableFormat } from '../export-tables';
 import { date } from '../options';
 import { print, say } from '../output';
-import { resultOf } from '../runner';
+import { requireResult } from '../runner';
 import { describeBacktest } from '../views/backtest';
 import { withRunner } from '../with-session';
 
@@ -35,7 +35,7 @@ export function backtest(program: Command): void {
       return withRunner(command, async (runner) => {
         await runner.ingest();
         const run = await runner.finish({ kind: 'backtest', strategy, from, to, search });
-        const result = resultOf(run);
+        const result = requireResult(run);
         print(command, result, () => describeBacktest(result, decisions ?? false));
         if (report !== undefined) await (await import('../report')).writeReport(report, result, runner.client);
         if (folder === undefined) return;

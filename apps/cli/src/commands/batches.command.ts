@@ -13,7 +13,7 @@ export function batches(program: Command): void {
     .action((query: LedgerQuery, command: Command) =>
       withClient(command, async (client) => {
         const page = await client.ledger.batches(query);
-        print(command, page, () => tableOf(page.batches.map(rowOf)) || 'There is no batch yet.');
+        print(command, page, () => tableOf(page.batches.map(toRow)) || 'There is no batch yet.');
         sayNext(page);
       }),
     );
@@ -32,7 +32,7 @@ export function batches(program: Command): void {
   }
 }
 
-function rowOf({ id, createdAt, feed, kind, source, hash, ...rest }: BatchView): Record<string, string | number> {
+function toRow({ id, createdAt, feed, kind, source, hash, ...rest }: BatchView): Record<string, string | number> {
   const { read, series, rows, status } = rest;
   return {
     id,

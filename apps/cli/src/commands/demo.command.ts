@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { OperationsClient, StrategyView } from '@leadline/client';
 import type { Command } from 'commander';
 import { openBrowser } from '../browser';
-import { workspaceOf } from '../options';
+import { workspaceFolder } from '../options';
 import { print, say } from '../output';
 import { publishAll } from '../publish';
 import { INTERRUPTED, Runner } from '../runner';
@@ -19,7 +19,7 @@ export function demo(program: Command): void {
     .description('run the example in ./leadline-demo, or in the folder given by -C, and open its dashboard')
     .option('--no-serve', 'serve no dashboard, and exit after the run')
     .action(async (options: DemoOptions, command: Command) => {
-      const workspace = workspaceOf(command, 'leadline-demo');
+      const workspace = workspaceFolder(command, 'leadline-demo');
       if (!existsSync(join(workspace, 'strategies'))) await (await import('../example')).writeExample(workspace);
       await withSession(command, (session) => runDemo(command, session, workspace, options), { workspace });
     });
@@ -27,8 +27,8 @@ export function demo(program: Command): void {
 
 /** The dashboard opens as soon as the data is loaded, and fills as the signals arrive. */
 async function runDemo(command: Command, session: Session, workspace: string, options: DemoOptions): Promise<void> {
-  const { platformOf, startServices } = await import('../host');
-  const { settings } = platformOf(session);
+  const { requirePlatform, startServices } = await import('../host');
+  const { settings } = requirePlatform(session);
   await startServices(session, STAGE_SERVICES);
   await Runner.using(session.client, (runner) => runner.ingest());
   const entries = await session.client.strategies();

@@ -1,7 +1,7 @@
 import type { FeedReport } from '@leadline/domain';
 import type { Command } from 'commander';
 import { print } from '../output';
-import { reportTrouble } from '../runner';
+import { reportFeedProblems } from '../runner';
 import { abridged, loadTable } from '../views/loads';
 import { withRunner } from '../with-session';
 
@@ -15,7 +15,7 @@ export function ingest(program: Command): void {
       withRunner(command, async (runner) => {
         const result = await runner.result({ kind: 'ingest', feed, restate });
         print(command, result, () => describe(result.feeds));
-        reportTrouble(result.feeds);
+        reportFeedProblems(result.feeds);
       }),
     );
 }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { globalsOf } from '../options';
+import { globalOptions } from '../options';
 import { print } from '../output';
 
 export function init(program: Command): void {
@@ -9,7 +9,7 @@ export function init(program: Command): void {
     .description('write the example workspace')
     .argument('<dir>', 'a new or empty folder')
     .action(async (dir: string, _: object, command: Command) => {
-      const workspace = resolve(globalsOf(command).workspace ?? '.', dir);
+      const workspace = resolve(globalOptions(command).workspace ?? '.', dir);
       await (await import('../example')).writeExample(workspace);
       print(
         command,

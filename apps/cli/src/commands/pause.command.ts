@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { print } from '../output';
-import { withNews } from '../with-session';
+import { withDelivery } from '../with-session';
 
 const REASON = ['--reason <text>', 'why; subscribers see this'] as const;
 
@@ -11,7 +11,7 @@ export function pause(program: Command): void {
     .argument('<strategy>')
     .requiredOption(...REASON)
     .action((strategy: string, { reason }: { reason: string }, command: Command) =>
-      withNews(command, async (admin) => {
+      withDelivery(command, async (admin) => {
         const paused = await admin.pause(strategy, reason);
         print(command, paused, () => `${strategy} is paused: ${paused.reason}`);
       }),
@@ -21,7 +21,7 @@ export function pause(program: Command): void {
     .description('let a paused strategy publish again')
     .argument('<strategy>')
     .action((strategy: string, _: object, command: Command) =>
-      withNews(command, async (admin) => {
+      withDelivery(command, async (admin) => {
         const result = await admin.resume(strategy);
         print(command, result, () =>
           result.wasPaused
@@ -36,7 +36,7 @@ export function pause(program: Command): void {
     .argument('<signal>', 'its id')
     .requiredOption(...REASON)
     .action((id: string, { reason }: { reason: string }, command: Command) =>
-      withNews(command, async (admin) => {
+      withDelivery(command, async (admin) => {
         const signal = await admin.retract(id, reason);
         print(command, signal, () => `Retracted the signal of ${signal.strategy} as of ${signal.asOf}.`);
       }),

@@ -52,7 +52,7 @@ async function listed(client: OperationsClient, feed: string | undefined): Promi
   return all;
 }
 
-function titleOf({ name, frequency, simulated, asOf }: SeriesView): string {
+function describeTitle({ name, frequency, simulated, asOf }: SeriesView): string {
   return `${name}, ${frequency}${simulated ? ', SIMULATED' : ''}, as known on ${asOf}`;
 }
 
@@ -63,7 +63,7 @@ function describeRevisions(view: SeriesView, all: Revision[]): string {
     return [[period, releasedOn, String(earlier ?? 'none'), String(value ?? 'dropped'), basis]];
   });
   const body = rows.length > 0 ? table(['period', 'revised', 'from', 'to', 'dated by'], rows) : 'No value was revised.';
-  return `${titleOf(view)}\n\n${body}`;
+  return `${describeTitle(view)}\n\n${body}`;
 }
 
 function describeAll(all: SeriesSummary[]): string {
@@ -106,5 +106,5 @@ function describeOne(view: SeriesView): string {
     String(value),
     `${releasedOn}${estimated ? ' (estimated)' : ''}`,
   ]);
-  return `${titleOf(view)}\n\n${table(['period', 'value', 'released'], rows)}`;
+  return `${describeTitle(view)}\n\n${table(['period', 'value', 'released'], rows)}`;
 }

@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
 import type { Address } from '../host';
-import { integer, workspaceOf } from '../options';
+import { integer, workspaceFolder } from '../options';
 import { say } from '../output';
 import { SERVICES, STAGE_SERVICES, type ServiceName } from '../service-names';
 import type { Session } from '../session';
@@ -32,10 +32,13 @@ export async function startServing(
   const { keepMemorySteady, untilStopped } = await import('@leadline/runtime');
   keepMemorySteady();
   const stopped = untilStopped();
-  const [{ platformOf, startApi }, { signInKey }] = await Promise.all([import('../host'), import('../sign-in-key')]);
+  const [{ requirePlatform, startApi }, { signInKey }] = await Promise.all([
+    import('../host'),
+    import('../sign-in-key'),
+  ]);
   const url = await startApi(session, address);
   // A browser keeps the fragment to itself, so the key reaches no log.
-  const link = `${url}/#key=${await signInKey(platformOf(session).store, session.lock?.stateFolder)}`;
+  const link = `${url}/#key=${await signInKey(requirePlatform(session).store, session.lock?.stateFolder)}`;
   say(`\nLeadline is serving ${url}. Ctrl-C stops it.\nSign in as a reader: ${link}`);
   return { link, stopped };
 }
@@ -47,8 +50,8 @@ export function serve(program: Command): void {
       withSession(
         command,
         async (session) => {
-          const { monitorAll, platformOf, startServices } = await import('../host');
-          await (await import('@leadline/pipeline')).refuseUnsafeServers(platformOf(session));
+          const { monitorAll, requirePlatform, startServices } = await import('../host');
+          await (await import('@leadline/pipeline')).refuseUnsafeServers(requirePlatform(session));
           await startServices(session, [...STAGE_SERVICES, 'scheduler']);
           if (options.monitorPort !== undefined) await monitorAll(session, { ...options, port: options.monitorPort });
           const { stopped } = await startServing(session, options);
@@ -62,6 +65,6 @@ export function serve(program: Command): void {
     .description('run one service of a cluster')
     .addArgument(new Argument('<name>').choices(SERVICES))
     .action(async (name: ServiceName, options: ServerOptions, command: Command) => {
-      await (await import('../host')).runAlone(name, { ...options, workspace: workspaceOf(command) });
+      await (await import('../host')).runAlone(name, { ...options, workspace: workspaceFolder(command) });
     });
 }

@@ -10,7 +10,7 @@ import {
 import { Option, type Command } from 'commander';
 import { integer, names, pageOptions } from '../options';
 import { print, say, sayNext, tableOf, type Cell } from '../output';
-import { withClient, withNews } from '../with-session';
+import { withClient, withDelivery } from '../with-session';
 
 type AddOptions = Omit<NewWebhook, 'url' | 'strategies'> & { strategy?: string[] };
 
@@ -75,7 +75,7 @@ function addDeliveries(group: Command): void {
     .action((id: string, query: DeliveryQuery, command: Command) =>
       withClient(command, async ({ admin }) => {
         const page = await admin.deliveries(id, query);
-        print(command, page, () => tableOf(page.deliveries.map(rowOf)) || 'There is no such delivery.');
+        print(command, page, () => tableOf(page.deliveries.map(toRow)) || 'There is no such delivery.');
         sayNext(page);
       }),
     );
@@ -85,7 +85,7 @@ function addDeliveries(group: Command): void {
     .argument('<id>')
     .argument('[event]', 'its id, from the log')
     .action((id: string, event: string | undefined, _: object, command: Command) =>
-      withNews(command, async (admin) => {
+      withDelivery(command, async (admin) => {
         const result = await admin.replayDeliveries(id, event);
         print(command, result, () => `Queued ${result.queued}.`);
       }),
@@ -95,7 +95,7 @@ function addDeliveries(group: Command): void {
     .description('send again to a webhook that answered 410')
     .argument('<id>')
     .action((id: string, _: object, command: Command) =>
-      withNews(command, async (admin) => print(command, await admin.enableWebhook(id), () => `Enabled ${id}.`)),
+      withDelivery(command, async (admin) => print(command, await admin.enableWebhook(id), () => `Enabled ${id}.`)),
     );
 }
 
@@ -104,7 +104,7 @@ function showSecret(command: Command, webhook: WebhookView & { secret: string })
   say(`Give this secret to the receiver now: it is not shown again. The webhook's id is ${webhook.id}.`);
 }
 
-function rowOf({ attempts, ...delivery }: DeliveryView): Record<string, Cell> {
+function toRow({ attempts, ...delivery }: DeliveryView): Record<string, Cell> {
   const last = attempts.at(-1);
   return { ...delivery, lastAttempt: last?.at, answer: last?.status ?? last?.error };
 }

@@ -3,9 +3,9 @@ import { draftFeed, suggestFeedName } from '@leadline/feeds';
 import { saveFeed, Workspace } from '@leadline/workspace';
 import type { Command } from 'commander';
 import { print } from '../output';
-import { describeLeftOut, describeSeries, summaryOf } from '../views/reading';
+import { describeLeftOut, describeSeries, summariseSeries } from '../views/reading';
 import { freshContext } from './context';
-import { readSettingsOf, rethrowWithFlags } from './read-flags';
+import { parseReadFlags, rethrowWithFlags } from './read-flags';
 
 export type AddOptions = Record<string, unknown> & { as?: string; header?: string[] };
 
@@ -15,13 +15,13 @@ export async function addFeed(source: string, options: AddOptions, command: Comm
   const context = freshContext(name, command);
   if ((await new Workspace(context.workspace).feedNames()).includes(name))
     throw new Refusal(`The workspace already has a feed ${name}. Choose another name with --as`);
-  const settings = { headers: options.header ?? [], read: readSettingsOf(options) };
+  const settings = { headers: options.header ?? [], read: parseReadFlags(options) };
   const draft = await draftFeed(source, settings, context).catch(rethrowWithFlags);
   const { file, text } = await saveFeed(context.workspace, name, draft);
 
   const { readings, copy, variables } = draft;
   const series = readings.flatMap((reading) => reading.series);
-  print(command, { feed: name, file, variables, series: series.map(summaryOf) }, () =>
+  print(command, { feed: name, file, variables, series: series.map(summariseSeries) }, () =>
     [
       describeSeries(series),
       ...readings.flatMap(describeLeftOut),

@@ -4,7 +4,7 @@ import { z } from 'zod';
 
 const SETTINGS = Object.entries(readSettingsSchema.shape);
 
-function flagOf(key: string): string {
+function toFlag(key: string): string {
   return `--${key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 }
 
@@ -13,7 +13,7 @@ export function addReadFlags(command: Command): Command {
   for (const [key, schema] of SETTINGS) {
     const type = schema.unwrap();
     const isList = type instanceof z.ZodArray;
-    const option = new Option(`${flagOf(key)} <${isList ? 'list' : 'value'}>`, schema.description);
+    const option = new Option(`${toFlag(key)} <${isList ? 'list' : 'value'}>`, schema.description);
     if (type instanceof z.ZodEnum) option.choices(type.options);
     else if (isList)
       option.argParser((text) =>
@@ -29,10 +29,10 @@ export function addReadFlags(command: Command): Command {
   return command;
 }
 
-export function readSettingsOf(options: Record<string, unknown>): ReadSettings {
+export function parseReadFlags(options: Record<string, unknown>): ReadSettings {
   const given = SETTINGS.flatMap(([key]) => (key in options ? [[key, options[key]]] : []));
   const { data, error } = readSettingsSchema.safeParse(Object.fromEntries(given));
-  if (error) throw new Refusal(`${flagOf(String(error.issues[0].path[0]))}: ${error.issues[0].message}`);
+  if (error) throw new Refusal(`${toFlag(String(error.issues[0].path[0]))}: ${error.issues[0].message}`);
   return data;
 }
 
@@ -41,7 +41,7 @@ export function rethrowWithFlags(error: unknown): never {
   if (!isRefusal(error)) throw error;
   const asFlag = (whole: string, key: string, value?: string): string =>
     key in readSettingsSchema.shape
-      ? `${flagOf(key)}${value === undefined ? '' : `=${value.replace(/^\[(.*)\]$/, '$1') || "''"}`}`
+      ? `${toFlag(key)}${value === undefined ? '' : `=${value.replace(/^\[(.*)\]$/, '$1') || "''"}`}`
       : whole;
   throw new Refusal(error.message.replace(/`(\w+)(?:: ([^`]*))?`/g, asFlag));
 }

@@ -1,10 +1,10 @@
 import { schemaComment, writeSchemas } from '@leadline/workspace';
 import type { Command } from 'commander';
-import { workspaceOf } from '../options';
+import { workspaceFolder } from '../options';
 import { print } from '../output';
 
 export async function schemasCommand(command: Command): Promise<void> {
-  const files = await writeSchemas(workspaceOf(command));
+  const files = await writeSchemas(workspaceFolder(command));
   print(
     command,
     { files },

@@ -4,9 +4,9 @@ import { nowOf, readSettings, todayOf } from '@leadline/runtime';
 import { previewChecks } from '@leadline/series';
 import { Workspace } from '@leadline/workspace';
 import type { Command } from 'commander';
-import { workspaceOf } from '../options';
+import { workspaceFolder } from '../options';
 import { print, showStatus } from '../output';
-import { describeLeftOut, describeSeries, summaryOf } from '../views/reading';
+import { describeLeftOut, describeSeries, summariseSeries } from '../views/reading';
 import { freshContext } from './context';
 
 interface Trial {
@@ -53,7 +53,7 @@ function describe({ feed, readings, problems, warnings, quarantined }: Trial): s
 }
 
 export async function testFeeds(name: string | undefined, command: Command): Promise<void> {
-  const workspace = new Workspace(workspaceOf(command));
+  const workspace = new Workspace(workspaceFolder(command));
   const names = name === undefined ? await workspace.feedNames() : [name];
   if (names.length === 0) throw new Refusal('The workspace has no feeds. Add one with `leadline feed add FILE`');
   const trials: Trial[] = [];
@@ -61,7 +61,7 @@ export async function testFeeds(name: string | undefined, command: Command): Pro
   const failures = trials.flatMap(({ feed, problems }) => problems.map((problem) => `${feed}: ${problem}`));
   const feeds = trials.map(({ readings, ...trial }) => ({
     ...trial,
-    sources: readings.map((reading) => ({ ...reading, series: reading.series.map(summaryOf) })),
+    sources: readings.map((reading) => ({ ...reading, series: reading.series.map(summariseSeries) })),
   }));
   print(command, { ok: failures.length === 0, feeds }, () => trials.map(describe).join('\n\n'));
   if (failures.length > 0) throw new Refusal(failures.join('\n'));

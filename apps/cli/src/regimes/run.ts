@@ -3,8 +3,8 @@ import { isRefusal, Refusal } from '@leadline/domain';
 import { readSeriesFile } from '@leadline/feeds';
 import type { Command } from 'commander';
 import type { RegimesOptions } from './options';
-import { readSettingsOf, rethrowWithFlags } from '../feeds/read-flags';
-import { globalsOf } from '../options';
+import { parseReadFlags, rethrowWithFlags } from '../feeds/read-flags';
+import { globalOptions } from '../options';
 import { say, show } from '../output';
 
 import { analyse, type Analysis } from './analyse';
@@ -13,9 +13,9 @@ import { describeAnalysis } from './describe';
 const ROWS_PER_WRITE = 2000;
 
 export async function runRegimes(file: string, options: RegimesOptions, command: Command): Promise<void> {
-  const { workspace = '.', json } = globalsOf(command);
+  const { workspace = '.', json } = globalOptions(command);
   const path = isAbsolute(file) ? file : join(workspace, file);
-  const { series, notes } = await readSeriesFile(path, readSettingsOf({ ...options })).catch(rethrowWithFlags);
+  const { series, notes } = await readSeriesFile(path, parseReadFlags({ ...options })).catch(rethrowWithFlags);
   for (const note of notes) say(`note: ${note}`);
   if (series.some(({ releases }) => releases)) say('note: the file has vintages, and the latest values are used');
   let analysis: Analysis;

@@ -30,7 +30,7 @@ function describeTable(summary: Reading['tables'][number], at: number): string {
   return [`Table ${at + 1}: ${place.filter(Boolean).join(', ')}`, ...facts.filter(Boolean)].join('\n  ');
 }
 
-export function summaryOf({ name, frequency, periods, values, releases }: SourceSeries): {
+export function summariseSeries({ name, frequency, periods, values, releases }: SourceSeries): {
   name: string;
   frequency: string;
   periods: number;
@@ -58,7 +58,7 @@ export function describeSeries(series: SourceSeries[]): string {
   return table(
     ['series', 'frequency', 'periods', 'vintages', 'first', 'value', 'last', 'value'],
     series
-      .map(summaryOf)
+      .map(summariseSeries)
       .map(({ name, frequency, periods, vintages, first, last }) => [
         ...[name, frequency, periods, vintages],
         ...[first, last].flatMap(({ period, value }) => [period, String(value)]),
