@@ -29,6 +29,14 @@ describe('preview', () => {
     });
   });
 
+  it('lists a period that a vintage withdrew', async () => {
+    workspace.write({ 'dropped.csv': 'date,vintage,A\n2020-01,2020-02-07,1\n2020-01,2020-03-06,\n' });
+    expect((await workspace.json('preview', 'dropped.csv')).series[0].observations).toEqual([
+      { period: '2020-01-01', value: 1, releasedOn: '2020-02-07' },
+      { period: '2020-01-01', value: null, releasedOn: '2020-03-06' },
+    ]);
+  });
+
   it('shows what it understood and left out', async () => {
     expect((await workspace.run('preview', 'prices.csv')).stdout).toMatch(
       /day first.*decimal comma.*Left out row 1.*Preise/s,

@@ -73,7 +73,7 @@ export class Connections {
 
       override end(...[callback]: unknown[]): never {
         endPromptly(this);
-        return super.end(callback as () => void) as never;
+        return super.end().then(callback as (() => void) | undefined) as never;
       }
     };
   }

@@ -39,7 +39,7 @@ export const signalHandlers: Handlers<typeof SIGNAL_OPERATIONS> = {
     return audited(
       context,
       () => context.store.signals.retract(id, reason),
-      (signal) => ['signal.retract', id, { reason }],
+      () => ['signal.retract', id, { reason }],
     );
   },
 };
