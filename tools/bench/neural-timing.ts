@@ -21,9 +21,11 @@ export function updateCount({ train, training }: Member): number {
 }
 
 /** Milliseconds of CPU time for one step in PyTorch and in JAX, and for JAX's compiling. */
-export function timePeers(member: Member): Record<'torch' | 'jax' | 'compile', number> {
+type PeerTimes = Record<'torch' | 'jax' | 'compile', number>;
+
+export function timePeers(member: Member): PeerTimes {
   provide('bench-peers');
-  const [times] = python(new URL('peers/neural.py', import.meta.url), [member], 'bench-peers') as never[];
+  const [times] = python(new URL('peers/neural.py', import.meta.url), [member], 'bench-peers') as PeerTimes[];
   return times;
 }
 

@@ -6,7 +6,7 @@ import { NETWORKS, randomWeights } from '../reference.fixture';
 import { syntheticMember, syntheticSamples, TYPICAL_NETWORKS } from '../synthetic';
 import { trainPopulation, TrainingStopped } from '../train';
 import { compiledEngine, TUNINGS } from './cuda-engine';
-import { CARRIED, inputTypes } from './epoch-program';
+import { CARRIED, inputTypes } from './program-shape';
 import { resizeInputs } from './padded-weights';
 import { partition, programShape } from './partition';
 

@@ -2,9 +2,8 @@ import type { Cohort, PreparedMember, EpochOutcome, EpochPlan, Pause } from '../
 import { computeLayout } from '../layout';
 import { stepCount, type Network } from '../network';
 import { decayRates, thresholdShares, type Examples } from '../objective';
-import { allocateInput } from '../xla/executable';
-import type { Numbers } from '../xla/tensorflow';
-import { CARRIED, inputTypes, type InputName, type ProgramShape } from './epoch-program';
+import { allocateInput, type Numbers } from '../xla/executable';
+import { CARRIED, inputTypes, type InputName, type ProgramShape } from './program-shape';
 import { FeatureTable } from './feature-table';
 import { resizeInputs } from './padded-weights';
 import type { ProgramCache } from './program-cache';

@@ -1,13 +1,15 @@
 import { messageOf, Refusal } from '@leadline/domain';
 import type { Engine } from '../engine';
-import { allocateInput, TensorflowExecutable, type Executable } from '../xla/executable';
+import { allocateInput, type Executable } from '../xla/executable';
 import type { TensorType } from '../xla/stablehlo';
 import { loadTensorflow, type Addon, type Tf } from '../xla/tensorflow';
+import { TensorflowExecutable } from '../xla/tensorflow-executable';
 import { trace } from '../xla/tracer';
 import { CompiledCohort } from './compiled-cohort';
-import { traceEpoch, type ProgramShape } from './epoch-program';
+import { traceEpoch } from './epoch-program';
 import { partition, programShape, type Tuning } from './partition';
 import { ProgramCache } from './program-cache';
+import type { ProgramShape } from './program-shape';
 
 export interface CudaOptions {
   /** Whether to compile for the CPU when there is no GPU, instead of refusing. */

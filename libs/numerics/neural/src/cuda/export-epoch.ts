@@ -1,12 +1,14 @@
 import { Fit } from '../fit';
 import type { Member } from '../network';
+import type { Numbers } from '../xla/executable';
 import type { Program } from '../xla/stablehlo';
-import { loadTensorflow, type Numbers } from '../xla/tensorflow';
+import { loadTensorflow } from '../xla/tensorflow';
 import { CompiledCohort } from './compiled-cohort';
 import { TUNINGS } from './cuda-engine';
-import { CARRIED, inputTypes, traceEpoch, type ProgramShape } from './epoch-program';
+import { traceEpoch } from './epoch-program';
 import { programShape } from './partition';
 import { ProgramCache } from './program-cache';
+import { CARRIED, inputTypes, type ProgramShape } from './program-shape';
 
 export interface ExportedEpoch {
   shape: ProgramShape;

@@ -1,5 +1,5 @@
 import type { Member } from '../network';
-import type { Numbers } from '../xla/tensorflow';
+import type { Numbers } from '../xla/executable';
 
 /** Lays members' features one below the other. An array that several members share takes its rows once. */
 export class FeatureTable {

@@ -1,7 +1,7 @@
 import { computeLayout } from '../layout';
 import { checkMemberFits } from '../memory';
 import { batchSize, listSize, outputCount, stepCount, type Member, type Network } from '../network';
-import type { ProgramShape } from './epoch-program';
+import type { ProgramShape } from './program-shape';
 import { FeatureTable } from './feature-table';
 
 /** How programs are sized for a device. */

@@ -1,5 +1,5 @@
 import type { Executable } from '../xla/executable';
-import type { ProgramShape } from './epoch-program';
+import type { ProgramShape } from './program-shape';
 
 /** Each keeps about 10 MB of compiled code. A search over every topology and depth needs 16. */
 const MOST_PROGRAMS = 24;

@@ -2,12 +2,11 @@ import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { messageOf, Refusal } from '@leadline/domain';
 import type * as core from '@tensorflow/tfjs-core';
+import type { Numbers } from './executable';
 
-/** Only types come from the main install. The library itself is loaded at run time. */
+/** The library is loaded at run time. Users may not have its types, so no public declaration may lead here. */
 export type Tf = typeof core;
 export type Tensor = core.Tensor;
-
-export type Numbers = Float32Array | Int32Array;
 
 /** The part of tfjs-node-gpu's native addon that the engine calls. Tensors and models are known by their handles. */
 export interface Addon {
@@ -23,7 +22,6 @@ export interface Addon {
   /** The names are separated by commas. */
   runSavedModel(model: number, inputs: number[], inputNames: string, outputNames: string): { id: number }[];
   deleteSavedModel(model: number): void;
-  getNumOfSavedModels(): number;
 }
 
 /** Loads tfjs-node-gpu from the folder in `LEADLINE_CUDA_DIR`. */
