@@ -68,6 +68,8 @@ describe("the manual's commands", () => {
       [/\bEVENT\b/, delivery.event],
       [/\bSIGNAL\b/, signal.id],
       [/(?<=release )7 8/, held.slice(0, 2).join(' ')],
+      [/(?<=show )7/, held[0]],
+      [/(?<=undo )8/, held[1]],
       [/(?<=drop )9/, held[2]],
       [/\b41\b/, batch],
     ];

@@ -85,6 +85,24 @@ describe('a withdrawn value', () => {
     expect([await desk.price(31), await desk.price(31, 'B')]).toEqual([priceOn(31), priceOn(31) * 2]);
   });
 
+  it('stays out of a restatement', async () => {
+    const { desk } = await withdrawn();
+    await desk.load(31, true);
+    expect([await desk.price(30), await desk.price(31)]).toEqual([priceOn(30), undefined]);
+    expect(await store.series.ofFeed(desk.feed)).toHaveLength(2);
+  });
+
+  it('keeps out the new periods of a base year that was withdrawn with it', async () => {
+    const desk = newDesk();
+    const rebased = Object.fromEntries([...Array(33).keys()].map((day) => [`A${day}`, priceOn(day) * 0.9]));
+    desk.prices('px', [0, 30]);
+    await desk.load(30);
+    desk.prices('px', [0, 31], rebased);
+    await desk.amend(31, { action: 'withdraw', batch: (await desk.load(31)).loads[0].batch });
+    desk.prices('px', [0, 32], rebased);
+    expect((await desk.load(32)).loads).toEqual([]);
+  });
+
   it('does not return with a routine revision of the value beside it', async () => {
     const { desk, both } = await withdrawn();
     for (const day of [32, 33]) {

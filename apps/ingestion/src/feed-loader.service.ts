@@ -4,6 +4,7 @@ import {
   messageOf,
   Refusal,
   type Amendment,
+  type Feed,
   type FeedReport,
   type RunRequest,
 } from '@leadline/domain';
@@ -21,6 +22,8 @@ import { setWithdrawn, undoReleases } from './withdrawal';
 type IngestRequest = Omit<Extract<RunRequest, { kind: 'ingest' }>, 'kind' | 'feed'>;
 
 const MAX_NOTES = 5;
+/** These give all that they have on every fetch. */
+const WHOLE_SOURCES: Feed['source'][] = ['file', 'http', 'postgres'];
 
 const emptyReport = (feed: string): FeedReport => ({ feed, sources: 0, unchanged: 0, stale: [], ...emptyOutcome() });
 
@@ -33,6 +36,16 @@ function describeOutcome({ error, sources, loads, quarantined }: FeedReport): st
     ...(quarantined.length > 0 ? [`${quarantined.length} quarantined`] : []),
   ];
   return error ?? (news.join(', ') || (sources === 0 ? 'found nothing to read' : 'nothing new'));
+}
+
+/** Adds a warning for whatever the reader left out or noted. */
+async function readSource({ name, feed }: FeedRules, delivery: Delivery, { warnings }: Outcome): Promise<Source> {
+  const { source, hash, modifiedAt, cursor = null } = delivery;
+  const { series, leftOutCount, notes } = await delivery.read();
+  const rows = `${leftOutCount} ${leftOutCount === 1 ? 'row was' : 'rows were'}`;
+  if (leftOutCount > 0) warnings.push(`${source}: ${rows} left out; \`leadline feed test ${name}\` lists them`);
+  warnings.push(...notes.slice(0, MAX_NOTES).map((note) => `${source}: ${note}`));
+  return { source, hash, cursor, modifiedAt, series, isWhole: WHOLE_SOURCES.includes(feed.source) };
 }
 
 @Injectable()
@@ -134,27 +147,16 @@ export class FeedLoaderService {
     });
 
     const report = { ...emptyReport(name), sources: deliveries.length };
-    const withdrawn = await store.feeds.withdrawn(name);
+    // A restatement needs the good values of a withdrawn file too, so there the bad ones are left out one by one.
+    const withdrawn = restate ? new Map<string, never>() : await store.feeds.withdrawn(name);
     // Everything is read before the ledger is locked, so that a slow source holds up no other feed.
     const sources: Source[] = [];
     for (const delivery of deliveries) {
-      const { source, hash, modifiedAt, cursor = null } = delivery;
+      const { source, hash } = delivery;
       const batch = withdrawn.get(hash);
       if (batch !== undefined) report.warnings.push(`${source} was left out: it is batch ${batch}, which is withdrawn`);
       else if (states.get(source)?.hash === hash) report.unchanged++;
-      else {
-        const { series, leftOutCount, notes } = await delivery.read();
-        const isWhole =
-          rules.feed.source === 'file' || rules.feed.source === 'http' || rules.feed.source === 'postgres';
-        sources.push({ source, hash, cursor, modifiedAt, series, isWhole });
-        const rows =
-          leftOutCount > 0
-            ? [
-                `${leftOutCount} ${leftOutCount === 1 ? 'row was' : 'rows were'} left out; \`leadline feed test ${name}\` lists them`,
-              ]
-            : [];
-        report.warnings.push(...[...rows, ...notes.slice(0, MAX_NOTES)].map((note) => `${source}: ${note}`));
-      }
+      else sources.push(await readSource(rules, delivery, report));
     }
     signal.throwIfAborted();
 

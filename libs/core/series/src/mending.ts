@@ -1,7 +1,8 @@
 import type { Day, SourceSeries } from '@leadline/domain';
 import { countUpTo } from './column';
+import { hasNewBase } from './false-step';
 import { filterRows, knownValue, mergeRows, rowInForce, RowWriter, SOURCE, type Rows } from './history';
-import { isSame, valuesInForce, type Values } from './vintages';
+import { isSame, sideBySide, valuesInForce, type Values } from './vintages';
 
 // A source goes on repeating a mistake after it has been mended in the store. These functions edit a delivery so that
 // the mistake does not return, and so that a correction at the source does reach the store.
@@ -42,6 +43,11 @@ export function findRepeats(incoming: SourceSeries, withdrawn: Rows, stored: Row
     else if (isSame(values[place], rows.values[row])) places.push(place);
     else isChanged ||= values[place] !== kept;
   });
+  // New periods are of no use in a base year that has been withdrawn.
+  if (stored && places.length > 0 && !releases) {
+    const { before, after } = sideBySide(valuesInForce(stored), incoming);
+    if (hasNewBase(before, after)) return { places: [...periods.keys()], isCorrected: false };
+  }
   // A source that revises its latest values with each new period has corrected nothing by doing so.
   const newest = stored ? Math.max(...[stored, rows].map((each) => each.periods.at(-1) ?? -Infinity)) : Infinity;
   const isNews = !releases && periods[periods.length - 1] > newest;
