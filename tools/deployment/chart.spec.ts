@@ -55,6 +55,7 @@ const byComponent = (objects) => Object.fromEntries(objects.map((object) => [com
 
 describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks))('the Helm chart', () => {
   let kubernetes: Kubernetes, servers: TlsServers, receiver: Receiver, client: LeadlineClient;
+  let installed, upgraded;
   const pods: Record<string, Pod> = {};
   const leftovers: (Pod | TestWorkspace)[] = [];
 
@@ -106,9 +107,30 @@ describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks
     }
   }
 
+  /** Runs the migrations that a Helm command waits for, and says what the release then holds. */
+  async function release(command: Promise<unknown>) {
+    const [log] = await Promise.all([runMigrations(), command]);
+    const secrets = await kubernetes.list('desk', 'secrets');
+    return {
+      log,
+      components: Object.keys(byComponent(await kubernetes.list('desk', 'deployments'))).sort(),
+      secretKey: secrets.find(({ metadata }) => metadata.name === 'leadline-secret-key').data.key,
+    };
+  }
+
   beforeAll(async () => {
     kubernetes = new Kubernetes();
     [servers, receiver] = await Promise.all([startTlsServers(), startReceiver(), kubernetes.start()]);
+    const { postgres, redis, ca } = servers;
+    const files = {
+      database: `${postgres.url}\n`,
+      redis: `${redis.url}\n`,
+      'ca.crt': readFileSync(ca, 'utf8'),
+      'desk.yaml': shown('# desk.yaml'),
+    };
+    // No pod becomes ready here, so there is nothing to wait for.
+    installed = await release(kubernetes.shell(shown('-f desk.yaml').replace(' --wait', ''), files));
+    upgraded = await release(helm('upgrade', 'desk', FULL));
   });
   afterAll(async () => {
     await Promise.all(leftovers.map((thing) => thing.remove()));
@@ -132,28 +154,11 @@ describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks
     expect(Object.keys(byComponent(deployments)).sort()).toEqual(SERVICES.toSorted());
   });
 
-  it('installs as the manual shows, and upgrades, migrating first each time', async () => {
-    const { postgres, redis, ca } = servers;
-    const files = {
-      database: `${postgres.url}\n`,
-      redis: `${redis.url}\n`,
-      'ca.crt': readFileSync(ca, 'utf8'),
-      'desk.yaml': shown('# desk.yaml'),
-    };
-    // No pod becomes ready here, so there is nothing to wait for.
-    const installing = kubernetes.shell(shown('-f desk.yaml').replace(' --wait', ''), files);
-    const [first] = await Promise.all([runMigrations(), installing]);
-    expect(first).toMatch(/Applied \d+_initial/);
-    expect(Object.keys(byComponent(await kubernetes.list('desk', 'deployments'))).sort()).toEqual(
-      [...SERVICES, 'ann-trainer-cuda'].sort(),
-    );
-    const secretKey = async () =>
-      (await kubernetes.list('desk', 'secrets')).find(({ metadata }) => metadata.name === 'leadline-secret-key').data
-        .key;
-    const made = await secretKey();
-    const [second] = await Promise.all([runMigrations(), helm('upgrade', 'desk', FULL)]);
-    expect([atob(made).length, await secretKey()]).toEqual([48, made]);
-    expect(second).toBe('Up to date.\n');
+  it('installs as the manual shows, and upgrades, migrating first each time', () => {
+    expect(installed.log).toMatch(/Applied \d+_initial/);
+    expect(installed.components).toEqual([...SERVICES, 'ann-trainer-cuda'].sort());
+    expect([atob(installed.secretKey).length, upgraded.secretKey]).toEqual([48, installed.secretKey]);
+    expect(upgraded.log).toBe('Up to date.\n');
   });
 
   it('has only pods that the restricted policy admits', async () => {
@@ -184,7 +189,18 @@ describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks
     expect((await admit('trial', workloads)).match(/created/g)).toHaveLength(8);
   });
 
-  it('gives a signal from the rendered commands and variables, telling KEDA of a queue with no worker', async () => {
+  it.skipIf(lacks(PROMTOOL))(
+    'runs from the rendered commands and variables: a signal, logs, metrics, and an outage',
+    async () => {
+      await expectSignal();
+      await expectLogs();
+      await expectMetrics();
+      await expectSurvival();
+    },
+  );
+
+  /** The trainer starts late, so that KEDA is told of a queue with no worker. */
+  async function expectSignal() {
     await start(...SERVICES.filter((name) => name !== 'ann-trainer'));
     const { key } = await keep(new TestWorkspace(pods.api.env)).json('keys', 'create', '--role', 'operator');
     const url = pods.api.url('http');
@@ -202,7 +218,9 @@ describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks
     };
     await vi.waitUntil(() => depth('ann-trainer'), WAIT);
     expect([await depth('ann-trainer-cuda'), scalers['ann-trainer-cuda'].spec.minReplicaCount]).toEqual([0, 0]);
-    expect((await client.health.queues()).tasks[0]).toMatchObject({ strategy: 'small', worker: null });
+    expect((await client.health.queues()).tasks).toContainEqual(
+      expect.objectContaining({ strategy: 'small', stage: 'ann-trainer', worker: null }),
+    );
     expect((await client.health.checks()).filter(({ status }) => status === 'failed')).toMatchObject([
       { name: 'ann-trainer' },
     ]);
@@ -212,19 +230,22 @@ describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks
     expect(signals).toMatchObject([{ strategy: 'small', asOf: '2022-06-30', type: 'forecast' }]);
     expect(await client.latestSignals('small')).toMatchObject([{ id: signals[0].id }]);
     expect([await depth('ann-trainer'), (await workspace.json('doctor')).ok]).toEqual([0, true]);
-  });
+  }
 
-  it("logs JSON with the run's id in every service", async () => {
+  /** Every service logs JSON with its run's id. Ingestion's run is the load before the signal's. */
+  async function expectLogs() {
+    const [load] = (await client.runPage({ kind: 'ingest' })).runs;
     const [{ lineage }] = await client.latestSignals('small');
     for (const service of SERVICES) {
       const lines = pods[service].log.trim().split('\n');
       expect(lines.map((line) => JSON.parse(line))).toContainEqual(
-        expect.objectContaining({ service, runId: lineage.run }),
+        expect.objectContaining({ service, runId: service === 'ingestion' ? load.id : lineage.run }),
       );
     }
-  });
+  }
 
-  it.skipIf(lacks(PROMTOOL))('serves every metric that the alerts and the dashboard read', async () => {
+  /** Every metric that the alerts and the dashboard read is served. */
+  async function expectMetrics() {
     await vi.waitFor(async () => expect(await metrics('api')).toMatch(/deliveries{.*"retrying"} 1/), WAIT);
     const [api, trainer] = await Promise.all(['api', 'hmm-trainer'].map(metrics));
     expect(api).toContain('leadline_strategy_state{strategy="small",state="current"} 1');
@@ -234,9 +255,10 @@ describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks
     expect(wanted.filter((name) => !new RegExp(`^(# TYPE )?${name}\\b`, 'm').test(api + trainer))).toEqual([]);
     const ours = (api.match(/^(# \w+ )?leadline_.*\n/gm) ?? []).join('');
     execFileSync(PROMTOOL, ['check', 'metrics'], { input: ours });
-  });
+  }
 
-  it('stays alive without its servers, and keeps the API ready without Redis', async () => {
+  /** The pods stay alive without their servers, and the API stays ready without Redis. */
+  async function expectSurvival() {
     const probes = (kind) => Promise.all(['api', 'features'].map((name) => pods[name].probe(kind)));
     await kill(pods.publisher.child);
     expect(pods.publisher.child.exitCode).toBe(0);
@@ -250,5 +272,5 @@ describe.skipIf([program('kube-apiserver'), POSTGRES, REDIS, OPENSSL].some(lacks
     expect(await metrics('api')).toContain('leadline_dependency_up{dependency="database"} 0');
     // A count of zero would scale the trainers down.
     expect((await monitor('api', '/queues')).status).toBe(503);
-  });
+  }
 });
