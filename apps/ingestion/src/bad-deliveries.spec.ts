@@ -43,6 +43,21 @@ describe('a slip', () => {
     expect([await desk.price(0), (await desk.observations('A', 9)).length]).toEqual([undefined, 9]);
   });
 
+  it('in a first history keeps the next instalments waiting with it', async () => {
+    const desk = newDesk();
+    desk.prices('history', [0, 30], { A20: 0 });
+    await desk.load(30);
+    desk.prices('next', [31, 31]);
+    expect((await desk.load(31)).loads).toEqual([]);
+    desk.write('typo', 'date,@A\n2032-11-02,7000\n');
+    await desk.load(32);
+    expect(await desk.held()).toHaveLength(1);
+    desk.prices('history', [0, 30]);
+    desk.prices('typo', [32, 32]);
+    await desk.load(32);
+    expect([(await desk.observations('A', 32)).length, await desk.held()]).toEqual([33, []]);
+  });
+
   it.each([
     ['that the store has seen', true],
     ['that it has not', false],

@@ -15,8 +15,8 @@ import { applySettings, hasNewSettings } from './feed-settings';
 import { Holding } from './holding';
 import type { LoadContext, Source } from './load-context';
 import { judgeAgain } from './release';
-import { leaveOutOverruled, leaveOutWithdrawn, suspectOlderCopy, suspectRenames } from './screening';
-import type { Suspicion } from './screening';
+import { suspectRenames } from './renames';
+import { leaveOutOverruled, leaveOutWithdrawn, suspectOlderCopy, type Suspicion } from './screening';
 
 /** Stores what one fetch of a feed brought, inside one transaction. `present` names its unchanged sources too. */
 export async function storeSources(
@@ -26,11 +26,8 @@ export async function storeSources(
   const { ledger, rules, outcome } = context;
   const { ordered, pieces } = orderInstalments(sources);
   const known = await ledger.seriesOf(rules.name);
-  if (!restate)
-    await applySettings(
-      context,
-      known.filter((series) => hasNewSettings(rules, series)),
-    );
+  const edited = known.filter((series) => hasNewSettings(rules, series));
+  if (!restate) await applySettings(context, edited);
   await judgeAgain(context);
   const renames = await suspectRenames(context, { pieces, sources, present }, restate ? [] : known);
   const holding = await Holding.open(context, await leaveOutWithdrawn(context, pieces));
@@ -39,8 +36,8 @@ export async function storeSources(
   for await (const group of ledger.withStored([...pieces].map(([name, own]) => ({ name, own })))) {
     for (const [{ name, own }, stored] of group) {
       rules.refuseForeign(stored, own[0].origin.source);
-      const left = own.filter(({ series }) => series.periods.length > 0);
-      await load.addSeries(left, stored, stored ? undefined : renames.get(name));
+      const remaining = own.filter(({ series }) => series.periods.length > 0);
+      await load.addSeries(remaining, stored, stored ? undefined : renames.get(name));
     }
   }
   await load.commit();
@@ -60,7 +57,7 @@ class FeedLoad {
   private readonly batches: Map<Source, NewBatch>;
   private readonly writer: BatchWriter;
   /** Sources that were held as one entry. They are all read again next time, so that correcting one is enough. */
-  private readonly heldTogether = new Set<Source>();
+  private readonly heldTogether = new Set<string>();
   /** The ids of the quarantine entries that each source has added. */
   private readonly entries = new Map<Source, number[]>();
 
@@ -105,8 +102,8 @@ class FeedLoad {
       position = ids.get(batch) ?? position;
       if (position > receipt.ledger) await ledger.quarantine.update(this.entries.get(source) ?? [], { position });
     }
-    const read = [...this.batches.keys()].filter((source) => !this.heldTogether.has(source));
-    await ledger.rememberSources(rules.name, read);
+    await ledger.rememberSources(rules.name, [...this.batches.keys()]);
+    await ledger.forgetSources(rules.name, [...this.heldTogether]);
   }
 
   private async addJoined(
@@ -151,7 +148,7 @@ class FeedLoad {
   ): Promise<void> {
     const { origin } = pieces[pieces.length - 1];
     const isTogether = pieces.length > 1 && suspects.length > 0;
-    if (isTogether) for (const piece of pieces) this.heldTogether.add(piece.origin);
+    if (isTogether) for (const piece of pieces) this.heldTogether.add(piece.origin.source);
     const source = isTogether ? `${origin.source} and ${pieces.length - 1} more` : origin.source;
     const added = await this.holding.record({ source, hash: origin.hash }, incoming, suspects, marks);
     if (added.length > 0) this.entries.set(origin, added.concat(this.entries.get(origin) ?? []));

@@ -4,7 +4,6 @@ import {
   messageOf,
   Refusal,
   type Amendment,
-  type Feed,
   type FeedReport,
   type RunRequest,
 } from '@leadline/domain';
@@ -16,14 +15,11 @@ import { Injectable } from '@nestjs/common';
 import { storeSources } from './feed-load';
 import { hasNewSettings, misspeltSettings } from './feed-settings';
 import { emptyOutcome, FeedRules, type LoadContext, type Outcome, type Source } from './load-context';
+import { readHeldBeginnings, readSource } from './read-sources';
 import { hasNewChecks, releaseEntries } from './release';
 import { setWithdrawn, undoReleases } from './withdrawal';
 
 type IngestRequest = Omit<Extract<RunRequest, { kind: 'ingest' }>, 'kind' | 'feed'>;
-
-const MAX_NOTES = 5;
-/** These give all that they have on every fetch. */
-const WHOLE_SOURCES: Feed['source'][] = ['file', 'http', 'postgres'];
 
 const emptyReport = (feed: string): FeedReport => ({ feed, sources: 0, unchanged: 0, stale: [], ...emptyOutcome() });
 
@@ -36,16 +32,6 @@ function describeOutcome({ error, sources, loads, quarantined }: FeedReport): st
     ...(quarantined.length > 0 ? [`${quarantined.length} quarantined`] : []),
   ];
   return error ?? (news.join(', ') || (sources === 0 ? 'found nothing to read' : 'nothing new'));
-}
-
-/** Adds a warning for whatever the reader left out or noted. */
-async function readSource({ name, feed }: FeedRules, delivery: Delivery, { warnings }: Outcome): Promise<Source> {
-  const { source, hash, modifiedAt, cursor = null } = delivery;
-  const { series, leftOutCount, notes } = await delivery.read();
-  const rows = `${leftOutCount} ${leftOutCount === 1 ? 'row was' : 'rows were'}`;
-  if (leftOutCount > 0) warnings.push(`${source}: ${rows} left out; \`leadline feed test ${name}\` lists them`);
-  warnings.push(...notes.slice(0, MAX_NOTES).map((note) => `${source}: ${note}`));
-  return { source, hash, cursor, modifiedAt, series, isWhole: WHOLE_SOURCES.includes(feed.source) };
 }
 
 @Injectable()
@@ -158,9 +144,13 @@ export class FeedLoaderService {
       else if (states.get(source)?.hash === hash) report.unchanged++;
       else sources.push(await readSource(rules, delivery, report));
     }
+    const held = await store.feeds.quarantine.list({ feed: name, status: 'held' });
+    const unchanged = deliveries.filter(
+      ({ source, hash }) => states.get(source)?.hash === hash && !withdrawn.has(hash),
+    );
+    sources.push(...(await readHeldBeginnings(unchanged, sources, held, stored)));
     signal.throwIfAborted();
 
-    const held = await store.feeds.quarantine.list({ feed: name, status: 'held' });
     const isEdited =
       stored.some((each) => hasNewSettings(rules, each)) || held.some((each) => hasNewChecks(rules, each));
     const present = new Set(deliveries.map(({ source }) => source));

@@ -14,8 +14,9 @@ function supersedes({ periods, releases }: SourceSeries, source: string, entry: 
     );
   // No later delivery will cover a date that was mistyped into the future.
   const isAhead = entry.last > vintage + 1;
-  if (isAhead && entry.source === source) return true;
-  return periods[0] <= entry.first && periods[periods.length - 1] >= entry.last;
+  if (isAhead && entry.first > vintage + 1) return entry.source === source;
+  const last = isAhead ? entry.first : entry.last;
+  return periods[0] <= entry.first && periods[periods.length - 1] >= last;
 }
 
 /** One feed's quarantine during a load: it holds what is suspect, and closes the entries that are out of date. */

@@ -64,7 +64,7 @@ async function release(context: LoadContext, entry: HeldEntry, checks?: Checks):
   const batchId = (await writer.commit()).get(batch) ?? null;
   await ledger.quarantine.update([id], { status: 'released', batchId, checks: JSON.stringify(ownChecks) });
   // Its source may hold later vintages that were suspect only beside the one before this.
-  if (incoming.releases) await ledger.forgetSource(feed, source);
+  if (incoming.releases) await ledger.forgetSources(feed, [source]);
   return undefined;
 }
 

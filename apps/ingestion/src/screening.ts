@@ -1,16 +1,14 @@
 import type { SourceSeries } from '@leadline/domain';
 import {
   checkOlderCopy,
-  continuesSeries,
   findRepeats,
   findRevisions,
-  freshUntil,
   wasReplaced,
   withoutPlaces,
   type History,
   type Piece,
 } from '@leadline/series';
-import type { HeldContent, SeriesSettingsRow } from '@leadline/store';
+import type { HeldContent } from '@leadline/store';
 import type { LoadContext, Source } from './load-context';
 
 export type Pieces = Map<string, Piece<Source>[]>;
@@ -91,47 +89,4 @@ export async function suspectOlderCopy(
   const earlier = await ledger.origins.earlierDeliveries(series.name, origin.source);
   const reason = checkOlderCopy(stored, series, earlier?.span);
   return reason === undefined ? undefined : { reason, heldBy: 'olderCopy' };
-}
-
-/**
- * Compares the feed's stored series with those that came. Warns of each that its source no longer holds, and gives the
- * new series that look like one of the absent under another name. `present` is every source that the feed has now.
- */
-export async function suspectRenames(
-  { ledger, rules, outcome }: LoadContext,
-  { pieces, sources, present }: { pieces: Pieces; sources: Source[]; present: Set<string> },
-  known: SeriesSettingsRow[],
-): Promise<Map<string, Suspicion>> {
-  const suspicions = new Map<string, Suspicion>();
-  const settings = new Map(known.map((series) => [series.name, series]));
-  const absentNames = [...settings.keys()].filter((name) => !pieces.has(name));
-  if (absentNames.length === 0 || sources.length === 0) return suspicions;
-  const absent = await ledger.origins.lastSources(absentNames);
-  const changed = new Map(sources.map((source) => [source.source, source]));
-  const dropped = absent.filter(({ source }) => changed.get(source)?.isWhole).map(({ name }) => name);
-  if (dropped.length > 0) outcome.warnings.push(`no longer delivered: ${dropped.join(', ')}`);
-
-  const newcomers = [...pieces].filter(([name]) => !settings.has(name) && rules.checksOf(name).renamed !== false);
-  if (newcomers.length === 0) return suspicions;
-  const newest = newcomers.reduce((day, [, [{ series }]]) => Math.max(day, series.periods[0]), -Infinity);
-  const isGone = ({ source }: { source: string }): boolean =>
-    changed.has(source) || (rules.feed.source === 'file' && !present.has(source));
-  // In a folder of instalments, the old name's files are still there, and a rename swaps names one for one.
-  const awaited = absent.filter(({ name, last }) => freshUntil(settings.get(name) ?? known[0], last) >= newest);
-  const candidates = absent.filter((old) => isGone(old) || awaited.length <= newcomers.length);
-  for await (const group of ledger.withStored(candidates)) {
-    for (const [old, history] of group) {
-      const match = newcomers.find(([name, [{ series }]]) => {
-        if (!history || suspicions.has(name)) return false;
-        const isInstalment =
-          series.periods[0] > history.periods[0] && series.periods[series.periods.length - 1] > old.last;
-        return (isGone(old) || isInstalment) && continuesSeries(series, history);
-      })?.[0];
-      if (match === undefined) continue;
-      const remedy = `If it is, put \`${JSON.stringify(old.name)}: { from: ${JSON.stringify(match)} }\` under \`series\` in feeds/${rules.name}.yaml`;
-      const reason = `renamed: it looks like ${old.name}, which did not come, under a new name. ${remedy}`;
-      suspicions.set(match, { reason, heldBy: 'renamed' });
-    }
-  }
-  return suspicions;
 }

@@ -38,7 +38,7 @@ export async function setWithdrawn(
   for (const entry of await ledger.quarantine.releasedIn(id)) {
     await ledger.quarantine.update([entry.id], { status: isWithdrawn ? 'held' : 'released' });
     // What the source brought after the release is judged again beside the history without it.
-    await ledger.forgetSource(feed, entry.source);
+    await ledger.forgetSources(feed, [entry.source]);
   }
   if (survivors > 0)
     outcome.warnings.push(

@@ -1,15 +1,16 @@
 import { formatDay, type Day, type SourceSeries } from '@leadline/domain';
+import { countUpTo } from './column';
 import { hasNewBase } from './false-step';
 import { knownValue, rowInForce, type History, type Rows } from './history';
 import { freshUntil } from './summary';
-import { latestValues, sideBySide, valuesInForce } from './vintages';
+import { sideBySide, valuesInForce, type Values } from './vintages';
 
 // These checks need to know where a delivery came from, and so they run before those of `checks.ts`.
 
 /** A history this short is still being set up, and its file may well be rewritten. */
 const FEWEST_PERIODS = 5;
 /** A renamed series repeats the old one's latest values this closely, or else takes up within this step of its last. */
-const RENAMED = { values: 5, tolerance: 0.005, step: 0.15 };
+const RENAMED = { values: 5, misses: 1, tolerance: 0.005, step: 0.15 };
 
 /** The places at which a delivery without vintage dates changes a value that is in force. */
 export function findRevisions(stored: Rows, { periods, values, releases }: SourceSeries): number[] {
@@ -52,21 +53,27 @@ export function checkOlderCopy(
   return `olderCopy: it ends on ${formatDay(last)}, though the series runs to ${formatDay(newest)}, and it ${changes} from ${formatDay(periods[revised[0]])} on`;
 }
 
-/** Whether a new series looks like the stored one under another name. */
-export function continuesSeries(incoming: SourceSeries, old: History): boolean {
-  if (incoming.frequency !== old.frequency) return false;
-  const isNear = (a: number, b: number, tolerance: number): boolean => Math.abs(a - b) <= Math.abs(b) * tolerance;
-  const [had, has] = [valuesInForce(old), latestValues(incoming)];
-  const { before, after } = sideBySide(had, has);
-  const shared = [...before.keys()].filter((cell) => !Number.isNaN(before[cell] + after[cell])).slice(-RENAMED.values);
-  if (shared.length === 0) {
-    const last = had.periods.length - 1;
-    const takesUp = has.periods[0] > had.periods[last] && has.periods[0] <= freshUntil(old, had.periods[last]);
-    return takesUp && isNear(has.values[0], had.values[last], RENAMED.step);
-  }
-  // Two series of zeros and ones agree on most periods without being one series.
-  if (has.values.length > 2 && new Set(has.values).size <= 2)
-    return before.every((value, cell) => value === after[cell] || Number.isNaN(value));
-  const matches = shared.filter((cell) => isNear(after[cell], before[cell], RENAMED.tolerance)).length;
-  return matches * 3 > shared.length * 2;
+const isNear = (a: number, b: number, tolerance: number): boolean => Math.abs(a - b) <= Math.abs(b) * tolerance;
+
+/** Gives the test of whether a new series' values look like this stored one under another name. */
+export function createRenameTest(old: History): (incoming: Values) => boolean {
+  const had = valuesInForce(old);
+  const last = had.periods.length - 1;
+  // Two series of zeros and ones agree on their latest values without being one series.
+  const isFlag = new Set(had.values).size <= 2;
+  const [most, allowedMisses] = isFlag ? [Infinity, 0] : [RENAMED.values, RENAMED.misses];
+
+  return ({ periods, values }) => {
+    if (periods[0] > had.periods[last])
+      return periods[0] <= freshUntil(old, had.periods[last]) && isNear(values[0], had.values[last], RENAMED.step);
+    let [matches, misses] = [0, 0];
+    for (let cell = countUpTo(had.periods, periods[periods.length - 1]) - 1; had.periods[cell] >= periods[0]; cell--) {
+      const place = countUpTo(periods, had.periods[cell]) - 1;
+      if (periods[place] !== had.periods[cell]) continue;
+      if (isNear(values[place], had.values[cell], RENAMED.tolerance)) matches++;
+      else misses++;
+      if (misses > allowedMisses || matches + misses === most) break;
+    }
+    return misses <= allowedMisses && matches > misses * 2;
+  };
 }

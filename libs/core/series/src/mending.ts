@@ -35,14 +35,14 @@ export function findRepeats(incoming: SourceSeries, withdrawn: Rows, stored: Row
   const rows = releases ? filterRows(withdrawn, (row) => withdrawn.bases[row] === SOURCE) : valuesInForce(withdrawn);
   const places: number[] = [];
   let isChanged = false;
-  rows.periods.forEach((period, row) => {
+  for (const [row, period] of rows.periods.entries()) {
     const kept = stored ? knownValue(stored, period, releases ? rows.releases[row] : Infinity) : NaN;
-    if (isSame(kept, rows.values[row])) return;
+    if (isSame(kept, rows.values[row])) continue;
     const place = findPlace(incoming, period, rows.releases[row]);
     if (place < 0) isChanged ||= !releases && period > periods[0];
     else if (isSame(values[place], rows.values[row])) places.push(place);
     else isChanged ||= values[place] !== kept;
-  });
+  }
   // New periods are of no use in a base year that has been withdrawn.
   if (stored && places.length > 0 && !releases) {
     const { before, after } = sideBySide(valuesInForce(stored), incoming);

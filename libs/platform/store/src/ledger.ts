@@ -174,8 +174,11 @@ export class LedgerWriter {
       on conflict (feed, source) do update set hash = excluded.hash, cursor = excluded.cursor`;
   }
 
-  async forgetSource(feed: string, source: string): Promise<void> {
-    await this.transaction.sourceState.deleteMany({ where: { feed, source } });
+  /** Makes the next load read these sources, whether or not they have changed. */
+  async forgetSources(feed: string, sources: string[]): Promise<void> {
+    if (sources.length === 0) return;
+    await this.transaction
+      .$executeRaw`delete from source_state where feed = ${feed} and source = any(${sources}::text[])`;
   }
 
   private async read(series: Series[], position: number): Promise<Map<string, StoredSeries>> {

@@ -18,6 +18,11 @@ export interface ValueOrigin {
   source: string;
 }
 
+interface LastSource {
+  source: string;
+  last: Day;
+}
+
 /** Says which source brought what. A load asks only when a delivery is at odds with the store. */
 export class OriginsRepository {
   constructor(private readonly connection: Connection) {}
@@ -54,13 +59,18 @@ export class OriginsRepository {
       order by batch_id`;
   }
 
-  /** For each of these series, the source that last held it, and its newest period. */
-  lastSources(names: string[]): Promise<{ name: string; source: string; last: Day }[]> {
-    return this.connection.$queryRaw`
+  /** Adds to each of these series the source that last held it, and its newest period. */
+  async lastSources<Series extends { name: string }>(series: Series[]): Promise<(Series & LastSource)[]> {
+    const found = await this.connection.$queryRaw<(LastSource & { name: string })[]>`
       select name, source, last - date '1970-01-01' as last from series, lateral (
         select source from load join batch on batch.id = batch_id
         where series_id = series.id and delivered is not null order by batch_id desc limit 1
       ) latest
-      where name = any(${names}::text[]) order by name`;
+      where name = any(${series.map(({ name }) => name)}::text[])`;
+    const byName = new Map(found.map((row) => [row.name, row]));
+    return series.flatMap((each) => {
+      const row = byName.get(each.name);
+      return row ? { ...each, ...row } : [];
+    });
   }
 }
