@@ -6,7 +6,7 @@ import typescript from 'typescript-eslint';
 const tests = ['**/*.spec.ts', '**/*.fixture.ts'];
 
 /** Each layer may import itself and the layers before it. */
-const layers = ['layer:domain', 'layer:numeric', 'layer:io'];
+const layers = ['layer:domain', 'layer:numeric', 'layer:io', 'layer:desk'];
 const depConstraints = [
   ...layers.map((sourceTag, index) => ({ sourceTag, onlyDependOnLibsWithTags: layers.slice(0, index + 1) })),
   { sourceTag: 'layer:service', onlyDependOnLibsWithTags: [...layers, 'layer:peeking'] },

@@ -85,6 +85,15 @@ describe("the manual's commands", () => {
   });
 });
 
+it('names only source files and folders that exist', () => {
+  const missing = globSync(['*.md', 'docs/**/*.md'], { cwd: ROOT }).flatMap((page) =>
+    [...pageOf(page).matchAll(/`((?:apps|libs|tools|infra)\/[\w./-]+)`/g)]
+      .filter(([, path]) => !existsSync(join(ROOT, path)))
+      .map(([, path]) => `${page}: ${path}`),
+  );
+  expect(missing).toEqual([]);
+});
+
 it('links only to pages and headings that exist', () => {
   const anchorsOf = (path: string) =>
     [...pageOf(path).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
