@@ -14,7 +14,9 @@ describe('the demo', () => {
     expect(stderr).not.toContain('Warning');
     expect(stderr).toMatch(/clock is set to 2022-1\d-\d\d/);
     expect(signals.map(({ strategy, type, simulated }) => [strategy, type, simulated])).toEqual([
+      ['book', 'holdings', true],
       ['capesize-ffa', 'position', true],
+      ['ffa-trend', 'holdings', true],
       ['freight-demand', 'regime', false],
       ['gdp-allocation', 'allocation', true],
       ['gdp-nowcast', 'forecast', false],
@@ -27,9 +29,9 @@ describe('the demo', () => {
       'freight-supply',
     ]);
     expect(skipped[1].reason).toMatch(/waiting for data: IPMANSICS, HTRUCKSSAAR.*FRED_API_KEY/);
-    expect(Object.values<number>(signals[2].weights).reduce((sum, weight) => sum + weight)).toBeCloseTo(1, 12);
-    expect(Object.values(signals[4].ranks).sort()).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9]);
-    expect(signals[4].summary).toMatch(/^SIMULATED/);
+    expect(Object.values<number>(signals[4].weights).reduce((sum, weight) => sum + weight)).toBeCloseTo(1, 12);
+    expect(Object.values(signals[6].ranks).sort()).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    expect(signals[6].summary).toMatch(/^SIMULATED/);
   }, 300_000);
 });
 

@@ -12,7 +12,7 @@ prices = pd.DataFrame(np.array(job["prices"]).T)
 
 
 def backtest() -> pd.Series:
-    weights = np.sign(prices / prices.shift(job["lookback"]) - 1) / prices.shape[1]
+    weights = np.sign(prices / prices.shift(job["lookback"]) - 1) * job["weight"]
     # A decision fills at the next close. Sales go first, so that no purchase is cut short for want of cash.
     portfolio = vbt.Portfolio.from_orders(
         prices,

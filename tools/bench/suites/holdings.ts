@@ -45,7 +45,7 @@ function evaluateAndSimulate(prices: number[][]): number {
 const suite: Suite = async () => {
   provide('vectorbt');
   const prices = randomWalks();
-  const job = { prices, lookback: LOOKBACK, costBasisPoints: COST, repeats: 5 };
+  const job = { prices, lookback: LOOKBACK, weight: 1 / ASSETS, costBasisPoints: COST, repeats: 5 };
   const peer = python(new URL('../peers/momentum.py', import.meta.url), job, 'vectorbt') as {
     wealth: number[];
     milliseconds: number;

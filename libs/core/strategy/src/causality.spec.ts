@@ -50,6 +50,11 @@ network:
   seeds: 1
 search: { network: [{ inputs: combinations }] }
 signal: { type: position }`,
+  holdings: `
+decide: { every: week, from: 2001-01-01 }
+instruments: { cape: { type: ffa, spot: CS_SPOT, contract: quarter+1, quotes: [null, CS_FFA_1Q] } }
+assets: [STOCKS, cape, NEWCOMER]
+signal: { type: holdings, from: 'sign(returns(asset, 20))', volatilityTarget: 0.1, band: 0.02 }`,
   ranking: `
 decide: { every: day, from: 2001-01-01 }
 refit: { every: year }
@@ -79,7 +84,7 @@ describe.each(Object.entries(STRATEGIES))('a %s strategy', (_, yaml) => {
   const setupFor = (histories: History[]) => ({
     strategy,
     assets: Array.isArray(strategy.assets)
-      ? strategy.assets.filter((asset) => histories.some(({ name }) => name === asset))
+      ? strategy.assets.filter((asset) => asset === 'cape' || histories.some(({ name }) => name === asset))
       : [],
   });
   const walk = (histories: History[], to: number) => walkOf(setupFor(histories), byNameOf(histories), to);

@@ -23,9 +23,9 @@ function describeOrder(leg: Leg): string {
   return `${action} ${countLots(change)} of ${nameLeg(leg)} ${quoteLeg(leg)} to be ${result}`;
 }
 
-function listSome(items: string[], noun: string): string {
+function listSome(items: string[]): string {
   const more = items.length - ORDERS_SHOWN;
-  return [...items.slice(0, ORDERS_SHOWN), ...(more > 0 ? [`${more} more ${noun}`] : [])].join('; ');
+  return [...items.slice(0, ORDERS_SHOWN), ...(more > 0 ? [`and ${more} more`] : [])].join('; ');
 }
 
 const sizeOf = (leg: Leg): number => Math.abs((leg.change || leg.lots) * leg.lotSize * leg.price);
@@ -43,17 +43,17 @@ export function describeHoldings({
     .filter(([, weight]) => weight !== 0)
     .sort(([, a], [, b]) => Math.abs(b) - Math.abs(a))
     .map(([asset, weight]) => `${sideOf(weight)} ${formatPercent(Math.abs(weight))} ${asset}`);
-  const detail = listSome(exposures, 'assets') || 'no position';
+  const detail = listSome(exposures) || 'no position';
   const rolls = [...new Set(held.flatMap(({ rollOn }) => rollOn ?? []))].sort();
   const notes = `(for a capital of ${formatAmount(capital)}${rolls.length > 0 ? `; roll on ${rolls.join(' and ')}` : ''})`;
   if (orders.length === 0)
     return {
       headline: 'hold',
       detail,
-      advice: `Hold ${listSome(held.map(describeOrder), 'legs') || 'no position'} ${notes}`,
+      advice: `Hold ${listSome(held.map(describeOrder)) || 'no position'} ${notes}`,
     };
   const [{ action }] = orders;
-  const text = listSome(orders.map(describeOrder), 'orders');
+  const text = listSome(orders.map(describeOrder));
   return {
     headline: orders.every((order) => order.action === action) ? action : 'rebalance',
     detail,

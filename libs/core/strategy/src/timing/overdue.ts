@@ -44,9 +44,20 @@ export function judgeInputs(
   const reasons = inputs
     .filter(({ series, overdue }) => overdue && (!optional.includes(series) || traded.includes(series)))
     .map(({ series, period, ageDays }) => `${series} is overdue: its last value is for ${period}, ${ageDays} days old`);
+  if (reasons.length === 0) reasons.push(...findOldLegs(decision, baltic.map((name) => histories.get(name)?.lag ?? 0)));
   if (reasons.length === 0) return { inputs, tradable: true };
   const more = reasons.length > REASONS_SHOWN ? [`and ${reasons.length - REASONS_SHOWN} more inputs are overdue`] : [];
   return { inputs, tradable: false, untradableReason: [...reasons.slice(0, REASONS_SHOWN), ...more].join('; ') };
+}
+
+/** An instrument may be spliced from series that are each optional, so its own price is judged too. */
+function findOldLegs(decision: Decision, lags: number[]): string[] {
+  if (decision.type !== 'holdings' || lags.length === 0) return [];
+  const lastDue = parseDay(decision.asOf) - Math.max(...lags);
+  return decision.legs
+    .filter(({ contract, lots, change }) => contract !== null && (lots !== 0 || change !== 0))
+    .filter(({ priceDate }) => lacksDays(parseDay(priceDate), lastDue, isIndexDay))
+    .map(({ asset, priceDate }) => `${asset} is overdue: its last price is for ${priceDate}`);
 }
 
 /** The series that follow the Baltic Exchange's calendar: those of FFA instruments, and of a settlement target. */

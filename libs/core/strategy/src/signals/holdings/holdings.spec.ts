@@ -1,9 +1,10 @@
-import { formatDay, parseDay } from '@leadline/domain';
+import { formatDay, parseDay, seededRandom } from '@leadline/domain';
 import { describe, expect, it } from 'vitest';
+import { datesBetween } from '../../schedule';
 import { desk, round, table } from '../../trading/desk.fixture';
 import { tradingExhibits } from '../../trading/exhibits';
 import { computeWealth } from '../../trading/wealth';
-import { historyOf, seriesOf } from '../../walk.fixture';
+import { backtest, historyOf, seriesOf } from '../../walk.fixture';
 
 const holdings = (signal = '', rest = '', assets = '[A, B]') => `
 decide: { every: day, from: 2020-01-01 }
@@ -72,6 +73,22 @@ describe('holdings', () => {
       '2020-12-30 A order 10 110 0',
       '2020-12-31 A order -10 121 0',
     ]);
+  });
+
+  it("match vectorbt's wealth", async () => {
+    const random = seededRandom(1);
+    const days = datesBetween('day', parseDay('2020-01-01'), parseDay('2021-01-01')).slice(0, 250);
+    const assets = ['A', 'B', 'C', 'D', 'E'];
+    const walks = assets.map((name) => {
+      let price = 100;
+      return historyOf(seriesOf(name, 'daily', days, days.map(() => (price *= 1 + random.normal() / 50))));
+    });
+    const yaml = holdings("from: 'sign(returns(asset, 20)) * 0.15', costBasisPoints: 25", '', `[${assets}]`);
+    const { daily } = (await backtest(yaml, walks, formatDay(days[249]), assets)).exhibits;
+    // From tools/bench/peers/momentum.py with vectorbt 0.28.2, on every fiftieth day. The benchmark compares every day.
+    const theirs = [0.9187366992411369, 0.9094531871662918, 0.9102414166822165, 0.8633086609210351, 0.7802627078135385];
+    const ours = [49, 99, 149, 199, 249].map((row) => daily.find(({ date }) => date === formatDay(days[row]))!.wealth);
+    expect(ours).toEqual(theirs.map((wealth) => expect.closeTo(wealth, 10)));
   });
 
   it('are cut to each limit', async () => {
@@ -146,6 +163,15 @@ describe('a book', () => {
       { asset: 'A', lots: 4, price: 100, priceDate: '2020-12-29' },
       { asset: 'B', lots: 8, price: 50, priceDate: '2020-12-29' },
     ]);
+  });
+
+  it('orders nothing while it is inside its band and its strategies decide nothing new', async () => {
+    const first = await inner({ '2020-12-28': [1, 0], '2021-01-01': [0.5, 0] });
+    const wealth = [historyOf(seriesOf('first.wealth', 'daily', first.periods, first.values))];
+    const yaml = holdings('band: 0.2', '', '[first.wealth]').replace('1000', '110000');
+    const said = { '2020-12-29': [0.5], '2020-12-31': [0.5], '2021-01-01': [0.5] };
+    const { decisions } = await desk(yaml, wealth, said, new Map([['first', first]]));
+    expect(decisions.map(({ legs: [{ action, lots }] }) => `${action} ${lots}`)).toEqual(['buy 550', 'hold 550', 'sell 262']);
   });
 
   it('sees a wealth that a later revision of a price leaves as it was', async () => {

@@ -1,6 +1,7 @@
 import { describeDecision, parseDay } from '@leadline/domain';
 import { isIndexDay } from '@leadline/series';
 import { describe, expect, it } from 'vitest';
+import { judgeInputs } from '../../timing/overdue';
 import { desk, round, table } from '../../trading/desk.fixture';
 import { historyOf, seriesOf } from '../../walk.fixture';
 
@@ -115,6 +116,16 @@ signal: { type: holdings, capital: 1840000, costBasisPoints: 0, costPerLot: 50 }
       { asset: 'panamax', contract: '2023-Q3', lots: -2, price: 10_000, priceDate: '2023-05-08' },
     ]);
     expect(Object.values(score().profits)).toEqual([-150, 92 * (2000 - 2 * 500)]);
+  });
+
+  it('is not tradable on an old price, though all its quotes are optional', async () => {
+    const yaml = `${holding('month+0', '[M0]')}\noptional: [M0, SPOT]`;
+    const quotes = table('M0\n2023-05-05 10000');
+    const { data, decisions } = await desk(yaml, quotes, { '2023-05-09': [1], '2023-05-10': [1] });
+    expect(decisions.map((decision) => judgeInputs(data.setup, data.histories, decision).untradableReason)).toEqual([
+      undefined,
+      'ffa is overdue: its last price is for 2023-05-05',
+    ]);
   });
 
   it('words its orders: buy, hold, roll and sell', async () => {

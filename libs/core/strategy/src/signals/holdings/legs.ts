@@ -12,13 +12,10 @@ type Position = Stake & { lots: number };
 export function listLegs(capital: number, data: PointInTimeData, dates: Day[], holdings: Holding[]): Leg[][] {
   const { assets } = data.setup;
   const skipped = Math.max(0, dates.length - Math.max(2, Math.floor(MOST_LEGS / assets.length)));
-  const stakes = listStakes(data, dates.slice(skipped), (_, __, at) => holdings[skipped + at].weights);
-  const isBook = assets.some((asset) => asset.endsWith('.wealth'));
+  const stakes = listStakes(data, dates.slice(skipped), (_, __, at) => holdings[skipped + at]);
   let held = new Map<string, Position[]>();
-  const legs = stakes.map((today, at) => {
-    // A book's band holds its strategies' weights still, and not what they do with them.
-    const kept = new Set(isBook ? [] : holdings[skipped + at].kept.map((asset) => assets[asset]));
-    const netted = [...net(today)].map(([series, own]) => order(own, held.get(series) ?? [], capital, kept));
+  const legs = stakes.map((today) => {
+    const netted = [...net(today)].map(([series, own]) => order(own, held.get(series) ?? [], capital));
     held = new Map(netted.map(({ positions }) => [positions[0].series, positions]));
     return netted.flatMap(({ orders }) => orders);
   });
@@ -33,7 +30,9 @@ function net(stakes: Stake[]): Map<string, Stake[]> {
     const others = bySeries.get(stake.series) ?? [];
     const same = others.find(({ contract }) => contract === stake.contract);
     const newest = same && same.priceDate >= stake.priceDate ? same : stake;
-    const sum = { ...newest, asset: (same ?? stake).asset, weight: stake.weight + (same?.weight ?? 0) };
+    const sum = same
+      ? { ...newest, asset: same.asset, weight: stake.weight + same.weight, isKept: stake.isKept && same.isKept }
+      : stake;
     bySeries.set(stake.series, [...others.filter((other) => other !== same), sum]);
   }
   return bySeries;
@@ -44,14 +43,13 @@ function order(
   stakes: Stake[],
   before: Position[],
   capital: number,
-  kept: ReadonlySet<string>,
 ): { positions: Position[]; orders: Leg[] } {
   const leaving = before.filter((old) => old.lots !== 0 && !stakes.some(({ contract }) => contract === old.contract));
   const orders: Leg[] = [];
   const positions = stakes.map((stake) => {
     const { asset, contract, price, priceDate, rollOn, lotSize, weight } = stake;
     const same = before.find((old) => old.contract === contract);
-    const lots = same && kept.has(asset) ? same.lots : roundLots((weight * capital) / (price * lotSize));
+    const lots = same && stake.isKept ? same.lots : roundLots((weight * capital) / (price * lotSize));
     const rolled = same ? undefined : leaving.shift();
     const change = lots - ((same ?? rolled)?.lots ?? 0);
     const action = rolled && rolled.lots * lots > 0 ? 'roll' : change > 0 ? 'buy' : change < 0 ? 'sell' : 'hold';

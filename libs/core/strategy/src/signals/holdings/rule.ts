@@ -35,8 +35,12 @@ export function decideHoldings(
   // Copies of one object share their layout, which makes thousands of wide ones several times quicker to fill.
   const blank = Object.fromEntries(assets.map((asset) => [asset, 0.5]));
   return holdings.map(({ weights, kept }, at) => {
-    const byAsset = { ...blank };
-    for (let asset = 0; asset < assets.length; asset++) byAsset[assets[asset]] = weights[asset];
+    // An asset with no value is left out, so that one which is listed later changes no earlier decision.
+    const { names } = predictions[at];
+    const named = names.length === assets.length ? undefined : new Set(names);
+    const byAsset = named ? {} : { ...blank };
+    for (let asset = 0; asset < assets.length; asset++)
+      if (!named || named.has(assets[asset])) byAsset[assets[asset]] = weights[asset];
     return {
       ...asOfAndPeriod(predictions[at]),
       type: 'holdings',

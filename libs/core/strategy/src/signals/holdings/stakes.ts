@@ -7,6 +7,7 @@ import { driftWeights, growthBetween, lastKnownCell, mapPrices, type Prices } fr
 import { DEFAULT_CAPITAL } from '../../trading/schema';
 import { decisionDays } from '../decisions';
 import { listPortfolios } from '../ranking/portfolio';
+import type { Holding } from './sizing';
 
 /** A share of capital in something that a trader can buy. */
 export interface Stake {
@@ -19,29 +20,35 @@ export interface Stake {
   priceDate: string;
   rollOn?: string;
   weight: number;
+  /** Nothing has been decided since the date before that would trade it. */
+  isKept: boolean;
 }
 
-type WeightsOn = (prices: Prices[], date: Day, at: number) => Float64Array;
+type HoldingOn = (prices: Prices[], date: Day, at: number) => Holding;
 
 /** A stake in each asset on each date. The wealth of another strategy is replaced by what that strategy holds. */
-export function listStakes(data: PointInTimeData, dates: Day[], weightsOn: WeightsOn): Stake[][] {
+export function listStakes(data: PointInTimeData, dates: Day[], holdingOn: HoldingOn): Stake[][] {
   const inner = data.setup.assets.map((asset) => lookThrough(data, asset, dates));
   return mapPrices(data, dates, (prices, date, at) => {
-    const weights = weightsOn(prices, date, at);
-    return data.setup.assets.flatMap(
-      (asset, place) =>
-        inner[place]?.[at].map((stake) => ({ ...stake, weight: stake.weight * weights[place] })) ??
-        quoteStake(data, asset, prices[place], date, weights[place]),
+    const { weights, kept } = holdingOn(prices, date, at);
+    const keptPlaces = new Set(kept);
+    return data.setup.assets.flatMap((asset, place) =>
+      (inner[place]?.[at] ?? quoteStake(data, asset, prices[place], date)).map((stake) => ({
+        ...stake,
+        weight: stake.weight * weights[place],
+        isKept: stake.isKept && keptPlaces.has(place),
+      })),
     );
   });
 }
 
-function quoteStake(data: PointInTimeData, asset: string, prices: Prices, date: Day, weight: number): Stake[] {
+/** The whole of the capital in one asset. */
+function quoteStake(data: PointInTimeData, asset: string, prices: Prices, date: Day): Stake[] {
   const { quotes, contract } = prices;
   const cell = lastKnownCell(quotes, date);
   if (cell < 0) return [];
   const day = quotes.periods[cell];
-  const stake = { asset, series: asset, price: quotes.values[cell], priceDate: formatDay(day), weight };
+  const stake = { asset, series: asset, price: quotes.values[cell], priceDate: formatDay(day), weight: 1, isKept: true };
   if (!contract) return [{ ...stake, contract: null, lotSize: 1 }];
   const period = quotedPeriod(day, contract);
   const series = data.compiled.instruments.get(asset)?.quotes[contract.ahead] ?? asset;
@@ -63,11 +70,15 @@ function lookThrough(reader: PointInTimeData, asset: string, dates: Day[]): Stak
   }
   const portfolios = listWeights(data, decisions);
   const decidedOn = decisionDays(portfolios.map(({ decision }) => decision));
-  return listStakes(data, dates, (prices, date) => {
+  return listStakes(data, dates, (prices, date, at) => {
     const standing = countUpTo(decidedOn, date) - 1;
-    if (standing < 0) return new Float64Array(prices.length);
+    if (standing < 0) return { weights: new Float64Array(prices.length), kept: [...prices.keys()] };
+    const since = portfolios.slice(countUpTo(decidedOn, dates[at - 1] ?? date), standing + 1);
+    const kept = [...prices.keys()].filter((place) =>
+      since.every(({ decision }) => 'withinBand' in decision && decision.withinBand?.includes(data.setup.assets[place])),
+    );
     const growth = Float64Array.from(prices, (each) => growthBetween(each, decidedOn[standing], date));
-    return driftWeights(Float64Array.from(portfolios[standing].weights), growth);
+    return { weights: driftWeights(Float64Array.from(portfolios[standing].weights), growth), kept };
   });
 }
 
@@ -87,5 +98,5 @@ function positionStakes({ setup, compiled }: PointInTimeData, decision?: Decisio
   const { tenor } = parseContract(target.contract);
   const lotSize = contractDays(periodIndex(parseDay(decision.period), tenor), tenor);
   const weight = ({ long: 1, flat: 0, short: -1 }[side] * price * lotSize) / (signal.capital ?? DEFAULT_CAPITAL);
-  return [{ asset: target.price, series: target.price, contract, lotSize, price, priceDate, weight }];
+  return [{ asset: target.price, series: target.price, contract, lotSize, price, priceDate, weight, isKept: false }];
 }
