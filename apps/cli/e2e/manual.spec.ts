@@ -7,7 +7,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 
 const PAGES = [
   'README.md',
-  ...'api dashboard feeds files point-in-time record regime-models research signals studies webhooks'
+  ...'api dashboard feeds files point-in-time record regime-models research signals studies trading webhooks'
     .split(' ')
     .map((name) => `docs/${name}.md`),
 ];

@@ -44,7 +44,13 @@ export function judgeInputs(
   const reasons = inputs
     .filter(({ series, overdue }) => overdue && (!optional.includes(series) || traded.includes(series)))
     .map(({ series, period, ageDays }) => `${series} is overdue: its last value is for ${period}, ${ageDays} days old`);
-  if (reasons.length === 0) reasons.push(...findOldLegs(decision, baltic.map((name) => histories.get(name)?.lag ?? 0)));
+  if (reasons.length === 0)
+    reasons.push(
+      ...findOldLegs(
+        decision,
+        baltic.map((name) => histories.get(name)?.lag ?? 0),
+      ),
+    );
   if (reasons.length === 0) return { inputs, tradable: true };
   const more = reasons.length > REASONS_SHOWN ? [`and ${reasons.length - REASONS_SHOWN} more inputs are overdue`] : [];
   return { inputs, tradable: false, untradableReason: [...reasons.slice(0, REASONS_SHOWN), ...more].join('; ') };

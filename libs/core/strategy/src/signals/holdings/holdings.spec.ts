@@ -81,7 +81,14 @@ describe('holdings', () => {
     const assets = ['A', 'B', 'C', 'D', 'E'];
     const walks = assets.map((name) => {
       let price = 100;
-      return historyOf(seriesOf(name, 'daily', days, days.map(() => (price *= 1 + random.normal() / 50))));
+      return historyOf(
+        seriesOf(
+          name,
+          'daily',
+          days,
+          days.map(() => (price *= 1 + random.normal() / 50)),
+        ),
+      );
     });
     const yaml = holdings("from: 'sign(returns(asset, 20)) * 0.15', costBasisPoints: 25", '', `[${assets}]`);
     const { daily } = (await backtest(yaml, walks, formatDay(days[249]), assets)).exhibits;
@@ -171,7 +178,11 @@ describe('a book', () => {
     const yaml = holdings('band: 0.2', '', '[first.wealth]').replace('1000', '110000');
     const said = { '2020-12-29': [0.5], '2020-12-31': [0.5], '2021-01-01': [0.5] };
     const { decisions } = await desk(yaml, wealth, said, new Map([['first', first]]));
-    expect(decisions.map(({ legs: [{ action, lots }] }) => `${action} ${lots}`)).toEqual(['buy 550', 'hold 550', 'sell 262']);
+    expect(decisions.map(({ legs: [{ action, lots }] }) => `${action} ${lots}`)).toEqual([
+      'buy 550',
+      'hold 550',
+      'sell 262',
+    ]);
   });
 
   it('sees a wealth that a later revision of a price leaves as it was', async () => {

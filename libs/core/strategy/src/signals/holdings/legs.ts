@@ -39,11 +39,7 @@ function net(stakes: Stake[]): Map<string, Stake[]> {
 }
 
 /** The orders for one series. A contract that was held and is no longer quoted there is rolled, or else closed. */
-function order(
-  stakes: Stake[],
-  before: Position[],
-  capital: number,
-): { positions: Position[]; orders: Leg[] } {
+function order(stakes: Stake[], before: Position[], capital: number): { positions: Position[]; orders: Leg[] } {
   const leaving = before.filter((old) => old.lots !== 0 && !stakes.some(({ contract }) => contract === old.contract));
   const orders: Leg[] = [];
   const positions = stakes.map((stake) => {

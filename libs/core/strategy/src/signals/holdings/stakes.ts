@@ -48,7 +48,14 @@ function quoteStake(data: PointInTimeData, asset: string, prices: Prices, date: 
   const cell = lastKnownCell(quotes, date);
   if (cell < 0) return [];
   const day = quotes.periods[cell];
-  const stake = { asset, series: asset, price: quotes.values[cell], priceDate: formatDay(day), weight: 1, isKept: true };
+  const stake = {
+    asset,
+    series: asset,
+    price: quotes.values[cell],
+    priceDate: formatDay(day),
+    weight: 1,
+    isKept: true,
+  };
   if (!contract) return [{ ...stake, contract: null, lotSize: 1 }];
   const period = quotedPeriod(day, contract);
   const series = data.compiled.instruments.get(asset)?.quotes[contract.ahead] ?? asset;
@@ -75,7 +82,9 @@ function lookThrough(reader: PointInTimeData, asset: string, dates: Day[]): Stak
     if (standing < 0) return { weights: new Float64Array(prices.length), kept: [...prices.keys()] };
     const since = portfolios.slice(countUpTo(decidedOn, dates[at - 1] ?? date), standing + 1);
     const kept = [...prices.keys()].filter((place) =>
-      since.every(({ decision }) => 'withinBand' in decision && decision.withinBand?.includes(data.setup.assets[place])),
+      since.every(
+        ({ decision }) => 'withinBand' in decision && decision.withinBand?.includes(data.setup.assets[place]),
+      ),
     );
     const growth = Float64Array.from(prices, (each) => growthBetween(each, decidedOn[standing], date));
     return { weights: driftWeights(Float64Array.from(portfolios[standing].weights), growth), kept };
