@@ -49,10 +49,12 @@ elif kind == "position":
 if (folder / "daily.csv").exists():
     daily = pd.read_csv(folder / "daily.csv", index_col="date")
     year = daily["closesPerYear"].iloc[0]
-    # A position is one lot with no capital behind it, so it is scored on its profit in money.
-    gains = daily["profit" if kind == "position" else "excessReturn"]
+    # A position has no capital behind it, so it is scored in money, on one day of its lot.
+    gains = daily["dayLotProfit" if kind == "position" else "excessReturn"]
     scores["sharpe"] = gains.mean() / gains.std(ddof=0) * np.sqrt(year)
-    if kind != "position":
+    if kind == "position":
+        scores["drawdown"] = (gains.cumsum().cummax().clip(lower=0) - gains.cumsum()).max()
+    else:
         wealth = (1 + daily["return"]).cumprod()
         scores["annualReturn"] = wealth.iloc[-1] ** (year / len(daily)) - 1
         scores["volatility"] = daily["return"].std(ddof=0) * np.sqrt(year)

@@ -1,10 +1,11 @@
-import { describeCall, formatNumber, type WhatIf } from '@leadline/domain';
+import { describeCall, differencesBetween, formatNumber, type WhatIf } from '@leadline/domain';
 import type { Command } from 'commander';
 import { date } from '../options';
 import { print, table } from '../output';
 import { withRunner } from '../with-session';
 
 const MOST_INPUTS = 20;
+const UNMOVED = 'Nothing moved. Where series are read together, a new period may count only once each of them has it.';
 
 function describe({ strategy, simulated, topic, before, after, releases }: WhatIf): string {
   const supposed = releases.filter(({ value }) => value !== null);
@@ -22,8 +23,9 @@ function describe({ strategy, simulated, topic, before, after, releases }: WhatI
       table(['input', 'next period', 'last value'], rows),
       'Suppose a next value with --set INPUT=VALUE.',
     ].join('\n\n');
+  const isUnmoved = differencesBetween(before, { ...after, asOf: before.asOf }).length === 0;
   const then = `With ${supposed.length === 1 ? 'that release' : 'those releases'}${after.asOf === before.asOf ? '' : `, on ${after.asOf}`}:\n  ${describeCall(after, topic)}`;
-  return [now, table(['input', 'next period', 'last value', 'supposed'], rows), then].join('\n\n');
+  return [now, table(['input', 'next period', 'last value', 'supposed'], rows), then, ...(isUnmoved ? [UNMOVED] : [])].join('\n\n');
 }
 
 export function whatIf(program: Command): void {

@@ -46,7 +46,9 @@ export function describeComparison({ trials, omitted, untried }: Comparison): st
   const pairs = trials.flatMap((trial) => {
     if (trial.against === null) return [];
     const heading = `${numberOf(trial.run)} against ${numberOf(trial.against)}`;
-    return [heading, ...describeChanges(trial.difference ?? ''), describePair(trial)].join('\n  ');
+    // Strategies that answer different questions differ in nearly every line.
+    const isRelated = trial.paired !== null || trial.strategy === trials[numberOf(trial.against) - 1].strategy;
+    return [heading, ...(isRelated ? describeChanges(trial.difference ?? '') : []), describePair(trial)].join('\n  ');
   });
   const notes = [
     ...(omitted > 0 ? [`${omitted} older backtests are left out.`] : []),

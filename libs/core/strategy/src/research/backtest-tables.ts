@@ -96,9 +96,16 @@ function tabulateFeatures(data: PointInTimeData, decisions: Decision[]): Table {
   return { columns: [...keys, ...headers, ...(targets ? ['target'] : [])], rows };
 }
 
-function tabulateDays(simulation: Simulation): Table {
+function tabulateDays(simulation: Simulation, inDayLots: Simulation | undefined): Table {
   const { excessReturns, closesPerYear } = simulation;
-  return toTable(listDays(simulation).map((day, row) => ({ ...day, excessReturn: excessReturns[row], closesPerYear })));
+  const dayLots = inDayLots && listDays(inDayLots);
+  const rows = listDays(simulation).map((day, row) => ({
+    ...day,
+    dayLotProfit: dayLots?.[row].profit,
+    excessReturn: excessReturns[row],
+    closesPerYear,
+  }));
+  return toTable(rows);
 }
 
 /** Scores a backtest's own decisions again, on what was known when it ran, and gives every figure behind that. */
@@ -119,6 +126,6 @@ export async function tabulateBacktest(
     decisions: marked(tabulateDecisions(decisions, scoring)),
     features: marked(tabulateFeatures(data, decisions)),
     trades: simulation && marked(toTable(listTrades(simulation), TRADE_COLUMNS)),
-    daily: simulation && marked(tabulateDays(simulation)),
+    daily: simulation && marked(tabulateDays(simulation, scoring.trading?.inDayLots?.())),
   };
 }

@@ -16,6 +16,8 @@ export interface TradingResult {
   overlap: number;
   /** The daily results behind the profits, for exports. */
   simulation?: Simulation;
+  /** The same trades in one day of each lot, where the scores are in that unit. */
+  inDayLots?: () => Simulation;
 }
 
 /** The score on which the edge is judged, with its value for each outcome. */
