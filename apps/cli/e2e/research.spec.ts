@@ -232,6 +232,13 @@ signal: { type: estimate, from: P0 + P1, target: { type: value, of: P2, ahead: 1
     });
     // A sum needs both of Monday's closes, and the one that is stored must stay hidden.
     expect((await reader.whatIf('spread', { asOf: '2011-12-02', set: { P0: 500 } })).after.value).toBe(friday);
+
+    // The strategy that this one reads has no decision for Monday yet, so Friday's stands.
+    workspace.write({
+      'strategies/reading.yaml': `decide: { every: day, from: 2011-06-01 }
+signal: { type: estimate, from: '"spread.value" + P2', target: { type: value, of: P2, ahead: 1 } }`,
+    });
+    expect((await reader.whatIf('reading', { asOf: '2011-12-02', set: { P2: 7 } })).after.value).toBe(friday + 7);
   });
 });
 

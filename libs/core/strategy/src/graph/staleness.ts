@@ -41,7 +41,7 @@ export function findBlockedDates(setup: ResolvedStrategy, histories: Histories, 
 }
 
 /** The strategy whose decisions the series holds. Unlike a feed's value, a decision stands only until the next is due. */
-function findSource({ reads = [], upstream = [] }: ResolvedStrategy, series: string): Strategy | undefined {
+export function findSource({ reads = [], upstream = [] }: ResolvedStrategy, series: string): Strategy | undefined {
   const read = reads.find((each) => seriesName(each) === series && each.output !== WEALTH);
   return upstream.find(({ strategy }) => strategy.name === read?.strategy)?.strategy;
 }

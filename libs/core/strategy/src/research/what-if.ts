@@ -1,6 +1,7 @@
-import { didYouMean, firstDayOf, formatDay, Refusal, type Day, type Decision, type WhatIf } from '@leadline/domain';
+import { didYouMean, firstDayOf, formatDay, periodStart, Refusal, type Day, type Decision, type WhatIf } from '@leadline/domain';
 import { asOf, ESTIMATED, filterRows, mergeRows, RowWriter, type Histories, type History } from '@leadline/series';
-import { compileStrategy } from '../compiled-strategy';
+import { compileStrategy, type ResolvedStrategy } from '../compiled-strategy';
+import { findSource } from '../graph/staleness';
 import { redoDate } from '../graph/walk';
 import { PointInTimeData } from '../point-in-time-data';
 import type { Fits } from '../predictions';
@@ -8,6 +9,7 @@ import { findTopic } from '../record/topic';
 import { decide, isSimulated, type WalkForward } from '../record/walk-forward';
 import { nextPeriod } from '../timing/releases';
 import { toRefusal } from '../unfit';
+import { lastDateRead } from '../upstream/cutoffs';
 
 interface NextRelease {
   history: History;
@@ -31,8 +33,16 @@ function listNextReleases({ setup, histories }: WalkForward, date: Day, set: Map
   throw new Refusal(`its decision on ${formatDay(date)} reads no series ${stranger}.${hint}`);
 }
 
+/** Another strategy whose next decision would be due by the day is taken to repeat its last. */
+function repeatDecision(setup: ResolvedStrategy, { history, period, last }: NextRelease, day: Day): NextRelease[] {
+  const source = findSource(setup, history.name);
+  const due = source ? periodStart(lastDateRead(source.decide, setup.strategy.decide, day), history.frequency) : -Infinity;
+  return due >= period ? [{ history, period: due, last, value: last }] : [];
+}
+
 /** What was known by `date`, with the supposed values released on `releasedOn`. */
-function suppose(histories: Histories, date: Day, supposed: NextRelease[], releasedOn: Day): Histories {
+function suppose({ setup, histories }: WalkForward, date: Day, releases: NextRelease[], releasedOn: Day): Histories {
+  const supposed = releases.flatMap((each) => (each.value === null ? repeatDecision(setup, each, releasedOn) : each));
   const known = new Map<string, History>();
   for (const [name, history] of histories) {
     const rows = filterRows(history, (row) => history.releases[row] <= date);
@@ -67,7 +77,7 @@ export async function whatIf(walk: WalkForward, fits: Fits, date: Day, set: Reco
     const day = Math.max(date, ...supposed.map(({ period }) => period));
     // A portfolio that was solved for the day may rest on a price that is now supposed.
     const portfolios = new Map([...(walk.portfolios ?? [])].filter(([solvedFor]) => solvedFor !== day));
-    const changed = { ...walk, histories: suppose(histories, date, supposed, day), portfolios };
+    const changed = { ...walk, histories: suppose(walk, date, releases, day), portfolios };
     after = await decideOn(changed, day, fits, ' with those values');
   }
   return {
