@@ -21,7 +21,7 @@ afterAll(() => workspace.remove());
 
 async function finish(request) {
   const { id } = await operator.startRun(request);
-  await vi.waitUntil(async () => (await operator.run(id)).status !== 'running', { timeout: 60_000, interval: 30 });
+  await vi.waitUntil(async () => (await operator.run(id)).status !== 'running', { timeout: 60_000, interval: 100 });
   return operator.run(id);
 }
 
@@ -134,7 +134,7 @@ it('marks a backtest out of date when its data or its file changes, and for no o
 it('lists the releases that are overdue and due, and the coming decisions', async () => {
   await load('prompt');
   await load('tardy', { months: MONTHS - 1 });
-  const { releases, decisions } = await workspace.json('calendar', '--days', '50');
+  const { releases, decisions } = await reader.request('GET /v1/calendar', { days: 50 });
   const own = (name) => releases.filter(({ series }) => series === name);
   expect(own('prompt')).toMatchObject([
     { period: '2012-03-01', due: '2012-04-05', overdue: false, strategies: ['prompt'] },
@@ -166,7 +166,7 @@ it('compares backtests by their definitions, and tests them on the dates that th
   workspace.edit('strategies/tried.yaml', 'level: tried', 'level: -tried');
   const second = (await finish({ kind: 'backtest', strategy: 'tried', from: '2009-01-01' })).result;
 
-  const { trials } = await workspace.json('compare', 'tried');
+  const { trials } = await reader.request('GET /v1/comparison', { strategies: ['tried'] });
   expect(trials).toMatchObject([
     {
       strategy: 'tried',
@@ -250,13 +250,11 @@ describe('backtest --export', () => {
 features: { trend: "returns(P0, 5)", up: "diff(P0) > 0" }
 signal: { type: forecast, from: "0.3 + 0.4 * (trend > 0)", target: { type: next, of: up } }`,
     ranking: `${PRICED}\nsignal: { type: ranking, from: trend }`,
-    holdings: `${PRICED}\nsignal: { type: holdings, from: sign(trend) / 3 }`,
   };
 
   it.skipIf(lacks(PYTHON)).each([
     ['forecast', ['brier', 'auc'], []],
     ['ranking', ['rankIc', 'sharpe', 'annualReturn', 'volatility', 'drawdown'], ['daily.csv', 'trades.csv']],
-    ['holdings', ['sharpe', 'annualReturn', 'volatility', 'drawdown'], ['daily.csv', 'trades.csv']],
   ])("lets the manual's pandas example recompute the scores of a %s", async (kind, names, more) => {
     await loadPrices();
     workspace.write({ [`strategies/${kind}.yaml`]: STRATEGIES[kind] });

@@ -25,7 +25,12 @@ function describe({ strategy, simulated, topic, before, after, releases }: WhatI
     ].join('\n\n');
   const isUnmoved = differencesBetween(before, { ...after, asOf: before.asOf }).length === 0;
   const then = `With ${supposed.length === 1 ? 'that release' : 'those releases'}${after.asOf === before.asOf ? '' : `, on ${after.asOf}`}:\n  ${describeCall(after, topic)}`;
-  return [now, table(['input', 'next period', 'last value', 'supposed'], rows), then, ...(isUnmoved ? [UNMOVED] : [])].join('\n\n');
+  return [
+    now,
+    table(['input', 'next period', 'last value', 'supposed'], rows),
+    then,
+    ...(isUnmoved ? [UNMOVED] : []),
+  ].join('\n\n');
 }
 
 export function whatIf(program: Command): void {

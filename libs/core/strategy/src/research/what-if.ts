@@ -1,4 +1,13 @@
-import { didYouMean, firstDayOf, formatDay, periodStart, Refusal, type Day, type Decision, type WhatIf } from '@leadline/domain';
+import {
+  didYouMean,
+  firstDayOf,
+  formatDay,
+  periodStart,
+  Refusal,
+  type Day,
+  type Decision,
+  type WhatIf,
+} from '@leadline/domain';
 import { asOf, ESTIMATED, filterRows, mergeRows, RowWriter, type Histories, type History } from '@leadline/series';
 import { compileStrategy, type ResolvedStrategy } from '../compiled-strategy';
 import { findSource } from '../graph/staleness';
@@ -36,7 +45,9 @@ function listNextReleases({ setup, histories }: WalkForward, date: Day, set: Map
 /** Another strategy whose next decision would be due by the day is taken to repeat its last. */
 function repeatDecision(setup: ResolvedStrategy, { history, period, last }: NextRelease, day: Day): NextRelease[] {
   const source = findSource(setup, history.name);
-  const due = source ? periodStart(lastDateRead(source.decide, setup.strategy.decide, day), history.frequency) : -Infinity;
+  const due = source
+    ? periodStart(lastDateRead(source.decide, setup.strategy.decide, day), history.frequency)
+    : -Infinity;
   return due >= period ? [{ history, period: due, last, value: last }] : [];
 }
 

@@ -61,7 +61,12 @@ export function scorePositions(
       baselines: mapValues(theirs, (lots) => listProfits(settled, lots)),
       overlap,
     },
-    trading: { profits: listProfits(settled, ours), overlap, simulation: account.follow(ours), inDayLots: () => account.follow(ours, 'day-lot') },
+    trading: {
+      profits: listProfits(settled, ours),
+      overlap,
+      simulation: account.follow(ours),
+      inDayLots: () => account.follow(ours, 'day-lot'),
+    },
     exhibits: () => contractExhibits(settled, tenor, expected, { strategy: ours, ...theirs }),
   };
 }
