@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { formatDay, parseDay, seededRandom, type Backtest, type Signal } from '@leadline/domain';
 import { dateOnOrAfter } from '@leadline/strategy';
-import { sharedPath, TestWorkspace } from '@leadline/testing';
+import { printed, sharedPath, TestWorkspace } from '@leadline/testing';
 import { datesBetween } from '#root/libs/core/strategy/src/schedule.js';
 import type { Suite } from '../suite';
 import { timeCommand, type Timed, type Timing } from '../timed-command';
@@ -48,6 +48,22 @@ async function demo(workspace: TestWorkspace): Promise<void> {
   const timed = await timeCommand(workspace, ['demo', '--no-serve']);
   note('`demo`, until its first signal', { wall: timed.firstOutput }, 15);
   note('`demo --no-serve`', timed, 90);
+}
+
+async function demoLink(workspace: TestWorkspace): Promise<void> {
+  const startedAt = performance.now();
+  await printed(workspace.spawn(['demo', '--port', '0']), /#key=/);
+  note('`demo`, until its dashboard opens', { wall: (performance.now() - startedAt) / 1000 }, 10);
+}
+
+/** The rows' CPU time and memory are the command's alone, without the server's. */
+async function research(workspace: TestWorkspace, strategies: string[]): Promise<void> {
+  await workspace.serve({ LEADLINE_CLOCK: '2022-10-28' });
+  const questions = ['whatif us-recession --set PAYEMS=150000', 'whatif capesize-ffa --set CS_SPOT=12000'];
+  // The first question starts the server's threads, and fits any model that is not in the cache.
+  for (const line of questions) await workspace.json(...line.split(' '));
+  for (const line of ['calendar', ...questions]) await time(workspace, line, 1, `\`${line}\`, through a server`);
+  await time(workspace, `compare ${strategies.join(' ')}`, 1, '`compare` of every strategy, through a server');
 }
 
 /** Takes the last line off each of a folder's files, and gives the files as they were. */
@@ -97,6 +113,7 @@ async function example(workspace: TestWorkspace): Promise<void> {
       undefined,
       `\`${command}\`, of a ${signals[0].strategy} signal`,
     );
+  await research(workspace, Object.keys(backtests));
 }
 
 async function ninetyAssets(workspace: TestWorkspace): Promise<void> {
@@ -130,7 +147,7 @@ async function manyRows(workspace: TestWorkspace): Promise<void> {
 }
 
 const suite: Suite = async () => {
-  for (const part of [smallFile, demo, example, ninetyAssets, manyRows]) {
+  for (const part of [smallFile, demoLink, demo, example, ninetyAssets, manyRows]) {
     const workspace = new TestWorkspace();
     await part(workspace).finally(() => workspace.remove());
   }
