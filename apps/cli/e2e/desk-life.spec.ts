@@ -8,6 +8,10 @@ const HOUR = 3_600_000;
 const [START, END] = [Date.parse('2022-09-12T05:00Z'), Date.parse('2022-11-12T00:00Z')];
 
 const STRATEGIES = {
+  london: `decide: { every: day, from: 2022-09-05, cutoff: '22:00', timeZone: Europe/London }
+assets: [PRICE]
+features: { mood: '"auckland.rising"' }
+signal: { type: holdings, from: (mood - 0.4) + diff(asset) / 10, band: 0.2 }`,
   'new-york': `decide: { every: day, from: 2022-09-01, cutoff: '18:00', timeZone: America/New_York }
 features: {}
 signal:
@@ -30,7 +34,7 @@ models: { fit: { type: linear, target: { type: next, of: up }, inputs: [step, st
 signal: { type: forecast }`,
 };
 
-const CHANCE_OF_A_RUN = { 'new-york': 0.8, auckland: 0.6, tokyo: 0.25 };
+const CHANCE_OF_A_RUN = { 'new-york': 0.6, auckland: 0.35, london: 0.3, tokyo: 0.15 };
 
 /** Sends a file of closes, with a vendor's usual faults. */
 class Vendor {
@@ -116,7 +120,7 @@ it.each((process.env.LEADLINE_TEST_SEEDS ?? '1').split(',').map(Number))(
 
         if (loads.length > 0 && ++deliveries % 17 === 0) {
           // The past is checked just before each withdrawal too, which would excuse some of it.
-          await expectThePastInPlace(withdrawn.length % 2 === 0 ? 'new-york' : 'auckland');
+          await expectThePastInPlace(withdrawn.length % 2 === 0 ? 'new-york' : 'london');
           await desk.result({ kind: 'ingest', amend: { action: 'withdraw', batch: loads[0].batch } });
           withdrawn.push([loads[0].batch, await desk.platform.store.series.ledgerPosition()]);
         }
