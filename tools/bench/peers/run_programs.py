@@ -16,7 +16,6 @@ import numpy as np
 from jax.extend.backend import get_backend, get_compile_options
 
 FOLDER = Path(__file__).parent
-PER_BATCH = {"starts", "targets", "importance", "perSample", "stepSizes"}
 TOLERANCE = 1e-4
 
 
@@ -29,8 +28,8 @@ def fill_lanes(job, lanes):
         if name == "features":
             inputs[name] = np.tile(values, (repeat[-1] + 1, 1))
         else:
-            inputs[name] = values.take(member, int(name in PER_BATCH)) if values.ndim else values
-    inputs["starts"] += (repeat * len(stored["features"])).astype(np.int32)[:, None, None]
+            inputs[name] = values[member] if values.ndim else values
+    inputs["starts"] += (repeat * len(stored["features"])).astype(np.int32)[:, None, None, None]
     return list(inputs.values()), member
 
 

@@ -57,7 +57,7 @@ export class Fit {
   record({ losses, weights }: EpochOutcome): boolean {
     this.epochs++;
     const watched = losses.validation ?? losses.training;
-    this.overflowed = !Number.isFinite(losses.training + watched) || !weights.every(Number.isFinite);
+    this.overflowed = !Number.isFinite(losses.training + watched) || !allFinite(weights);
     if (this.overflowed) return false;
 
     this.curves.training.push(losses.training);
@@ -90,4 +90,10 @@ export class Fit {
     this.learningRate = Math.min(this.learningRate, Math.max(plateau.minimum, this.learningRate * plateau.factor));
     this.lastCut = this.epochs;
   }
+}
+
+/** It runs for every member after every epoch, and `every` takes several times as long. */
+function allFinite(values: Float32Array): boolean {
+  for (let index = 0; index < values.length; index++) if (!Number.isFinite(values[index])) return false;
+  return true;
 }

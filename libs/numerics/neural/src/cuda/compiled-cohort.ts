@@ -119,15 +119,15 @@ export class CompiledCohort implements Cohort {
 
     // Empty lanes keep whatever they held last. No lane reads another, and their results are ignored.
     for (const [lane, { member, plan }] of lanes.entries()) {
+      const { network, train, validation } = member;
+      const slot = lane * shape.capacity;
+      this.writeBatches(slot, network, train, first, training, plan.order);
+      if (validation)
+        this.writeBatches(slot + training, network, validation, first + training - trainingEnd, count - training);
       for (let batch = 0; batch < training; batch++) {
-        const slot = batch * shape.lanes + lane;
-        const samples = this.writeBatch(slot, member.network, member.train, first + batch, plan.order);
-        inputs.perSample[slot] = samples > 0 ? 1 / samples : 0;
-        inputs.stepSizes[slot] = samples > 0 ? plan.stepSizes[first + batch] : 0;
-      }
-      if (!member.validation) continue;
-      for (let batch = training; batch < count; batch++) {
-        this.writeBatch(batch * shape.lanes + lane, member.network, member.validation, first + batch - trainingEnd);
+        const samples = Math.min(shape.width, train.rows.length - (first + batch) * shape.width);
+        inputs.perSample[slot + batch] = samples > 0 ? 1 / samples : 0;
+        inputs.stepSizes[slot + batch] = samples > 0 ? plan.stepSizes[first + batch] : 0;
       }
     }
 
@@ -140,25 +140,31 @@ export class CompiledCohort implements Cohort {
     return count;
   }
 
-  /** Writes one batch of the examples, taken in the given order or their own, and returns its number of samples. */
-  private writeBatch(slot: number, network: Network, examples: Examples, batch: number, order?: Int32Array): number {
+  /** Writes `count` batches of the examples from their `first`, in the given order or their own, from `slot` on. */
+  private writeBatches(
+    slot: number,
+    network: Network,
+    examples: Examples,
+    first: number,
+    count: number,
+    order?: Int32Array,
+  ): void {
     const { width } = this.shape;
     const { starts, targets, importance } = this.inputs;
     const { rows, targets: ownTargets, importance: ownImportance } = examples;
     const toStart = this.table.place(examples.features, network.inputs) - stepCount(network) + 1;
-    const count = Math.max(0, Math.min(width, rows.length - batch * width));
+    const last = Math.min(rows.length, (first + count) * width);
     let at = slot * width;
-    for (let position = batch * width; position < batch * width + count; position++, at++) {
+    for (let position = first * width; position < last; position++, at++) {
       const sample = order ? order[position] : position;
       starts[at] = toStart + rows[sample];
       targets[at] = ownTargets[sample];
       importance[at] = ownImportance[sample];
     }
     // Padding reads a real window, because another row might hold NaN, which a weight of 0 would not cancel.
-    for (; at < (slot + 1) * width; at++) {
-      starts[at] = toStart + rows[0];
-      targets[at] = importance[at] = 0;
-    }
-    return count;
+    const end = (slot + count) * width;
+    starts.fill(toStart + rows[0], at, end);
+    targets.fill(0, at, end);
+    importance.fill(0, at, end);
   }
 }

@@ -5,6 +5,9 @@ import { trace, type ControlFlow } from '../xla/tracer';
 import { NetworkLoss, type Batch } from './network-loss';
 import { inputTypes, type InputName, type ProgramShape } from './program-shape';
 
+/** Inputs list each lane's batches together, so that the host can write a member's whole epoch in one run. */
+const BATCH_AXIS = 1;
+
 type Inputs = Record<InputName, Tensor>;
 
 /** An epoch as one program: a loop of Adam steps over the training batches, then a loop over the validation batches. */
@@ -17,12 +20,15 @@ export function traceEpoch(tf: Tf, shape: ProgramShape): Program {
     const start = [inputs.weights, inputs.mean, inputs.square, inputs.trainingLoss];
     const trained = flow.loop(tf.scalar(0, 'int32'), inputs.trainingEnd, start, (index, carried) => {
       const [weights, , , total] = carried;
-      const perSample = flow.read(inputs.perSample, index);
+      const perSample = flow.read(inputs.perSample, index, BATCH_AXIS);
       const { value, gradient } = loss.valueAndGradient(weights, readBatch(tf, flow, inputs, index), perSample);
       const penalised = tf.add(gradient, tf.mul(inputs.decay, weights));
       const slope = shape.clips ? clip(tf, penalised, inputs.clipNorm) : penalised;
       const moving = tf.cast(tf.greater(perSample, 0), 'float32');
-      return [...adamStep(tf, carried, slope, moving, flow.read(inputs.stepSizes, index)), tf.add(total, value)];
+      return [
+        ...adamStep(tf, carried, slope, moving, flow.read(inputs.stepSizes, index, BATCH_AXIS)),
+        tf.add(total, value),
+      ];
     });
     if (!shape.validates) return [...trained, inputs.validationLoss];
 
@@ -34,11 +40,11 @@ export function traceEpoch(tf: Tf, shape: ProgramShape): Program {
 }
 
 function readBatch(tf: Tf, flow: ControlFlow, inputs: Inputs, index: Tensor): Batch {
-  const starts = flow.read(inputs.starts, index);
+  const starts = flow.read(inputs.starts, index, BATCH_AXIS);
   return {
     inputsAt: (step) => tf.transpose(tf.gatherND(inputs.features, tf.add(starts, step)), [0, 2, 1]),
-    targets: flow.read(inputs.targets, index),
-    importance: flow.read(inputs.importance, index),
+    targets: flow.read(inputs.targets, index, BATCH_AXIS),
+    importance: flow.read(inputs.importance, index, BATCH_AXIS),
     shares: inputs.shares,
   };
 }

@@ -48,12 +48,12 @@ export function inputTypes({ network, lanes, width, capacity, rows }: ProgramSha
     clipNorm: floats(lanes, 1),
     shares: floats(lanes, outputCount(network), 1),
     // For each sample of each batch, the first row of its window, its target and its weight, which is 0 for padding.
-    starts: integers(capacity, lanes, width, 1),
-    targets: floats(capacity, lanes, 1, width),
-    importance: floats(capacity, lanes, 1, width),
+    starts: integers(lanes, capacity, width, 1),
+    targets: floats(lanes, capacity, 1, width),
+    importance: floats(lanes, capacity, 1, width),
     // One over the number of samples in the batch. Both are 0 for a member that has no batch left, which holds it still.
-    perSample: floats(capacity, lanes, 1),
-    stepSizes: floats(capacity, lanes, 1),
+    perSample: floats(lanes, capacity, 1),
+    stepSizes: floats(lanes, capacity, 1),
     // The batches before the first of these train, and those from there to the second validate.
     trainingEnd: integers(),
     validationEnd: integers(),

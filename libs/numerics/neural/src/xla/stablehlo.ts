@@ -136,18 +136,18 @@ export class ModuleWriter {
     return this.operation('gather', [matrix, indices], { shape }, attributes);
   }
 
-  /** `stack[index]`, for an index that is known only when the program runs. */
-  read(stack: Value, index: Value): Value {
-    const shape = stack.shape.with(0, 1);
-    const operands = [stack, ...this.corner(stack, index)];
+  /** One item along an axis, for an index that is known only when the program runs. */
+  read(stack: Value, index: Value, axis = 0): Value {
+    const shape = stack.shape.with(axis, 1);
+    const operands = [stack, ...this.corner(stack, index, axis)];
     const item = this.operation('dynamic_slice', operands, { shape }, `slice_sizes = ${integers(shape)}`);
-    return this.reshape(item, shape.slice(1));
+    return this.reshape(item, shape.toSpliced(axis, 1));
   }
 
   /** The stack with `item` at `index`. */
   write(stack: Value, index: Value, item: Value): Value {
     const update = this.reshape(item, stack.shape.with(0, 1));
-    return this.operation('dynamic_update_slice', [stack, update, ...this.corner(stack, index)]);
+    return this.operation('dynamic_update_slice', [stack, update, ...this.corner(stack, index, 0)]);
   }
 
   /** `for (index = from; index < to; index++) carried = body(index, carried)`. The body may read outer values. */
@@ -165,7 +165,7 @@ export class ModuleWriter {
     return start.map((value, at) => ({ ...value, name: `${name}#${at + 1}` }));
   }
 
-  private corner(stack: Value, index: Value): Value[] {
-    return stack.shape.map((_, axis) => (axis === 0 ? index : this.constant([0], index)));
+  private corner(stack: Value, index: Value, axis: number): Value[] {
+    return stack.shape.map((_, other) => (other === axis ? index : this.constant([0], index)));
   }
 }

@@ -9,8 +9,8 @@ const BACKEND = 'stablehlo';
 export interface ControlFlow {
   /** `for (index = from; index < to; index++) carried = body(index, carried)`, with the body traced once. */
   loop(from: Tensor, to: Tensor, start: Tensor[], body: (index: Tensor, carried: Tensor[]) => Tensor[]): Tensor[];
-  /** `stack[index]`. */
-  read(stack: Tensor, index: Tensor): Tensor;
+  /** The item at `index` along an axis, by default the first. */
+  read(stack: Tensor, index: Tensor, axis?: number): Tensor;
   /** The stack with `item` at `index`. */
   write(stack: Tensor, index: Tensor, item: Tensor): Tensor;
 }
@@ -43,7 +43,7 @@ export function trace(tf: Tf, types: TensorType[], body: (inputs: Tensor[], flow
           step(toTensor(index), carried.map(toTensor)).map(toValue),
         )
         .map(toTensor),
-    read: (stack, index) => toTensor(writer.read(toValue(stack), toValue(index))),
+    read: (stack, index, axis) => toTensor(writer.read(toValue(stack), toValue(index), axis)),
     write: (stack, index, item) => toTensor(writer.write(toValue(stack), toValue(index), toValue(item))),
   };
 
