@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { asOf } from './as-of';
 import { load, months, source, type Row } from './histories.fixture';
 import { planLoad } from './load-plan';
+import { previewChecks } from './previews';
 import { insertVintage } from './vintages';
 
 const calm = Array.from({ length: 36 }, (_, at) => 100 + at + (at % 3));
@@ -18,6 +19,24 @@ describe('the default checks', () => {
     ['prices adjusted for a split of 20 for 1', [...calm, 138].map((value) => value / 20)],
   ])('let through %s', (_, values) => {
     expect(reasonFor(values)).toBeUndefined();
+  });
+
+  it('tell a monthly shock of 11.1 times from a decimal point, after an earlier large step', () => {
+    const claims = calm.with(5, 140);
+    const { history } = load(undefined, monthly(claims));
+    const reasonAt = (factor: number) => load(history, monthly([...claims, 137 * factor])).plan.suspects[0]?.reason;
+    expect([reasonAt(11.1), reasonAt(10.1)]).toEqual([undefined, expect.stringContaining('a digit too many')]);
+  });
+
+  it("are previewed on a feed's files together, by each series' own settings", () => {
+    const files = [monthly(calm), monthly([1380], '2020-01')].map((series, at) => ({
+      source: `${at}.csv`,
+      series: [series],
+    }));
+    const preview = (series) =>
+      previewChecks({ source: 'push', simulated: false, series }, files, { today: parseDay('2020-02-20') });
+    expect(preview({})).toEqual([{ series: 'X', vintage: '2020-02-20', reason: expect.stringMatching(/^jump/) }]);
+    expect(preview({ X: { checks: { jump: false } } })).toEqual([]);
   });
 
   it('let a restless series double', () => {
