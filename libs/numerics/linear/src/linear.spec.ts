@@ -22,8 +22,8 @@ describe('ridge and logit', () => {
   it.skipIf(lacks(PYTHON))('match scikit-learn', () => {
     const cases = [
       sample(3000, 8, 0.02),
-      sample(500, 9, 0.01, -4),
-      sample(200, 1, 0),
+      sample(555, 9, 0.01, -4),
+      sample(201, 1, 0),
       sample(400, 5, 0),
       sample(12, 30, 1),
     ];

@@ -1,5 +1,3 @@
-import { mean } from '@leadline/evaluation';
-
 export interface LinearFit {
   intercept: number;
   /** One for each column. A column that the others already determine has 0, unless a penalty shares the effect out. */
@@ -16,49 +14,9 @@ export function linearScore({ intercept, coefficients }: LinearFit, inputs: Arra
   return score;
 }
 
-/** Columns less their means, which keeps the equations accurate for inputs that lie far from zero. */
-export function centre(columns: ArrayLike<number>[]): { means: number[]; centred: Float64Array[] } {
-  const rows = columns[0]?.length ?? 0;
-  const block = new Float64Array(rows * columns.length);
-  const means = columns.map((column) => mean(column));
-  const centred = columns.map((column, at) => {
-    const values = block.subarray(at * rows, (at + 1) * rows);
-    const average = means[at];
-    let varies = false;
-    for (let row = 0; row < rows; row++) {
-      values[row] = column[row] - average;
-      varies ||= column[row] !== column[0];
-    }
-    // The mean of a constant can be off by rounding, which must not look like information.
-    return varies ? values : values.fill(0);
-  });
-  return { means, centred };
-}
-
 /** Moves a fit on centred columns back to the columns as they were given. */
 export function uncentre(intercept: number, coefficients: number[], means: number[]): LinearFit {
   return { intercept: intercept - linearScore({ intercept: 0, coefficients }, means), coefficients };
-}
-
-/** The dot product of the vector with each of the first `count` columns. Taking four at a time saves most of the loads. */
-export function dotProducts(vector: Float64Array, columns: Float64Array[], count = columns.length): number[] {
-  const products: number[] = [];
-  for (let first = 0; first < count; first += 4) {
-    const [a, b, c, d] = [0, 1, 2, 3].map((offset) => columns[Math.min(first + offset, count - 1)]);
-    let sumA = 0;
-    let sumB = 0;
-    let sumC = 0;
-    let sumD = 0;
-    for (let row = 0; row < vector.length; row++) {
-      const value = vector[row];
-      sumA += value * a[row];
-      sumB += value * b[row];
-      sumC += value * c[row];
-      sumD += value * d[row];
-    }
-    products.push(sumA, sumB, sumC, sumD);
-  }
-  return products.slice(0, count);
 }
 
 /**
