@@ -1,19 +1,9 @@
 import { execFile } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { LeadlineClient } from '@leadline/client';
-import {
-  freePort,
-  kill,
-  lacks,
-  lacksClusterServers,
-  printed,
-  PYTHON,
-  ROOT,
-  startClusterServers,
-  startReceiver,
-  TestWorkspace,
-} from '@leadline/testing';
+import { freePort, kill, lacks, lacksClusterServers, printed, PYTHON, ROOT, startClusterServers, startReceiver, TestWorkspace } from '@leadline/testing';
 import { Redis } from 'ioredis';
 import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
@@ -44,6 +34,7 @@ describe.skipIf(lacksClusterServers())('delivery in a cluster', () => {
       LEADLINE_THREADS: '1',
       LEADLINE_WEBHOOK_ALLOW: '127.0.0.1',
     });
+    for (const name of ['blend', 'nowcast']) rmSync(join(workspace.folder, `strategies/us-recession-${name}.yaml`));
     workspace.write({ 'strategies/broken.yaml': 'decide: 3' });
     [{ key: operatorKey }, [, url, readerKey]] = await Promise.all([
       workspace.json('keys', 'create', '--role', 'operator'),
@@ -137,7 +128,7 @@ describe.skipIf(lacksClusterServers())('delivery in a cluster', () => {
       expect(strategies.at(-1)).toMatchObject({ state: 'current', signal: march, previous: february });
       const runs = await reader.runPage({ limit: (await reader.runs()).length - 1 });
       expect((await reader.runPage({ cursor: runs.next })).runs).toMatchObject([{ request: { kind: 'ingest' } }]);
-      expect(await reader.feeds()).toContainEqual(expect.objectContaining({ name: 'macro', series: 10 }));
+      expect(await reader.feeds()).toContainEqual(expect.objectContaining({ name: 'macro', series: 12 }));
     });
 
     it('serves backtests, and explains a signal once', async () => {

@@ -16,12 +16,15 @@ describe('the demo', () => {
     expect(signals.map(({ strategy, type, simulated }) => [strategy, type, simulated])).toEqual([
       ['book', 'holdings', true],
       ['capesize-ffa', 'position', true],
+      ['capesize-spot', 'estimate', true],
       ['ffa-trend', 'holdings', true],
       ['freight-demand', 'regime', false],
       ['gdp-allocation', 'allocation', true],
       ['gdp-nowcast', 'forecast', false],
       ['index-ranking', 'ranking', true],
       ['us-recession', 'regime', false],
+      ['us-recession-blend', 'regime', false],
+      ['us-recession-nowcast', 'regime', false],
     ]);
     expect(skipped.map(({ strategy }) => strategy)).toEqual([
       'freight-industry',
@@ -29,9 +32,9 @@ describe('the demo', () => {
       'freight-supply',
     ]);
     expect(skipped[1].reason).toMatch(/waiting for data: IPMANSICS, HTRUCKSSAAR.*FRED_API_KEY/);
-    expect(Object.values<number>(signals[4].weights).reduce((sum, weight) => sum + weight)).toBeCloseTo(1, 12);
-    expect(Object.values(signals[6].ranks).sort()).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9]);
-    expect(signals[6].summary).toMatch(/^SIMULATED/);
+    expect(Object.values<number>(signals[5].weights).reduce((sum, weight) => sum + weight)).toBeCloseTo(1, 12);
+    expect(Object.values(signals[7].ranks).sort()).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9]);
+    expect(signals[7].summary).toMatch(/^SIMULATED/);
   }, 300_000);
 });
 
