@@ -3,7 +3,18 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { LeadlineClient } from '@leadline/client';
-import { freePort, kill, lacks, lacksClusterServers, printed, PYTHON, ROOT, startClusterServers, startReceiver, TestWorkspace } from '@leadline/testing';
+import {
+  freePort,
+  kill,
+  lacks,
+  lacksClusterServers,
+  printed,
+  PYTHON,
+  ROOT,
+  startClusterServers,
+  startReceiver,
+  TestWorkspace,
+} from '@leadline/testing';
 import { Redis } from 'ioredis';
 import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';

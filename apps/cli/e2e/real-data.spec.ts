@@ -52,7 +52,14 @@ describe.skipIf(lacks(sharedPath('data')))('on real data', () => {
     const [before, truncated] = ['2015-07-31', '2015-08-31'].map((date) => decisions.find(({ asOf }) => asOf === date));
     expect(truncated.state).toBe(before.state);
 
-    const nowcast = await vintages.json('backtest', 'us-recession-nowcast', '--from', '2000-01-01', '--to', '2025-12-31');
+    const nowcast = await vintages.json(
+      'backtest',
+      'us-recession-nowcast',
+      '--from',
+      '2000-01-01',
+      '--to',
+      '2025-12-31',
+    );
     expect(nowcast.scores.brier).toBeLessThanOrEqual(0.035);
     expect(nowcast.exhibits.episodes.map(({ troughDelay }) => troughDelay <= 6)).toEqual([true, true, true]);
   }, 240_000);

@@ -20,12 +20,21 @@ const suite: Suite = () => {
     return { columns, targets, outcomes: targets.map((target) => Number(target > 1.5)), l2: L2, count };
   });
   provide('bench-peers');
-  const peers = python(new URL('../peers/linear.py', import.meta.url), cases, 'bench-peers') as Record<string, number>[];
+  const peers = python(new URL('../peers/linear.py', import.meta.url), cases, 'bench-peers') as Record<
+    string,
+    number
+  >[];
   const rows = cases.flatMap(({ columns, targets, outcomes, count }, at) =>
     Object.entries({ ridge: () => fitRidge(columns, targets, L2), logit: () => fitLogit(columns, outcomes, L2) }).map(
       ([model, fit]) => {
         const [ours, theirs] = [cpuMilliseconds(() => range(count).map(fit)) / count, peers[at][model]];
-        return [model, `${targets.length} x ${columns.length}`, ours.toFixed(3), theirs.toFixed(3), (theirs / ours).toFixed(1)];
+        return [
+          model,
+          `${targets.length} x ${columns.length}`,
+          ours.toFixed(3),
+          theirs.toFixed(3),
+          (theirs / ours).toFixed(1),
+        ];
       },
     ),
   );

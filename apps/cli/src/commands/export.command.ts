@@ -10,10 +10,10 @@ import { withRunner } from '../with-session';
 export function exportModel(program: Command): void {
   program
     .command('export')
-    .description("write a strategy's network as a model that TensorFlow.js loads")
+    .description("write a strategy's fitted models, with its networks as TensorFlow.js loads them")
     .argument('<strategy>')
     .argument('[dir]', 'a new or empty folder (default: STRATEGY-model)')
-    .option('--as-of <date>', 'the network in force on this date (default: the last)', date)
+    .option('--as-of <date>', 'the models in force on this date (default: the last)', date)
     .action(async (strategy: string, dir: string | undefined, { asOf }: { asOf?: string }, command: Command) => {
       const folder = resolve(dir ?? `${strategy}-model`);
       if (existsSync(folder) && (await readdir(folder)).length > 0)
@@ -31,7 +31,7 @@ export function exportModel(program: Command): void {
       print(
         command,
         { folder, refitOn, simulated, files: Object.keys(files) },
-        () => `Wrote the network of ${refitOn}${simulated ? ', trained on SIMULATED DATA,' : ''} to ${folder}`,
+        () => `Wrote the models of ${refitOn}${simulated ? ', trained on SIMULATED DATA,' : ''} to ${folder}`,
       );
     });
 }

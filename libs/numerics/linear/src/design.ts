@@ -3,7 +3,9 @@ import { instantiate } from '@leadline/kernels';
 
 type Kernel = (...addressesAndSizes: number[]) => number;
 /** Documented where they are written, in `libs/numerics/kernels/assembly/linear`. */
-type Kernels = Record<'firstFreeAddress' | 'centre' | 'crossProducts' | 'logitLoss', Kernel> & { memory: WebAssembly.Memory };
+type Kernels = Record<'firstFreeAddress' | 'centre' | 'crossProducts' | 'logitLoss', Kernel> & {
+  memory: WebAssembly.Memory;
+};
 
 const PAGE_BYTES = 2 ** 16;
 const MAX_BYTES = 2 ** 31 - PAGE_BYTES;
@@ -43,7 +45,8 @@ export class Design {
       descent: take(width),
       weights: take(width),
     };
-    if (8 * used > MAX_BYTES) throw new Refusal('this model needs more than 2 GB of memory. Use fewer inputs, or a window');
+    if (8 * used > MAX_BYTES)
+      throw new Refusal('this model needs more than 2 GB of memory. Use fewer inputs, or a window');
     const { memory } = this.kernels;
     if (8 * used > memory.buffer.byteLength) memory.grow(Math.ceil((8 * used - memory.buffer.byteLength) / PAGE_BYTES));
     this.floats = new Float64Array(memory.buffer);
@@ -74,8 +77,21 @@ export class Design {
     const { floats, starts, height, width, rows } = this;
     floats.fill(0, starts.weights, starts.weights + width).set(weights, starts.weights);
     const { matrix, descent, columns, outcomes, scratch } = starts;
-    const loss = this.kernels.logitLoss(8 * matrix, 8 * descent, 8 * columns, 8 * height, width, 8 * outcomes, 8 * starts.weights, 8 * scratch);
-    return { loss: loss - (height - rows) * Math.LN2, descent: this.read(descent, this.count), hessian: this.readTriangle() };
+    const loss = this.kernels.logitLoss(
+      8 * matrix,
+      8 * descent,
+      8 * columns,
+      8 * height,
+      width,
+      8 * outcomes,
+      8 * starts.weights,
+      8 * scratch,
+    );
+    return {
+      loss: loss - (height - rows) * Math.LN2,
+      descent: this.read(descent, this.count),
+      hessian: this.readTriangle(),
+    };
   }
 
   private columnAt(column: number): number {

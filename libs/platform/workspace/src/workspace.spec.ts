@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { blockWith, ROOT, TestWorkspace } from '@leadline/testing';
+import { blocksOf, ROOT, TestWorkspace } from '@leadline/testing';
 import { beforeEach, expect, it } from 'vitest';
 import { Workspace } from './workspace';
 
@@ -163,10 +163,15 @@ it('refuses aliases that would blow up, and names that lead out of the folder', 
 
 it('reads every example strategy', async () => {
   const entries = await new Workspace(join(ROOT, 'example')).strategies();
-  expect(entries.map(({ error }) => error)).toEqual(Array(9).fill(undefined));
+  expect(entries.length).toBeGreaterThan(10);
+  expect(entries.flatMap(({ error }) => error ?? [])).toEqual([]);
 });
 
-it('reads the strategy that the manual shows', async () => {
-  folder.write({ 'strategies/manual.yaml': blockWith('docs/strategies.md', 'signal:') });
-  expect((await workspace.strategy('manual')).signal.type).toBe('regime');
+it('reads the strategies that the manual shows', async () => {
+  const types = [];
+  for (const { code } of blocksOf('docs/strategies.md').filter(({ language }) => language === 'yaml')) {
+    folder.write({ 'strategies/manual.yaml': code });
+    types.push((await workspace.strategy('manual')).signal.type);
+  }
+  expect(types).toEqual(['regime', 'estimate', 'ranking', 'estimate']);
 });

@@ -32,9 +32,25 @@ function addLanes(address: usize, pair: v128): void {
 }
 
 /** Adds the products of three left columns with three right ones, over one tile. */
-function addBlock(out: usize, line: usize, left: usize, leftStride: usize, right: usize, rightStride: usize, bytes: usize): void {
+function addBlock(
+  out: usize,
+  line: usize,
+  left: usize,
+  leftStride: usize,
+  right: usize,
+  rightStride: usize,
+  bytes: usize,
+): void {
   const zero = f64x2.splat(0);
-  let s00 = zero, s01 = zero, s02 = zero, s10 = zero, s11 = zero, s12 = zero, s20 = zero, s21 = zero, s22 = zero;
+  let s00 = zero,
+    s01 = zero,
+    s02 = zero,
+    s10 = zero,
+    s11 = zero,
+    s12 = zero,
+    s20 = zero,
+    s21 = zero,
+    s22 = zero;
   for (const end = left + bytes; left < end; left += 16, right += 16) {
     const a0 = v128.load(left);
     const a1 = v128.load(left + leftStride);
@@ -63,10 +79,26 @@ function addBlock(out: usize, line: usize, left: usize, leftStride: usize, right
   addLanes(out + 2 * line + 16, s22);
 }
 
-function addTile(out: usize, left: usize, leftStride: usize, right: usize, stride: usize, width: i32, bytes: usize): void {
+function addTile(
+  out: usize,
+  left: usize,
+  leftStride: usize,
+  right: usize,
+  stride: usize,
+  width: i32,
+  bytes: usize,
+): void {
   for (let row = 0; row < width; row += 3)
     for (let column = 0; column <= row; column += 3)
-      addBlock(at(out, row * width + column), (width as usize) << 3, left + leftStride * row, leftStride, right + stride * column, stride, bytes);
+      addBlock(
+        at(out, row * width + column),
+        (width as usize) << 3,
+        left + leftStride * row,
+        leftStride,
+        right + stride * column,
+        stride,
+        bytes,
+      );
 }
 
 /** Writes the products of every two columns. */
@@ -88,7 +120,11 @@ function scoreTile(design: usize, stride: usize, width: i32, outcomes: usize, we
     const w2 = v128.load64_splat(at(weights, column + 2));
     for (let pair: usize = 0; pair < bytes; pair += 16) {
       const sum = addProduct(v128.load(RESIDUALS + pair), w0, v128.load(values + pair));
-      const more = addProduct(f64x2.mul(w1, v128.load(values + stride + pair)), w2, v128.load(values + 2 * stride + pair));
+      const more = addProduct(
+        f64x2.mul(w1, v128.load(values + stride + pair)),
+        w2,
+        v128.load(values + 2 * stride + pair),
+      );
       v128.store(RESIDUALS + pair, f64x2.add(sum, more));
     }
   }
@@ -114,7 +150,16 @@ function scoreTile(design: usize, stride: usize, width: i32, outcomes: usize, we
  * Gives a logit's summed log loss at the weights, a padding row's log 2 included. It writes the loss's downhill gradient
  * to `descent`, and its second derivatives to `hessian`. `scratch` needs 2,048 bytes for each column.
  */
-export function logitLoss(hessian: usize, descent: usize, design: usize, stride: usize, width: i32, outcomes: usize, weights: usize, scratch: usize): f64 {
+export function logitLoss(
+  hessian: usize,
+  descent: usize,
+  design: usize,
+  stride: usize,
+  width: i32,
+  outcomes: usize,
+  weights: usize,
+  scratch: usize,
+): f64 {
   memory.fill(hessian, 0, (width * width) << 3);
   memory.fill(descent, 0, width << 3);
   let loss: f64 = 0;
