@@ -13,11 +13,15 @@ const depConstraints = [
   // The studies' protocols read the future. No library may import them, nor anything that publishes.
   { sourceTag: 'layer:peeking', onlyDependOnLibsWithTags: ['layer:domain', 'layer:numeric'] },
   { sourceTag: 'publishes', notDependOnLibsWithTags: ['layer:peeking'] },
-  { sourceTag: 'layer:cli', onlyDependOnLibsWithTags: [...layers, 'layer:service'] },
+  { sourceTag: 'layer:cli', onlyDependOnLibsWithTags: layers },
   { sourceTag: 'layer:browser', onlyDependOnLibsWithTags: ['layer:domain', 'client'] },
   { sourceTag: 'layer:testing', onlyDependOnLibsWithTags: [] },
   { sourceTag: 'layer:tooling', onlyDependOnLibsWithTags: ['*'] },
 ];
+/** The CLI hosts the services. Nx refuses any other import of an application. */
+const services = ['ingestion', 'features', 'hmm-trainer', 'ann-trainer', 'publisher', 'api'].map(
+  (name) => `@leadline/${name}`,
+);
 const boundaries = (allow) => [
   'error',
   { allow, depConstraints, checkDynamicDependenciesExceptions: ['@leadline/.*'] },
@@ -60,5 +64,10 @@ export default defineConfig(
       '@typescript-eslint/explicit-function-return-type': 'off',
       '@typescript-eslint/no-non-null-assertion': 'off',
     },
+  },
+  { files: ['apps/cli/src/host.ts'], rules: { '@nx/enforce-module-boundaries': boundaries(services) } },
+  {
+    files: ['apps/cli/e2e/*.ts'],
+    rules: { '@nx/enforce-module-boundaries': boundaries([...services, '@leadline/testing']) },
   },
 );

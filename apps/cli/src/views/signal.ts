@@ -19,7 +19,7 @@ export function describeSignal(signal: Signal, isNew: boolean): string {
 }
 
 /** Every leg of a holdings decision. Its summary names only the largest. */
-export function orderTable(decision: Decision): string {
+function orderTable(decision: Decision): string {
   if (decision.type !== 'holdings' || decision.legs.length === 0) return '';
   return table(
     ['asset', 'contract', 'order', 'change', 'lots', 'price', 'price date'],

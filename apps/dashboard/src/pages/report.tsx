@@ -1,6 +1,5 @@
-import type { Search } from '@leadline/client';
+import type { Search, Strategy } from '@leadline/client';
 import type { Backtest, SeriesSummary, SeriesView } from '@leadline/domain';
-import type { Strategy } from '@leadline/strategy';
 import type { ReactNode } from 'react';
 import { shadeRecessions } from '../charts/shading';
 import { instant } from '../format';

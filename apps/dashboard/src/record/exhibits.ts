@@ -1,5 +1,5 @@
+import type { Strategy } from '@leadline/client';
 import type { Backtest, Decision, DecisionOf, Exhibit, SeriesSummary } from '@leadline/domain';
-import type { Strategy } from '@leadline/strategy';
 import type { Point, Trace } from '../charts/plot-option';
 import type { Shading } from '../charts/shading';
 

@@ -1,5 +1,4 @@
-import type { Search } from '@leadline/client';
-import type { Strategy } from '@leadline/strategy';
+import type { Search, Strategy } from '@leadline/client';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { commandLine, instant } from '../format';

@@ -30,14 +30,12 @@ const replaySchema = z.object({
   recomputed: decisionSchema.nullable(),
   differences: z.array(z.string()),
 });
-export type Replay = z.infer<typeof replaySchema>;
 
 const modelExportSchema = z.object({
   refitOn: dateSchema,
   simulated: z.boolean(),
   files: z.record(z.string(), z.string()).describe('Base64, by path'),
 });
-export type ModelExport = z.infer<typeof modelExportSchema>;
 
 /** What each kind of run gives when it is done. */
 export const RUN_RESULT_SCHEMAS = {

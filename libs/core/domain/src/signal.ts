@@ -91,7 +91,6 @@ export const topicSchema = z
 export type Topic = z.infer<typeof topicSchema>;
 
 export const edgeSchema = z.enum(['proven', 'unproven']);
-export type Edge = z.infer<typeof edgeSchema>;
 
 export const edgeReasonSchema = z
   .enum(['too short', 'no better', 'worse', 'loses after costs', 'on revised data only'])

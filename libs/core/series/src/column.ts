@@ -57,7 +57,7 @@ export function tailOf(column: Column, count: number): Column {
   };
 }
 
-export function isStale(column: Column, cell: number, day: Day): boolean {
+function isStale(column: Column, cell: number, day: Day): boolean {
   return day > lastDayOf(column.periods[cell], column.frequency) + column.shelfLife;
 }
 

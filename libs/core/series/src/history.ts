@@ -78,7 +78,7 @@ export function listArrivals({ arrivals = [] }: Rows): [row: number, arrival: Ar
 }
 
 /** The ledger's position before the row came, which orders a period's rows within one day. 0 where it is not kept. */
-export function ledgerBefore({ arrivals }: Rows, row: number): number {
+function ledgerBefore({ arrivals }: Rows, row: number): number {
   return arrivals?.[row]?.ledger ?? 0;
 }
 

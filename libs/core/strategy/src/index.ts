@@ -1,5 +1,5 @@
 export { checkStrategy } from './check';
-export { computeFeatures, type FeatureSet, type FeatureTables } from './features';
+export { computeFeatures, type FeatureTables } from './features';
 export { hashOf } from './hash';
 export type { NetworkFit } from './models/network/ensemble';
 export { exportModels } from './graph/export';
@@ -14,7 +14,6 @@ export {
   type CachedKeys,
   type ModelWork,
 } from './graph/training';
-export { redoDate } from './graph/walk';
 export type { Trainer } from './models/kind';
 export { signalNeeds } from './signals/needs';
 export { fitNetworks } from './models/network/fit';
@@ -45,7 +44,6 @@ export { dateOnOrAfter, dateOnOrBefore, datesBetween } from './schedule';
 export type { NetworkSearchStep, NetworkSettings } from './models/network/schema';
 export { type RegimeSettings, stateNames } from './models/regime/schema';
 export { type Strategy, type StrategyEntry, strategySchema } from './schema';
-export type { SignalRule } from './signals/schema';
 export {
   dataDigests,
   NUMERICS_VERSION,

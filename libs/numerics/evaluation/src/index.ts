@@ -1,6 +1,6 @@
 export * from './classification';
 export * from './edge';
 export * from './episodes';
-export { maxDrawdown, sharpe } from './returns';
+export { sharpe } from './returns';
 export { correlate, mean, mse, ranks, spearman } from './statistics';
 export * from './trading';

@@ -1,3 +1,3 @@
-export { fitLogit, sigmoid, type LogitFit } from './logit';
+export { fitLogit, sigmoid } from './logit';
 export { linearScore, type LinearFit } from './normal-equations';
 export { fitRidge } from './ridge';

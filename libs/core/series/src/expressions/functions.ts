@@ -100,7 +100,7 @@ export const FUNCTIONS = new Map<string, Signature>([
   ]),
   ...(['log', 'exp', 'abs', 'sqrt', 'sign', 'sin', 'cos'] as const).map((name): [string, Signature] => [
     name,
-    unary(Math[name]),
+    unary((x) => Math[name](x)),
   ]),
   ['clip', cellwise('x, low, high', ([x, low, high]) => Math.min(Math.max(x, low), high))],
   ['where', cellwise('condition, x, y', ([condition, x, y]) => (condition ? x : y))],

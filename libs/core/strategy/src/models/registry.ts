@@ -36,5 +36,5 @@ export function modelKindName({ type }: CommonSettings): ModelKindName {
 }
 
 export function modelKind(settings: CommonSettings): ModelKind {
-  return MODEL_KINDS[modelKindName(settings)] as ModelKind;
+  return MODEL_KINDS[modelKindName(settings)];
 }

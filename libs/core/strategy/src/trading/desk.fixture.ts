@@ -27,7 +27,7 @@ export async function desk(yaml: string, histories: History[], said: Record<stri
   const assets = Array.isArray(strategy.assets) ? strategy.assets : [];
   const data = new PointInTimeData({ strategy, assets }, byNameOf(histories), parseDay('2030-01-01'), upstream);
   const handler = await createSignalHandler({ data });
-  const decisions: any[] = handler.decide(
+  const decisions = handler.decide(
     Object.entries(said).map(([date, values]) => ({
       date: parseDay(date),
       period: parseDay(date),

@@ -43,3 +43,4 @@ export type RouteReply<Name extends Route> = ReplyIn<Operations, Name>;
 export type { Audit, Search } from './backtests';
 export type { Calendar, Comparison, PairedTest, Trial } from './research';
 export type { StrategyBoard, StrategyView } from './strategies';
+export type { Strategy } from '@leadline/strategy';
