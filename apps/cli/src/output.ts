@@ -49,6 +49,7 @@ export function format(cell: Cell): string {
   if (typeof cell === 'boolean') return cell ? 'yes' : 'no';
   if (typeof cell === 'string' || Number.isInteger(cell)) return String(cell);
   const size = Math.abs(cell);
+  if (size >= 10_000) return Math.round(cell).toLocaleString('en-US');
   if (size < 0.01) return size < 0.0001 ? cell.toExponential(1) : cell.toPrecision(2);
   return cell.toFixed(size >= 1000 ? 0 : size >= 10 ? 2 : 3);
 }
