@@ -135,8 +135,12 @@ describe.skipIf(lacksClusterServers())('delivery in a cluster', () => {
       expect(await reader.signals({ cursor: first.next })).toEqual({ signals: [february], next: null });
       const { today, clockSet, strategies } = await reader.board();
       expect([today, clockSet]).toEqual(['1979-04-15', true]);
-      expect(strategies[0]).toMatchObject({ name: 'broken', state: 'broken' });
-      expect(strategies.at(-1)).toMatchObject({ state: 'current', signal: march, previous: february });
+      expect(strategies.find(({ name }) => name === 'broken')).toMatchObject({ name: 'broken', state: 'broken' });
+      expect(strategies.find(({ name }) => name === STRATEGY)).toMatchObject({
+        state: 'current',
+        signal: march,
+        previous: february,
+      });
       const runs = await reader.runPage({ limit: (await reader.runs()).length - 1 });
       expect((await reader.runPage({ cursor: runs.next })).runs).toMatchObject([{ request: { kind: 'ingest' } }]);
       expect(await reader.feeds()).toContainEqual(expect.objectContaining({ name: 'macro', series: 12 }));
@@ -257,7 +261,7 @@ describe.skipIf(lacksClusterServers())('delivery in a cluster', () => {
 
       expect((await publish('1979-03-31')).retraction.reason).toBe('=bad data');
       expect(await reader.latestSignals()).toEqual([]);
-      expect((await reader.strategies()).at(-1).state).toBe('retracted');
+      expect((await reader.strategies()).find(({ name }) => name === STRATEGY).state).toBe('retracted');
       expect(await (await call('/v1/signals?format=csv')).text()).toContain(`"'=bad data"`);
       expect(JSON.parse(at('/slack')[1].body).text).toBe('us-recession is paused: checking &lt;!channel&gt;');
       const { entries } = await operator.admin.auditLog();
