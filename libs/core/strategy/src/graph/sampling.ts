@@ -8,7 +8,7 @@ import { decisionColumn } from './output-columns';
 export interface Sample {
   values: Float64Array;
   /** The first day of each value's period. */
-  periods: Float64Array;
+  periods: Float32Array;
   lag: number;
 }
 
@@ -18,7 +18,7 @@ export interface Term {
 }
 
 function emptySample(length: number): Sample {
-  return { values: new Float64Array(length).fill(NaN), periods: new Float64Array(length).fill(NaN), lag: 0 };
+  return { values: new Float64Array(length).fill(NaN), periods: new Float32Array(length).fill(NaN), lag: 0 };
 }
 
 /** The same as `valueOn` for each date, in one pass. */
@@ -26,7 +26,10 @@ function sampleColumn(column: Column, dates: Day[], into: Sample, offset: number
   const { periods, values, known, frequency, shelfLife } = column;
   into.lag = column.lag;
   const isDaily = frequency === 'daily';
-  let [cell, first, expires] = [known.length, NaN, NaN];
+  const { values: sampled, periods: sampledPeriods } = into;
+  let cell = known.length;
+  let first = NaN;
+  let expires = NaN;
   for (let at = dates.length - 1; at >= 0; at--) {
     if (cell === known.length || known[cell] > dates[at]) {
       do cell--;
@@ -36,8 +39,8 @@ function sampleColumn(column: Column, dates: Day[], into: Sample, offset: number
       expires = (isDaily ? first : lastDayOf(periods[cell], frequency)) + shelfLife;
     }
     if (dates[at] > expires) continue;
-    into.values[offset + at] = values[cell];
-    into.periods[offset + at] = first;
+    sampled[offset + at] = values[cell];
+    sampledPeriods[offset + at] = first;
   }
 }
 

@@ -55,25 +55,42 @@ export function createMarket(assets: Asset[], { until = Infinity, riskFreeOn = (
   const first = calendars.reduce((earliest, days) => Math.min(earliest, days[0]), Infinity);
   const last = calendars.reduce((latest, days) => Math.max(latest, days[days.length - 1]), -Infinity);
   const isOpen = new Uint8Array(Math.max(0, Math.min(last, until) - first + 1));
-  for (const days of calendars)
-    for (let at = 0; at < days.length && days[at] <= until; at++) isOpen[days[at] - first] = 1;
+  for (const days of calendars) markDays(isOpen, days, first);
 
   const days = Int32Array.from(isOpen.keys(), (offset) => first + offset).filter((day) => isOpen[day - first]);
-  const rowByOffset = new Int32Array(isOpen.length);
-  days.forEach((day, row) => (rowByOffset[day - first] = row));
-
-  const width = assets.length;
-  const prices = new Float64Array(days.length * width).fill(NaN);
+  const prices = tabulatePrices(assets, days);
   const rolls: Market['rolls'] = new Map();
-  assets.forEach(({ days: closes, prices: values, rolls: own = [] }, asset) => {
-    for (let at = 0; at < closes.length && closes[at] <= until; at++)
-      prices[rowByOffset[closes[at] - first] * width + asset] = values[at];
+  assets.forEach(({ rolls: own = [] }, asset) => {
     for (const roll of own.filter(({ day }) => day <= until)) {
-      const row = rowByOffset[roll.day - first];
+      const row = days.indexOf(roll.day);
       rolls.set(row, (rolls.get(row) ?? new Map<number, Roll>()).set(asset, roll));
     }
   });
   return { assets, days, prices, rolls, riskFree: Float64Array.from(days, riskFreeOn) };
+}
+
+function markDays(isOpen: Uint8Array, days: ArrayLike<Day>, first: Day): void {
+  for (let at = 0; at < days.length && days[at] - first < isOpen.length; at++) isOpen[days[at] - first] = 1;
+}
+
+/** A whole column of a wide table touches more memory than the processor keeps at hand, so rows are filled in blocks. */
+const BLOCK_ROWS = 64;
+
+function tabulatePrices(assets: Asset[], days: Int32Array): Float64Array {
+  const width = assets.length;
+  const table = new Float64Array(days.length * width);
+  const nextClose = new Int32Array(width);
+  for (let start = 0; start < days.length; start += BLOCK_ROWS) {
+    const end = Math.min(days.length, start + BLOCK_ROWS);
+    for (let asset = 0; asset < width; asset++) {
+      const { days: closes, prices } = assets[asset];
+      let at = nextClose[asset];
+      for (let row = start; row < end; row++)
+        table[row * width + asset] = at < closes.length && closes[at] === days[row] ? prices[at++] : NaN;
+      nextClose[asset] = at;
+    }
+  }
+  return table;
 }
 
 /**

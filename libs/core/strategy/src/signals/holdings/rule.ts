@@ -1,7 +1,7 @@
-import type { DecisionOf } from '@leadline/domain';
+import { formatDay, type DecisionOf } from '@leadline/domain';
 import type { PointInTimeData } from '../../point-in-time-data';
 import type { Prediction } from '../../predictions';
-import { asOfAndPeriod } from '../decisions';
+import { dateOnOrAfter } from '../../schedule';
 import type { SignalSettings } from '../schema';
 import { listLegs } from './legs';
 import { sizeHoldings } from './sizing';
@@ -42,7 +42,8 @@ export function decideHoldings(
     for (let asset = 0; asset < assets.length; asset++)
       if (!named || named.has(assets[asset])) byAsset[assets[asset]] = weights[asset];
     return {
-      ...asOfAndPeriod(predictions[at]),
+      asOf: formatDay(dates[at]),
+      period: formatDay(dateOnOrAfter('day', dates[at] + 1)),
       type: 'holdings',
       weights: byAsset,
       ...(kept.length > 0 && { withinBand: kept.map((asset) => assets[asset]) }),
