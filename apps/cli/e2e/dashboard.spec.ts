@@ -13,8 +13,12 @@ const STARTS = {
   'gdp-allocation': '2021-06-01',
   'capesize-ffa': '2022-01-01',
   'index-ranking': '2022-06-01',
+  'capesize-spot': '2021-01-01',
+  'ffa-trend': '2021-01-01',
 };
 const PICTURES = {
+  'capesize-spot': ['Estimates of CS_SPOT'],
+  'ffa-trend': ['Equity against the baselines', 'Positions', 'Daily profit', 'Drawdown'],
   'us-recession': ['Probability of recession', 'Calibration'],
   'gdp-nowcast': ['Forecasts and outcomes', 'Calibration', 'Loss curves'],
   'gdp-allocation': ['Equity against the baselines', 'Weights through time', 'Efficient frontier', 'Loss curves'],
@@ -31,7 +35,7 @@ describe.skipIf(lacks(chromiumPath()))("the demo's dashboard", () => {
     for (const [name, from] of Object.entries(STARTS))
       workspace.edit(`strategies/${name}.yaml`, /from: [\d-]+/, `from: ${from}`);
     for (const name of [
-      'capesize-spot',
+      'book',
       'freight-demand',
       'freight-industry',
       'us-recession-blend',
