@@ -34,13 +34,7 @@ describe.skipIf(lacks(chromiumPath()))("the demo's dashboard", () => {
     workspace = await TestWorkspace.example();
     for (const [name, from] of Object.entries(STARTS))
       workspace.edit(`strategies/${name}.yaml`, /from: [\d-]+/, `from: ${from}`);
-    for (const name of [
-      'book',
-      'freight-demand',
-      'freight-industry',
-      'us-recession-blend',
-      'us-recession-nowcast',
-    ])
+    for (const name of ['book', 'freight-demand', 'freight-industry', 'us-recession-blend', 'us-recession-nowcast'])
       rmSync(join(workspace.folder, `strategies/${name}.yaml`));
     workspace
       .edit('strategies/index-ranking.yaml', /epochs: \d+/, 'epochs: 2')
