@@ -95,12 +95,15 @@ async function example(workspace: TestWorkspace): Promise<void> {
   const backtests: Record<string, Timed> = {};
   for (const name of readdirSync(join(workspace.folder, 'strategies')).map((file) => basename(file, '.yaml'))) {
     if (name === 'freight-recession' || (NEED_MACRO.includes(name) && !existsSync(MACRO))) continue;
-    backtests[name] = await time(workspace, `backtest ${name}`, 60);
+    backtests[name] = await time(workspace, `backtest ${name}`, name === 'capesize-spot' ? 5 : 60);
   }
+  workspace.edit('strategies/capesize-spot.yaml', 'type: estimate', 'type: estimate, from: 1.01 * ridge');
+  await time(workspace, 'backtest capesize-spot', 3, '`backtest capesize-spot`, after an edit to its signal');
 
   const signals = [];
   for (const [name, files] of held)
     signals.push(await newDay(workspace.write(files), name, backtests[name], `\`run ${name}\`, for one new day`));
+  await newDay(workspace, 'capesize-spot', backtests['capesize-spot'], '`run capesize-spot`, for one new day');
   await time(workspace, 'replicate index-ranking --study-only', 15);
   await time(workspace, 'replicate capesize-ffa', 300, '`replicate capesize-ffa`, searching at each refit');
   await time(workspace, 'signals', 1.5);

@@ -13,7 +13,7 @@ import { accuracy, auc, mean } from '@leadline/evaluation';
 import { filter, fitHmm, sequentialTest, viterbi, type HmmFit, type HmmModel, type Observations } from '@leadline/hmm';
 import { countUpTo, Snapshot, type Column } from '@leadline/series';
 import {
-  binOf,
+  findBin,
   CompiledStrategy,
   deriveSeed,
   gather,
@@ -211,7 +211,7 @@ function latestBy({ periods, values, frequency }: Column, day: Day): number {
 
 function binned(values: Float64Array, bins: number): Float64Array {
   const edges = quantileEdges(values, bins);
-  return values.map((value) => binOf(edges, value));
+  return values.map((value) => findBin(edges, value));
 }
 
 function indicators(codes: ArrayLike<number>, names: string[]): Columns {

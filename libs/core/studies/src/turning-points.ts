@@ -4,9 +4,9 @@ import { cellOf, countUpTo, lastRelease, type Table } from '@leadline/series';
 import {
   compileStrategy,
   deriveSeed,
-  fitOptionsOf,
+  toFitOptions,
   isUnfit,
-  observationsOf,
+  encodeObservations,
   OPTIONAL_INPUT_ROWS,
   orUnfit,
   presentIn,
@@ -14,7 +14,7 @@ import {
   regimeTable,
   runBacktest,
   stateColumns,
-  stepOf,
+  chainStep,
   type Prediction,
   type RegimeFit,
   type RegimeModel,
@@ -136,13 +136,13 @@ function refittedReadings(
     );
     if (rows.length === 0) return [];
     const observations = observationsBegunBy(table, encoding, rows[0]);
-    const upTo = (row: number): Observations => firstRows(observations, stepOf(table, row) + 1);
-    const fit = orUnfit(() => ({ hmm: fitHmm(upTo(rows[0]), fitOptionsOf(settings, deriveSeed(model, dates[0]))) }));
+    const upTo = (row: number): Observations => firstRows(observations, chainStep(table, row) + 1);
+    const fit = orUnfit(() => ({ hmm: fitHmm(upTo(rows[0]), toFitOptions(settings, deriveSeed(model, dates[0]))) }));
     if (isUnfit(fit) || fit.hmm.status === 'degenerate') return [];
     const { probabilities } = filter(fit.hmm.model, upTo(rows[rows.length - 1]));
     return rows.map((row): Reading => [
       row,
-      states.map((_, state) => probabilities[stepOf(table, row) * states.length + state]),
+      states.map((_, state) => probabilities[chainStep(table, row) * states.length + state]),
     ]);
   });
 }
@@ -151,7 +151,7 @@ function refittedReadings(
 function observationsBegunBy(table: Table, encoding: RegimeFit['encoding'], row: number): Observations {
   const hasBegun = table.columns.map((column) => presentIn(column.subarray(0, row + 1)).length >= OPTIONAL_INPUT_ROWS);
   const begun = <Item>(items: Item[]): Item[] => items.filter((_, input) => hasBegun[input]);
-  return observationsOf(
+  return encodeObservations(
     { ...table, columns: begun(table.columns) },
     { ...encoding, inputs: begun(encoding.inputs), scalers: begun(encoding.scalers) },
   );

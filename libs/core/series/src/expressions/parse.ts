@@ -17,7 +17,7 @@ export type Expression =
 
 const MAX_DEPTH = 100;
 const MAX_COUNT = 10_000;
-const QUOTING = 'Quote a series whose name has spaces, dots or signs';
+const QUOTING = `Quote a series whose name has spaces, dots or signs. Where it stands alone, YAML needs both kinds: '"Adj Close"'`;
 
 export interface ParseOptions {
   /** The names that may be followed by a dot and one of their outputs, without quotes. */
@@ -66,8 +66,12 @@ function convert(tree: jsep.Expression, owners: string[], depth: number): Expres
       return { kind: 'name', name: node.name };
     case 'MemberExpression': {
       const [owner, output] = [node.object, node.property] as jsep.CoreExpression[];
-      if (node.computed || owner.type !== 'Identifier' || output.type !== 'Identifier' || !owners.includes(owner.name))
+      if (node.computed || owner.type !== 'Identifier' || output.type !== 'Identifier') break;
+      if (!owners.includes(owner.name)) {
+        const hint = didYouMean(owner.name, owners);
+        if (hint) throw new Refusal(`there is no model "${owner.name}".${hint}`);
         break;
+      }
       return { kind: 'name', name: `${owner.name}.${output.name}` };
     }
     case 'Literal':

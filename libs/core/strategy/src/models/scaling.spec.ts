@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
-import { binOf, quantileEdges } from './scaling';
+import { findBin, quantileEdges } from './scaling';
 
 const binsOf = (values: number[], bins: number) => {
   const edges = quantileEdges(Float64Array.from(values), bins);
-  return values.map((value) => binOf(edges, value));
+  return values.map((value) => findBin(edges, value));
 };
 const zeros = Array<number>(20).fill(0);
 

@@ -41,7 +41,7 @@ export function scale({ center, spread, clip = Infinity }: Scaler, value: number
 export function quantileEdges(column: Float64Array, bins: number): number[] {
   const sorted = presentIn(column).sort();
   const edges = Array.from({ length: bins - 1 }, (_, edge) => quantile(sorted, (edge + 1) / bins));
-  const filled = new Set(sorted.map((value) => binOf(edges, value)));
+  const filled = new Set(sorted.map((value) => findBin(edges, value)));
   return filled.size === bins ? edges : edgesBetweenTies(sorted, bins);
 }
 
@@ -63,6 +63,6 @@ function edgesBetweenTies(sorted: Float64Array, bins: number): number[] {
   return bounds.slice(1, -1).map((at) => (sorted[at - 1] + sorted[at]) / 2);
 }
 
-export function binOf(edges: number[], value: number): number {
+export function findBin(edges: number[], value: number): number {
   return Number.isNaN(value) ? NaN : countUpTo(edges, value);
 }

@@ -16,7 +16,7 @@ export interface Trial {
 type Choice<Step> = { [Key in keyof Step]?: Step[Key] extends (infer Value)[] | undefined ? Value : never };
 
 /** Every combination of the listed values. */
-export function gridOf<Step extends Record<string, unknown[] | undefined>>(step: Step): Choice<Step>[] {
+export function expandGrid<Step extends Record<string, unknown[] | undefined>>(step: Step): Choice<Step>[] {
   return Object.entries(step).reduce<Choice<Step>[]>(
     (grid, [key, values]) =>
       values ? grid.flatMap((choice) => values.map((value) => ({ ...choice, [key]: value }))) : grid,
@@ -31,7 +31,7 @@ export function describeChoice(choice: object): string {
 }
 
 /** The first of the lowest losses, or -1 if no candidate has one. */
-export function bestOf(losses: (number | null)[]): number {
+export function findBest(losses: (number | null)[]): number {
   return losses.indexOf(Math.min(...losses.filter((loss) => loss !== null)));
 }
 

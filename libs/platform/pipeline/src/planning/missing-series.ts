@@ -45,8 +45,16 @@ export async function findMissingData(
   const series = [...new Set([...wanted, ...heldAssets.sort()])].filter((name) => !isStored.has(name));
   if (series.length === 0) return undefined;
   const known = [...stored, ...compileStrategy(setup).features.keys()];
-  const remedy = (await adviseOnSeries(series, sources)) ?? didYouMean(series[0], known).trim();
+  const remedy = (await adviseOnSeries(series, sources)) ?? (didYouMean(series[0], known).trim() || (await adviseOnStrategy(series[0], sources)));
   return { series, remedy, reason: `waiting for data: ${series.join(', ')}. ${remedy}`.trim() };
+}
+
+/** A name with a dot in it may be meant for the series of a strategy that does not exist. */
+async function adviseOnStrategy(series: string, { workspace }: Sources): Promise<string> {
+  const owner = series.split('.')[0];
+  if (owner === series) return '';
+  const names = (await workspace.strategies()).map(({ name }) => name);
+  return `No feed holds ${series}, and there is no strategy ${owner}.${didYouMean(owner, names)}`;
 }
 
 /** Names those of the series that have something in quarantine. */

@@ -2,7 +2,7 @@ import { fitLogit, fitRidge, linearScore, sigmoid, type LinearFit } from '@leadl
 import type { FeatureView } from '../../feature-view';
 import type { Model } from '../model';
 import { scale, type Scaler } from '../scaling';
-import { bestOf, describeChoice, gridOf, HELD_OUT_SHARE, type Trial } from '../search';
+import { findBest, describeChoice, expandGrid, HELD_OUT_SHARE, type Trial } from '../search';
 import { listInputChoices, selectInputs } from '../supervised/selection';
 import { buildTrainingSet, fitInputScaler, gather, type Inputs, type TrainingSet } from '../supervised/training-set';
 import { scoreCandidate } from '../supervised/validation';
@@ -31,13 +31,13 @@ export function fitLinearModel(model: LinearModel, view: FeatureView): LinearMod
 function searchSettings(model: LinearModel, set: TrainingSet): { settings: LinearSettings; trials: Trial[] } {
   let settings = { ...model.settings, inputs: selectInputs(set, model.settings.select) };
   const trials = model.search.flatMap((choices, step) => {
-    const grid = gridOf({ ...choices, inputs: listInputChoices(set, settings.inputs, choices.inputs) });
+    const grid = expandGrid({ ...choices, inputs: listInputChoices(set, settings.inputs, choices.inputs) });
     const results = grid.map((choice) => {
       const fit = solve(set, { ...settings, ...choice });
       const predicted = Array.from(set.validation, (row) => predictRow(fit, set.inputs, row));
       return scoreCandidate(set, set.validation, predicted);
     });
-    const best = bestOf(results.map(({ loss }) => loss));
+    const best = findBest(results.map(({ loss }) => loss));
     settings = { ...settings, ...grid[best] };
     return grid.map((choice, at) => ({ step, settings: describeChoice(choice), ...results[at], chosen: at === best }));
   });

@@ -3,7 +3,7 @@ import type { Body, Head, Member, Network, Samples, Training } from '@leadline/n
 import { deriveSeed, type SeedSource } from '../../hash';
 import { fitScaler, presentIn, scale, type Scaler } from '../scaling';
 import { gather, type TrainingSet } from '../supervised/training-set';
-import { encode, fitEncoders, widthOf, type Encoder } from './encoding';
+import { encode, fitEncoders, encodedWidth, type Encoder } from './encoding';
 import { rowsFor } from './rows';
 import type { NetworkSettings } from './schema';
 
@@ -23,16 +23,16 @@ export interface Design {
   groups: Group[];
 }
 
-export function stepsOf({ type, steps }: NetworkSettings): number {
+export function countSteps({ type, steps }: NetworkSettings): number {
   return type === 'lstm' ? steps : 1;
 }
 
 /** The rows that have enough before them for the network to read. */
 export function readableRows(set: TrainingSet, settings: NetworkSettings, rows: Int32Array): Int32Array {
-  return rows.filter((row) => row - stepsOf(settings) + 1 >= set.firstRow);
+  return rows.filter((row) => row - countSteps(settings) + 1 >= set.firstRow);
 }
 
-function bodyOf({ type, hidden, activation, topology, steps }: NetworkSettings): Body {
+function chooseBody({ type, hidden, activation, topology, steps }: NetworkSettings): Body {
   if (type === 'lstm') return { type, hidden, steps };
   return type === 'modular' ? { type, hidden, activation, topology } : { type, hidden, activation };
 }
@@ -43,7 +43,7 @@ function balancedWeights(targets: Float64Array, classes: number): number[] {
   return counts.map((count) => targets.length / classes / Math.max(1, count));
 }
 
-function headOf(
+function chooseHead(
   settings: NetworkSettings,
   outcome: TrainingSet['outcome'],
   targets: Float64Array,
@@ -60,11 +60,11 @@ function headOf(
   return { type: settings.head, classes, thresholdWeights, classWeights: weigh(classes) };
 }
 
-export function designOf(set: TrainingSet, settings: NetworkSettings): Design {
+export function designNetworks(set: TrainingSet, settings: NetworkSettings): Design {
   const everyAsset = [...set.assets.keys()];
   const groups = (settings.shared ? [everyAsset] : everyAsset.map((asset) => [asset])).map((assets) => {
     const encoders = fitEncoders(set, settings, assets);
-    const head = headOf(
+    const head = chooseHead(
       settings,
       set.outcome,
       presentIn(
@@ -75,7 +75,7 @@ export function designOf(set: TrainingSet, settings: NetworkSettings): Design {
       ),
       everyAsset.length,
     );
-    return { assets, encoders, network: { inputs: widthOf(encoders), body: bodyOf(settings), head } };
+    return { assets, encoders, network: { inputs: encodedWidth(encoders), body: chooseBody(settings), head } };
   });
   const targetScaler = fitScaler(gather(set.targets, set.training), {
     by: set.outcome === 'number' ? 'mean' : 'none',
@@ -100,7 +100,7 @@ function labelledSamples({ targets }: TrainingSet, assets: number[], rows: Int32
 }
 
 /** The networks to train, group by group and seed by seed. */
-export function membersOf(source: SeedSource, set: TrainingSet, { settings, groups, targetScaler }: Design): Member[] {
+export function listMembers(source: SeedSource, set: TrainingSet, { settings, groups, targetScaler }: Design): Member[] {
   const { epochs, batchSize, learningRate, l2, clipNorm, patience, plateau } = settings;
   const training: Training = {
     epochs,
@@ -118,7 +118,7 @@ export function membersOf(source: SeedSource, set: TrainingSet, { settings, grou
 
   return groups.flatMap(({ assets, encoders, network }) => {
     const features = encode(encoders, set.inputs, assets, rowCount);
-    const samplesOf = (part: Int32Array): Samples => {
+    const gatherSamples = (part: Int32Array): Samples => {
       const rows = labelledSamples(set, assets, readableRows(set, settings, part), network.head.type === 'listwise');
       const targets = Float32Array.from(rows, (at) =>
         scale(targetScaler, set.targets[assets[Math.floor(at / rowCount)]][at % rowCount]),
@@ -127,8 +127,8 @@ export function membersOf(source: SeedSource, set: TrainingSet, { settings, grou
     };
     const rows = rowsFor(set, settings, assets);
     const [train, validation] = [
-      samplesOf(rows.training),
-      rows.validation.length > 0 ? samplesOf(rows.validation) : undefined,
+      gatherSamples(rows.training),
+      rows.validation.length > 0 ? gatherSamples(rows.validation) : undefined,
     ];
     const owner = settings.shared ? '' : (set.assets[assets[0]] ?? '');
     return Array.from({ length: settings.seeds }, (_, member) => ({

@@ -35,7 +35,7 @@ export function assemble(set: TrainingSet, design: Design, trained: TrainedMembe
 }
 
 /** By seed. */
-function outputsOf(fit: NetworkFit, inputs: Inputs, rowCount: number, rows: Int32Array): Outputs[] {
+function runMembers(fit: NetworkFit, inputs: Inputs, rowCount: number, rows: Int32Array): Outputs[] {
   const outputs: Outputs[] = fit.members.map(() => fit.assets.map(() => []));
   fit.groups.forEach(({ assets, encoders, network }, group) => {
     const samples = {
@@ -52,7 +52,7 @@ function outputsOf(fit: NetworkFit, inputs: Inputs, rowCount: number, rows: Int3
   return outputs;
 }
 
-function averageOf(bySeed: Outputs[], asset: number, sample: number): number[] {
+function averageOverSeeds(bySeed: Outputs[], asset: number, sample: number): number[] {
   const sums = new Array<number>(bySeed[0][asset][sample].length).fill(0);
   for (const outputs of bySeed) outputs[asset][sample].forEach((value, output) => (sums[output] += value));
   return sums.map((sum) => sum / bySeed.length);
@@ -86,23 +86,23 @@ export function predictRows(
   rowCount: number,
   rows: Int32Array,
 ): { values: number[]; bySeed: number[][] }[] {
-  const bySeed = outputsOf(fit, inputs, rowCount, rows);
+  const bySeed = runMembers(fit, inputs, rowCount, rows);
   const isListwise = fit.settings.target.type === 'rank' && fit.settings.head === 'listwise';
   const finish = (values: number[]): number[] => (isListwise ? expectedLevels(values) : values);
   return Array.from(rows, (_, sample) => ({
-    values: finish(fit.assets.map((__, asset) => decode(fit, asset, averageOf(bySeed, asset, sample)))),
+    values: finish(fit.assets.map((__, asset) => decode(fit, asset, averageOverSeeds(bySeed, asset, sample)))),
     bySeed: bySeed.map((outputs) => finish(outputs.map((samples, asset) => decode(fit, asset, samples[sample])))),
   }));
 }
 
 function tuneCutoffs(fit: NetworkFit, set: TrainingSet): number[][] {
   const rows = readableRows(set, fit.settings, set.validation);
-  const bySeed = outputsOf(fit, set.inputs, set.targets[0].length, rows);
+  const bySeed = runMembers(fit, set.inputs, set.targets[0].length, rows);
   return fit.groups.map(({ assets }) => {
     const cases = assets.flatMap((asset) =>
       Array.from(rows, (row, sample) => ({
         level: set.targets[asset][row],
-        above: averageOf(bySeed, asset, sample),
+        above: averageOverSeeds(bySeed, asset, sample),
       })).filter(({ level }) => !Number.isNaN(level)),
     );
     return Array.from({ length: fit.assets.length - 1 }, (_, threshold) => {

@@ -3,7 +3,7 @@ import type { NetworkFit } from './ensemble';
 import type { Encoder } from './encoding';
 
 /** The model's input columns, and the scaling that is built into it for each. */
-function columnsOf(encoder: Encoder): { about: object; center: number; spread: number }[] {
+function describeColumns(encoder: Encoder): { about: object; center: number; spread: number }[] {
   const { input } = encoder;
   if ('scaler' in encoder) return [{ about: { input }, ...encoder.scaler }];
   const bounds = [null, ...encoder.edges, null];
@@ -23,7 +23,7 @@ export function exportNetwork({
   const files = new Map<string, Uint8Array | object>();
   groups.forEach(({ network, encoders }, group) => {
     const folder = groups.length === 1 ? '' : `${group + 1}-${(assets[group] ?? '').replace(/\W+/g, '_')}/`;
-    const columns = encoders.flatMap(columnsOf);
+    const columns = encoders.flatMap(describeColumns);
     const inputScale = {
       center: columns.map(({ center }) => center),
       spread: columns.map(({ spread }) => spread),

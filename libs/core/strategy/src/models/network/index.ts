@@ -1,15 +1,27 @@
+import { oneOf } from '../../problems';
 import type { ModelKind } from '../kind';
+import type { Model } from '../model';
 import { searchExhibit } from '../search';
 import { predictTarget } from '../supervised/predict';
 import { selectInputs } from '../supervised/selection';
 import { buildTrainingSet } from '../supervised/training-set';
-import { oneOf } from '../../problems';
-import { stepsOf } from './design';
+import { countSteps } from './design';
 import { lossCurves, predictRows, type NetworkFit } from './ensemble';
 import { exportNetwork } from './export';
 import { fitNetworks } from './fit';
-import { networkModelSchema, networkSearchStepSchema, type NetworkSearchStep } from './schema';
+import { networkModelSchema, networkSearchStepSchema, type NetworkSearchStep, type NetworkSettings } from './schema';
 import type { SearchState } from './search-step';
+
+/** A job's trained weights are stored together, which sets a limit on them. */
+const WEIGHTS_PER_JOB = 40_000_000;
+
+/** Roughly, in one refit's ensemble. An LSTM has four gates in each layer, and a modular network two branches. */
+function countWeights({ settings, scope }: Model<NetworkSettings, NetworkSearchStep>): number {
+  const { type, inputs, hidden, seeds, shared } = settings;
+  const widths = [inputs.length, ...hidden];
+  const connections = hidden.reduce((sum, units, layer) => sum + units * (widths[layer] + (type === 'lstm' ? units : 1)), 1);
+  return connections * (type === 'perceptron' ? 1 : 4) * seeds * (shared ? 1 : Math.max(1, scope.assets.length));
+}
 
 /** An ensemble of perceptrons, modular networks or LSTMs. */
 export const networkModel: ModelKind<typeof networkModelSchema, NetworkFit, NetworkSearchStep, SearchState> = {
@@ -17,9 +29,10 @@ export const networkModel: ModelKind<typeof networkModelSchema, NetworkFit, Netw
   searchStep: networkSearchStepSchema,
   trainer: ({ device }) => device,
 
-  refitsPerJob({ settings, search }) {
+  refitsPerJob(model) {
+    const { settings, search } = model;
     // A GPU is fastest with as many networks at once as it can be given.
-    if (settings.device === 'cuda') return 256;
+    if (settings.device === 'cuda') return Math.max(1, Math.min(256, Math.floor(WEIGHTS_PER_JOB / countWeights(model))));
     if (settings.type === 'lstm') return 1;
     return search.length > 0 ? 2 : 8;
   },
@@ -45,7 +58,7 @@ export const networkModel: ModelKind<typeof networkModelSchema, NetworkFit, Netw
   train: (model, drafts, trainer) => fitNetworks(model, model.search, drafts, trainer),
 
   predict(model, fit, view) {
-    const steps = stepsOf(fit.settings);
+    const steps = countSteps(fit.settings);
     return predictTarget(
       model,
       { ...fit, inputs: fit.settings.inputs, steps },

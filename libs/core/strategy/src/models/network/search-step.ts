@@ -1,11 +1,11 @@
 import type { Member, TrainedMember } from '@leadline/neural';
 import type { SeedSource } from '../../hash';
 import { isUnfit, orUnfit, unfit, type Unfit } from '../../unfit';
-import { bestOf, describeChoice, gridOf, type Trial } from '../search';
+import { findBest, describeChoice, expandGrid, type Trial } from '../search';
 import { listInputChoices } from '../supervised/selection';
 import type { TrainingSet } from '../supervised/training-set';
 import { scoreCandidate } from '../supervised/validation';
-import { designOf, membersOf, readableRows, type Design } from './design';
+import { designNetworks, listMembers, readableRows, type Design } from './design';
 import { assemble, predictRows, type NetworkFit } from './ensemble';
 import type { NetworkSearchStep, NetworkSettings } from './schema';
 
@@ -22,15 +22,15 @@ export interface Candidate {
   members: Member[];
 }
 
-function candidateOf(
+function designCandidate(
   source: SeedSource,
   { set, settings }: SearchState,
   choice: Partial<NetworkSettings>,
   seeds: number,
 ): Candidate[] {
   const candidate = orUnfit(() => {
-    const design = designOf(set, { ...settings, ...choice, seeds });
-    return { choice, design, members: membersOf(source, set, design) };
+    const design = designNetworks(set, { ...settings, ...choice, seeds });
+    return { choice, design, members: listMembers(source, set, design) };
   });
   return isUnfit(candidate) ? [] : [candidate];
 }
@@ -38,9 +38,9 @@ function candidateOf(
 /** A search step's candidates, with one seed each; without a step, the final ensemble. */
 export function proposeCandidates(source: SeedSource, draft: SearchState, step?: NetworkSearchStep): Candidate[] {
   const { set, settings } = draft;
-  if (!step) return candidateOf(source, draft, {}, settings.seeds);
+  if (!step) return designCandidate(source, draft, {}, settings.seeds);
   const inputs = listInputChoices(set, settings.inputs, step.inputs);
-  return gridOf({ ...step, inputs }).flatMap((choice) => candidateOf(source, draft, choice, 1));
+  return expandGrid({ ...step, inputs }).flatMap((choice) => designCandidate(source, draft, choice, 1));
 }
 
 function validate(fit: NetworkFit, set: TrainingSet): Pick<Trial, 'loss' | 'hitRate'> {
@@ -60,7 +60,7 @@ export function chooseCandidate(
     const fit = orUnfit(() => assemble(draft.set, design, trained));
     return isUnfit(fit) ? { loss: null } : validate(fit, draft.set);
   });
-  const best = bestOf(results.map(({ loss }) => loss));
+  const best = findBest(results.map(({ loss }) => loss));
   const trials = candidates.map(({ choice }, at) => ({
     step,
     settings: describeChoice(choice),

@@ -7,9 +7,9 @@ import { deriveSeed } from '../../hash';
 import { isUnfit, orUnfit } from '../../unfit';
 import type { Model } from '../model';
 import { presentIn } from '../scaling';
-import { bestOf, describeChoice, gridOf, HELD_OUT_SHARE, type Trial } from '../search';
+import { findBest, describeChoice, expandGrid, HELD_OUT_SHARE, type Trial } from '../search';
 import { stateNames, type RegimeSearchStep, type RegimeSettings } from './schema';
-import { fitEncoding, observationsOf, regimeTable, type RegimeEncoding } from './table';
+import { fitEncoding, encodeObservations, regimeTable, type RegimeEncoding } from './table';
 
 export interface RegimeFit {
   encoding: RegimeEncoding;
@@ -59,16 +59,16 @@ export function fitRegime(model: RegimeModel, view: FeatureView): RegimeFit {
       columns: table.columns.map((column) => column.subarray(0, cut)),
     };
     const innerEncoding = fitEncoding(early, inputs, settings);
-    const split = { training: observationsOf(early, innerEncoding), all: observationsOf(table, innerEncoding) };
+    const split = { training: encodeObservations(early, innerEncoding), all: encodeObservations(table, innerEncoding) };
     chosen = searchSettings(model, split, seed, trials);
   }
-  const hmm = fitHmm(observationsOf(table, encoding), fitOptionsOf(chosen, seed));
+  const hmm = fitHmm(encodeObservations(table, encoding), toFitOptions(chosen, seed));
   if (hmm.status === 'degenerate')
     throw new Refusal(`the ${name} model is degenerate: ${hmm.reason ?? 'no reason given'}`);
   return { encoding, states: stateNames(chosen), hmm, trials };
 }
 
-export function fitOptionsOf(settings: RegimeSettings, seed: number): FitOptions {
+export function toFitOptions(settings: RegimeSettings, seed: number): FitOptions {
   const { emission, covariance, order, factor, persistence, start, accelerate, restarts, bins } = settings;
   const symbols = emission === 'categorical' ? bins : undefined;
   return {
@@ -94,15 +94,15 @@ function searchSettings(
   trials: Trial[],
 ): RegimeSettings {
   const heldOutLikelihoods = (candidate: RegimeSettings): Float64Array | undefined => {
-    const fit = orUnfit(() => ({ hmm: fitHmm(split.training, fitOptionsOf(candidate, seed)) }));
+    const fit = orUnfit(() => ({ hmm: fitHmm(split.training, toFitOptions(candidate, seed)) }));
     if (isUnfit(fit) || fit.hmm.status === 'degenerate') return undefined;
     return filter(fit.hmm.model, split.all).predictive.subarray(split.training.rows);
   };
   return search.reduce<RegimeSettings>((current, choices, step) => {
-    const grid = gridOf(choices);
+    const grid = expandGrid(choices);
     const likelihoods = grid.map((choice) => heldOutLikelihoods({ ...current, ...choice }));
     const losses = likelihoods.map((rows) => (rows ? -mean(rows) : null));
-    const best = regimeTest === 'sequential' ? lastStanding(likelihoods) : bestOf(losses);
+    const best = regimeTest === 'sequential' ? lastStanding(likelihoods) : findBest(losses);
     trials.push(
       ...grid.map((choice, at) => ({ step, settings: describeChoice(choice), loss: losses[at], chosen: at === best })),
     );

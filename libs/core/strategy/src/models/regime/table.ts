@@ -2,7 +2,7 @@ import { mean } from '@leadline/evaluation';
 import type { Observations } from '@leadline/hmm';
 import { align, countUpTo, type Table } from '@leadline/series';
 import type { FeatureView } from '../../feature-view';
-import { binOf, fitScaler, presentIn, quantileEdges, scale, type Scaler } from '../scaling';
+import { findBin, fitScaler, presentIn, quantileEdges, scale, type Scaler } from '../scaling';
 import type { RegimeSettings } from './schema';
 
 /** How features become a regime model's observations. It belongs to the fit. */
@@ -35,29 +35,29 @@ export function fitEncoding(table: Table, inputs: string[], settings: RegimeSett
   const scalers = table.columns.map((column) => fitScaler(column, settings.scale));
   const encoding = { inputs, start: table.periods[0], scalers, combine: settings.combine === 'mean' };
   if (settings.emission !== 'categorical') return encoding;
-  return { ...encoding, edges: quantileEdges(observationsOf(table, encoding).values, settings.bins) };
+  return { ...encoding, edges: quantileEdges(encodeObservations(table, encoding).values, settings.bins) };
 }
 
 /** A period with no input still takes a step of the chain, except between daily observations. */
-export function stepOf({ frequency, periods }: Table, row: number): number {
+export function chainStep({ frequency, periods }: Table, row: number): number {
   return frequency === 'daily' ? row : periods[row] - periods[0];
 }
 
-export function observationsOf(table: Table, { inputs, scalers, combine, edges }: RegimeEncoding): Observations {
-  const rows = table.periods.length === 0 ? 0 : stepOf(table, table.periods.length - 1) + 1;
+export function encodeObservations(table: Table, { inputs, scalers, combine, edges }: RegimeEncoding): Observations {
+  const rows = table.periods.length === 0 ? 0 : chainStep(table, table.periods.length - 1) + 1;
   const columns = combine ? 1 : inputs.length;
   const values = new Float64Array(rows * columns).fill(NaN);
   const scaled = new Float64Array(inputs.length);
   for (let row = 0; row < table.periods.length; row++) {
     for (let input = 0; input < inputs.length; input++)
       scaled[input] = scale(scalers[input], table.columns[input][row]);
-    if (combine) values[stepOf(table, row)] = mean(presentIn(scaled));
-    else values.set(scaled, stepOf(table, row) * columns);
+    if (combine) values[chainStep(table, row)] = mean(presentIn(scaled));
+    else values.set(scaled, chainStep(table, row) * columns);
   }
   return {
     rows,
     columns,
-    values: edges ? values.map((value) => binOf(edges, value)) : values,
+    values: edges ? values.map((value) => findBin(edges, value)) : values,
     names: combine ? ['the mean of the inputs'] : inputs,
   };
 }

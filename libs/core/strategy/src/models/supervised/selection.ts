@@ -44,7 +44,7 @@ export function selectInputs(set: TrainingSet, limits: SupervisedSettings['selec
   return kept.map(({ name }) => name);
 }
 
-function combinationsOf(set: TrainingSet, names: string[]): string[][] {
+function listCombinations(set: TrainingSet, names: string[]): string[][] {
   const strongest = byStrength(set, names).slice(0, MAX_COMBINED);
   return strongest
     .reduce<string[][]>((subsets, { name }) => [...subsets, ...subsets.map((subset) => [...subset, name])], [[]])
@@ -57,7 +57,7 @@ export function listInputChoices(
   current: string[],
   choices: 'combinations' | string[][] | undefined,
 ): string[][] | undefined {
-  if (choices === 'combinations') return combinationsOf(set, current);
+  if (choices === 'combinations') return listCombinations(set, current);
   const available = [...set.inputs.keys()];
   return choices
     ?.map((names) => expandInputs(names, available).filter((name) => set.inputs.has(name)))
