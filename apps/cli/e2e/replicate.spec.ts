@@ -22,6 +22,8 @@ beforeAll(async () => {
   const asPanamax = (path: string) => workspace.read(path).replaceAll('CS_', 'PM_').replaceAll('STEEL', 'GRAIN');
   workspace
     .edit('strategies/capesize-ffa.yaml', '2009-01-01', '2021-07-01')
+    // The slow inputs are what lets a network recognise a day's neighbours, so they must pass the filter.
+    .edit('strategies/capesize-ffa.yaml', 'withTarget: 0.2', 'withTarget: 0.1')
     .edit('strategies/gdp-allocation.yaml', 'GDPC1', 'NOISE')
     .edit('strategies/index-ranking.yaml', '{ feed: markets }', '[A, B, C]')
     .edit('strategies/index-ranking.yaml', '2008-01-01', '2021-01-01')

@@ -45,7 +45,9 @@ export async function findMissingData(
   const series = [...new Set([...wanted, ...heldAssets.sort()])].filter((name) => !isStored.has(name));
   if (series.length === 0) return undefined;
   const known = [...stored, ...compileStrategy(setup).features.keys()];
-  const remedy = (await adviseOnSeries(series, sources)) ?? (didYouMean(series[0], known).trim() || (await adviseOnStrategy(series[0], sources)));
+  const remedy =
+    (await adviseOnSeries(series, sources)) ??
+    (didYouMean(series[0], known).trim() || (await adviseOnStrategy(series[0], sources)));
   return { series, remedy, reason: `waiting for data: ${series.join(', ')}. ${remedy}`.trim() };
 }
 

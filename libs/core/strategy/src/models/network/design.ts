@@ -100,7 +100,11 @@ function labelledSamples({ targets }: TrainingSet, assets: number[], rows: Int32
 }
 
 /** The networks to train, group by group and seed by seed. */
-export function listMembers(source: SeedSource, set: TrainingSet, { settings, groups, targetScaler }: Design): Member[] {
+export function listMembers(
+  source: SeedSource,
+  set: TrainingSet,
+  { settings, groups, targetScaler }: Design,
+): Member[] {
   const { epochs, batchSize, learningRate, l2, clipNorm, patience, plateau } = settings;
   const training: Training = {
     epochs,

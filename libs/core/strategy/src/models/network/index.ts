@@ -19,7 +19,10 @@ const WEIGHTS_PER_JOB = 40_000_000;
 function countWeights({ settings, scope }: Model<NetworkSettings, NetworkSearchStep>): number {
   const { type, inputs, hidden, seeds, shared } = settings;
   const widths = [inputs.length, ...hidden];
-  const connections = hidden.reduce((sum, units, layer) => sum + units * (widths[layer] + (type === 'lstm' ? units : 1)), 1);
+  const connections = hidden.reduce(
+    (sum, units, layer) => sum + units * (widths[layer] + (type === 'lstm' ? units : 1)),
+    1,
+  );
   return connections * (type === 'perceptron' ? 1 : 4) * seeds * (shared ? 1 : Math.max(1, scope.assets.length));
 }
 
@@ -32,7 +35,8 @@ export const networkModel: ModelKind<typeof networkModelSchema, NetworkFit, Netw
   refitsPerJob(model) {
     const { settings, search } = model;
     // A GPU is fastest with as many networks at once as it can be given.
-    if (settings.device === 'cuda') return Math.max(1, Math.min(256, Math.floor(WEIGHTS_PER_JOB / countWeights(model))));
+    if (settings.device === 'cuda')
+      return Math.max(1, Math.min(256, Math.floor(WEIGHTS_PER_JOB / countWeights(model))));
     if (settings.type === 'lstm') return 1;
     return search.length > 0 ? 2 : 8;
   },
