@@ -1,7 +1,7 @@
 import { lastDayOf, parseDay, periodIndex, periodStart, type Decision } from '@leadline/domain';
 import { fitLogit, linearScore, sigmoid } from '@leadline/linear';
 import { cellOn, countUpTo, type Column, type Snapshot } from '@leadline/series';
-import type { PointInTimeData } from '../point-in-time-data';
+import { PointInTimeData } from '../point-in-time-data';
 import { fitScaler, scale } from '../models/scaling';
 import { decisionDays } from '../signals/decisions';
 
@@ -21,12 +21,19 @@ export function singleInputLogits(
   reference: string,
   decisions: Pick<Decision, 'asOf' | 'period'>[],
 ): Record<string, number[]> {
-  // A desk's own predictions are the forecast itself, and a logit on them would only be that forecast again.
-  if (data.compiled.isFeedPrediction) return {};
-  const inputs = data.compiled.leafInputs.filter((name) => name !== reference);
-  return Object.fromEntries(
-    inputs.map((input) => [`logit on ${input}`, predictFromInput(data, reference, input, decisions)]),
-  );
+  // Reading another strategy must not shed its baselines. Its expressions cannot name a feature of this one, though.
+  const upstream = data.compiled.features.has(reference) ? [] : (data.setup.upstream ?? []);
+  const sources = [data, ...upstream.map((setup) => new PointInTimeData(setup, data.histories, data.knownBy))];
+  const logits = sources.flatMap((source) => {
+    const { compiled, setup } = source;
+    // A desk's own predictions are the forecast itself, and a logit on them would only be that forecast again.
+    if (compiled.isFeedPrediction) return [];
+    const owner = source === data ? '' : ` of ${setup.strategy.name}`;
+    return compiled.leafInputs
+      .filter((input) => input !== reference && !compiled.isPerAsset(input))
+      .map((input) => [`logit on ${input}${owner}`, predictFromInput(source, reference, input, decisions)] as const);
+  });
+  return Object.fromEntries(logits);
 }
 
 function predictFromInput(

@@ -1,9 +1,11 @@
 import { firstDayOf, formatDay, parseDay, seededRandom, type Decision, type Signal } from '@leadline/domain';
 import { ARRIVAL, SOURCE, type History } from '@leadline/series';
 import { describe, expect, it } from 'vitest';
+import { PointInTimeData } from '../point-in-time-data';
 import { datesBetween } from '../schedule';
 import { decideOn } from '../signals/handler.fixture';
 import { historyOf, seriesOf, strategyOf } from '../walk.fixture';
+import { singleInputLogits } from './input-logits';
 import { scoreLiveRecord } from './live-record';
 import { checkPointInTime } from './provenance';
 import { identifyVariant } from './variants';
@@ -109,6 +111,15 @@ it("gives a late reference a logit on each input, which neither that input's own
   const { scores, baselines, edgeReason, edgeTest } = await judge(decided, { A: false });
   expect(scores.brier).toBeLessThan(0.6 * baselines['base rate'].brier!);
   expect([edgeReason, edgeTest?.baseline]).toEqual(['no better', 'logit on a']);
+
+  const { setup, histories, knownBy } = decided.data;
+  const reader = strategyOf(`
+    decide: { every: month, from: 1995-01-01 }
+    signal: { type: regime, from: '"test.bad"', state: bad, otherwise: good }`);
+  const reading = new PointInTimeData({ strategy: reader, assets: [], upstream: [setup] }, histories, knownBy);
+  expect(singleInputLogits(reading, 'REC', decided.decisions)).toEqual({
+    'logit on a of test': singleInputLogits(decided.data, 'REC', decided.decisions)['logit on a'],
+  });
 });
 
 describe("a desk's own daily predictions", () => {
