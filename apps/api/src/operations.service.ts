@@ -40,22 +40,21 @@ export class OperationsService {
   async answer(route: Route, key: KeyView, request: Request, response: Response): Promise<void> {
     const operation: Operation = OPERATIONS[route];
     const { upload, download, cached, pending } = operation;
+    const ask = (fields: unknown, file?: Uint8Array): Promise<unknown> =>
+      perform(
+        { route, parameters: request.params as Record<string, string>, fields, file },
+        { ...this.connections, caller: keyCaller(key) },
+      );
     const input: unknown = takesJsonBody(route, operation) ? (request.body ?? {}) : request.query;
-    const { format, ...query } = operation.csv ? parseRequest(csvQuerySchema, input) : { format: undefined };
-    const call = {
-      route,
-      parameters: request.params as Record<string, string>,
-      fields: operation.csv ? query : input,
-      file: upload && (await rawBody(request, upload.limitBytes, upload.tooLarge)),
-    };
-    const ask = (): Promise<unknown> => perform(call, { ...this.connections, caller: keyCaller(key) });
-
-    if (cached && format !== 'csv') {
-      const json = await this.reuse(JSON.stringify([key.strategies, request.url]), ask);
+    if (cached && !Object.hasOwn(input as object, 'format')) {
+      const json = await this.reuse(JSON.stringify(key.strategies) + request.url, () => ask(input));
       response.setHeader('Content-Type', 'application/json; charset=utf-8').end(json);
       return;
     }
-    const reply = await ask();
+
+    const { format, ...query } = operation.csv ? parseRequest(csvQuerySchema, input) : { format: undefined };
+    const file = upload && (await rawBody(request, upload.limitBytes, upload.tooLarge));
+    const reply = await ask(operation.csv ? query : input, file);
     if (download) await this.sendBytes(response.type(download), reply as AsyncIterable<Uint8Array>);
     else if (pending?.safeParse(reply).success)
       response.status(HttpStatus.ACCEPTED).setHeader('Retry-After', 1).json(reply);

@@ -17,22 +17,3 @@ export const explanationSchema = z.object({
   inputs: z.array(z.object({ name: z.string(), value: z.number().nullable(), previousValue: z.number().nullable() })),
 });
 export type Explanation = z.infer<typeof explanationSchema>;
-
-/** The parts of the move, in words. */
-export function causesOf(explanation: Explanation): { cause: string; effect: number }[] {
-  const { releases, revisionEffect, refitEffect, timeEffect } = explanation;
-  const periods = (count: number): string => `${count} period${count === 1 ? '' : 's'}`;
-  const revised = releases.filter(({ revisedPeriods }) => revisedPeriods > 0);
-  const revisions = revised.map(({ series, revisedPeriods }) => `${series} (${periods(revisedPeriods)})`);
-  return [
-    ...releases
-      .filter(({ newPeriods }) => newPeriods > 0)
-      .map(({ series, newPeriods, effect }) => ({
-        cause: `New release of ${series} (${periods(newPeriods)})`,
-        effect,
-      })),
-    { cause: revised.length > 0 ? `Revisions to ${revisions.join(', ')}` : 'Revisions', effect: revisionEffect },
-    { cause: 'New parameters', effect: refitEffect },
-    ...(timeEffect === 0 ? [] : [{ cause: 'Time passing', effect: timeEffect }]),
-  ];
-}

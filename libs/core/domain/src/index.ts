@@ -8,6 +8,7 @@ export * from './event';
 export * from './explanation';
 export * from './feed';
 export * from './health';
+export * from './names';
 export * from './overview';
 export * from './page';
 export * from './random';

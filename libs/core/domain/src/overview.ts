@@ -4,18 +4,6 @@ import { feedStatusSchema } from './ledger';
 import { runStatusSchema } from './run';
 import { dateSchema } from './scalars';
 
-/** A strategy has the first of these that applies. */
-export const STRATEGY_STATES = [
-  'broken',
-  'paused',
-  'waiting',
-  'failed',
-  'new',
-  'retracted',
-  'expired',
-  'current',
-] as const;
-
 export const missingDataSchema = z.object({
   series: z.array(z.string()).describe('Empty when the feed of its assets has none'),
   remedy: z.string().describe('What to do about it. Strategies that wait for the same cause have the same text'),

@@ -47,6 +47,3 @@ export const seriesViewSchema = seriesInfoSchema.extend({
   ),
 });
 export type SeriesView = z.infer<typeof seriesViewSchema>;
-
-/** The series whose episodes are the grey bands on charts of real data, where a feed holds it. */
-export const RECESSIONS_SERIES = 'USREC';
