@@ -33,7 +33,8 @@ function Backtested({ strategy, backtest }: { strategy: StrategyView; backtest: 
   const source = `walk-forward backtest on ${listSome(inputs)}`;
   const recessions = useRecessions(backtest?.simulated ?? true);
   const shortfall = findShortfall(backtest, strategy);
-  const canSearch = definition && definition.search.regime.length + definition.search.network.length > 0;
+  const canSearch =
+    definition && Object.values(definition.search).some((steps) => Array.isArray(steps) && steps.length > 0);
   return (
     <>
       <Notice tone={shortfall === undefined ? undefined : 'warn'}>
