@@ -31,10 +31,10 @@ export interface CudaEngine extends CompiledEngine {
   tensorCount(): number;
 }
 
-/** docs/performance/cuda.md has the measurements behind these. A CPU is fastest while a step fits in its cache. */
+/** A GPU needs many lanes to be busy. A CPU gains little from them, and is fastest while a step fits in its cache. */
 export const TUNINGS = {
-  gpu: { memoryBytes: 2 ** 32, stepBytes: 2 ** 31, unroll: 1 },
-  cpu: { memoryBytes: 2 ** 32, stepBytes: 2 ** 24, unroll: 1 },
+  gpu: { memoryBytes: 2 ** 32, stepBytes: 2 ** 31, mostLanes: 4096, unroll: 1 },
+  cpu: { memoryBytes: 2 ** 32, stepBytes: 2 ** 24, mostLanes: 16, unroll: 1 },
 } satisfies Record<string, Tuning>;
 
 export function compiledEngine(tuning: Tuning, compile: (shape: ProgramShape) => Executable): CompiledEngine {

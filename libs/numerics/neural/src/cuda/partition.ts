@@ -10,6 +10,8 @@ export interface Tuning {
   memoryBytes: number;
   /** Members are put side by side until the tensors of a step take this much. More would be no faster. */
   stepBytes: number;
+  /** A masked lane costs as much as a working one, so more lanes waste more as members stop early. */
+  mostLanes: number;
   /** An LSTM's steps in each round of its time loop. */
   unroll: number;
 }
@@ -40,7 +42,7 @@ export function partition(members: Member[], tuning: Tuning): number[][] {
 export function programShape(members: Member[], tuning: Tuning): ProgramShape {
   const { network, width } = commonSizes(members);
   const budget = Math.min(tuning.stepBytes, tuning.memoryBytes / 2);
-  const mostLanes = powerBelow(budget / laneBytes(network, width, tuning));
+  const mostLanes = powerBelow(Math.min(tuning.mostLanes, budget / laneBytes(network, width, tuning)));
   const lanes = roundUpLanes(members.length / Math.ceil(members.length / mostLanes));
 
   const batches = (count = 0): number => Math.ceil(count / width);

@@ -74,9 +74,10 @@ export class ModuleWriter {
     return sameShape(x.shape, shape) ? x : this.operation('reshape', [x], { shape });
   }
 
-  /** `axes` says where each axis of `x` goes. By default they are the last ones, as in NumPy. */
-  broadcast(x: Value, shape: number[], axes = range(shape.length - x.shape.length, shape.length)): Value {
+  /** The axes of `x` become the last ones, as in NumPy. */
+  broadcast(x: Value, shape: number[]): Value {
     if (sameShape(x.shape, shape)) return x;
+    const axes = range(shape.length - x.shape.length, shape.length);
     return this.operation('broadcast_in_dim', [x], { shape }, `broadcast_dimensions = ${integers(axes)}`);
   }
 
