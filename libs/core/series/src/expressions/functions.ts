@@ -1,5 +1,5 @@
 import { dayOf, firstDayOf, instantOf, weekdayOf, type Day, type Frequency } from '@leadline/domain';
-import { columnOf, type Column } from '../column';
+import { columnOf, countUpTo, type Column } from '../column';
 import { change, downsample, expanding, exponentialMean, lag, rolling, STATISTICS } from './windows';
 
 export type Signature = { usage: string } & (
@@ -56,11 +56,11 @@ function meanOfPresent(cells: number[]): number {
 
 /** From 0 to 1, with ties counting half. */
 function ranksOfPresent(cells: number[]): number[] {
-  const present = cells.filter((cell) => !Number.isNaN(cell));
+  const sorted = new Float64Array(cells.filter((cell) => !Number.isNaN(cell))).sort();
+  const negated = sorted.map((cell) => -cell).reverse();
   return cells.map((own) => {
-    let below = 0;
-    for (const other of present) below += Number(other < own) + Number(other <= own);
-    return Number.isNaN(own) ? NaN : below / 2 / present.length;
+    const [atOrBelow, atOrAbove] = [countUpTo(sorted, own), countUpTo(negated, -own)];
+    return Number.isNaN(own) ? NaN : (sorted.length - atOrAbove + atOrBelow) / 2 / sorted.length;
   });
 }
 
