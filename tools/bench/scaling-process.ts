@@ -1,5 +1,5 @@
 // Runs one case of the scaling benchmark in a process of its own, and prints what it measured.
-import { runBacktest, hashOf, latestSignal, planRefits, type Choices } from '@leadline/strategy';
+import { runBacktest, hashJson, latestSignal, planRefits, type Choices } from '@leadline/strategy';
 import { byNameOf, strategyOf, walkOf } from '#root/libs/core/strategy/src/walk.fixture.js';
 import { CASES, LAST_DAY } from './scaling-cases';
 
@@ -41,6 +41,6 @@ const measured: Measured = {
   backtest: middle - start,
   call: cpuSeconds() - middle,
   megabytes: process.resourceUsage().maxRSS / 1024,
-  hash: hashOf(backtest, call, segments),
+  hash: hashJson(backtest, call, segments),
 };
 console.log(JSON.stringify(measured));

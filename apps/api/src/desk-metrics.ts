@@ -1,7 +1,7 @@
 import { instantOf, parseDay, STRATEGY_STATES } from '@leadline/domain';
 import { viewStrategies } from '@leadline/operations';
 import type { Platform } from '@leadline/pipeline';
-import { nowOf, todayOf } from '@leadline/runtime';
+import { clockNow, clockToday } from '@leadline/runtime';
 import { Gauge, Registry } from 'prom-client';
 
 type Sample = [labels: Record<string, string>, value: number | boolean];
@@ -23,13 +23,13 @@ async function queueFamilies({ store }: Platform): Promise<Family[]> {
 
 async function seriesFamilies({ store, settings }: Platform): Promise<Family[]> {
   const feeds = new Map<string, { released: string; stale: number }>();
-  for (const { feed, lastRelease, stale } of await store.series.summaries(todayOf(settings))) {
+  for (const { feed, lastRelease, stale } of await store.series.summaries(clockToday(settings))) {
     const seen = feeds.get(feed) ?? { released: lastRelease, stale: 0 };
     feeds.set(feed, { released: [seen.released, lastRelease].sort()[1], stale: seen.stale + Number(stale) });
   }
   const ages = [...feeds].map(([feed, { released }]): Sample => [
     { feed },
-    secondsBetween(instantOf(parseDay(released)), nowOf(settings)),
+    secondsBetween(instantOf(parseDay(released)), clockNow(settings)),
   ]);
   return [
     ['feed_age_seconds', "Time since the feed's latest release", ages],

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout } from 'node:timers/promises';
-import { decisionOf, type Backtest, type Signal } from '@leadline/domain';
+import { toDecision, type Backtest, type Signal } from '@leadline/domain';
 import { SchedulerModule } from '@leadline/ingestion';
 import { strategyTasks } from '@leadline/pipeline';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
@@ -62,7 +62,7 @@ describe('a correction', () => {
     expect(await morning('2022-11-03T06:00Z', { '2022-11-02': 98 })).toMatchObject({ changed: false, corrects: null });
     expect((await desk.signals(name)).map(({ replacedBy }) => replacedBy)).toEqual([right.id, undefined, undefined]);
     const later = await backtest();
-    expect([rowOf(later, '2022-11-01'), later.moved]).toEqual([decisionOf(wrong), []]);
+    expect([rowOf(later, '2022-11-01'), later.moved]).toEqual([toDecision(wrong), []]);
     await expectAllToReplay(name);
   });
 
@@ -74,7 +74,7 @@ describe('a correction', () => {
     expect((await desk.platform.store.events.after(head)).map(({ data }) => data)).toEqual([told]);
     const [first] = await desk.signals(name);
     expect([told.price, first.replacedBy]).toEqual([99, told.id]);
-    expect(rowOf(await backtest(), '2022-11-01')).toEqual(decisionOf(first));
+    expect(rowOf(await backtest(), '2022-11-01')).toEqual(toDecision(first));
   });
 
   it('is not made of a revision that comes with a newer period', async () => {
@@ -109,16 +109,16 @@ signal: { type: forecast }`,
       ['2022-11-02T06:10Z', { '2022-11-01': 99.5 }],
       ['2022-11-03T06:00Z', { '2022-11-02': 100.5 }],
     ] as const)
-      expect(decisionOf(await dirty.morning(instant, closes))).toEqual(
-        decisionOf(await clean.morning(instant, closes)),
+      expect(toDecision(await dirty.morning(instant, closes))).toEqual(
+        toDecision(await clean.morning(instant, closes)),
       );
 
     const [marked, right] = [await dirty.backtest(), await clean.backtest()];
-    expect(decisionOf(wrong)).not.toEqual(rowOf(right, '2022-11-01'));
-    expect(marked.decisions).toEqual(right.decisions.map((row) => (row.asOf === wrong.asOf ? decisionOf(wrong) : row)));
+    expect(toDecision(wrong)).not.toEqual(rowOf(right, '2022-11-01'));
+    expect(marked.decisions).toEqual(right.decisions.map((row) => (row.asOf === wrong.asOf ? toDecision(wrong) : row)));
     const audit = await desk.finish({ kind: 'backtest', strategy: dirty.name });
     expect(await desk.result({ kind: 'scrambled', backtest: audit.id, asOf: wrong.asOf })).toEqual({
-      decision: decisionOf(wrong),
+      decision: toDecision(wrong),
     });
   });
 });
@@ -140,7 +140,7 @@ it('says that an old price is not tradable, and keeps late rows out of the decis
     price: 103,
     tradable: true,
   });
-  expect((await backtest()).decisions.slice(-3)).toEqual(lacking.map(decisionOf));
+  expect((await backtest()).decisions.slice(-3)).toEqual(lacking.map(toDecision));
   const listed = await desk.client.request('GET /v1/series/{name}', { name: 'LATE', asOf: '2022-11-03' });
   expect(listed.observations.at(-1)?.period).toBe('2022-10-31');
   await expectAllToReplay(name);

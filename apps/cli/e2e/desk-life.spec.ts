@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { dayAt, decisionOf, formatDay, seededRandom, type Backtest, type Random } from '@leadline/domain';
+import { dayAt, toDecision, formatDay, seededRandom, type Backtest, type Random } from '@leadline/domain';
 import { expect, it } from 'vitest';
 import { feedOf, madeUpCloses, Rehearsal, type Closes } from './rehearsal.fixture';
 
@@ -97,7 +97,7 @@ it.each((process.env.LEADLINE_TEST_SEEDS ?? '1').split(',').map(Number))(
       const differing = onTime.filter(
         (signal) =>
           !isDeepStrictEqual(
-            decisionOf(signal),
+            toDecision(signal),
             decisions.find(({ asOf }) => asOf === signal.asOf),
           ),
       );

@@ -1,4 +1,4 @@
-import { decisionOf, seededRandom, type Backtest } from '@leadline/domain';
+import { toDecision, seededRandom, type Backtest } from '@leadline/domain';
 import { madeUpValues, monthEnd, randomGraph } from '@leadline/testing';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { feedOf, madeUpCloses, Rehearsal } from './rehearsal.fixture';
@@ -97,7 +97,7 @@ describe('a strategy that reads another', () => {
     expect([wrong.state, right.state, right.corrects, right.knownOn]).toEqual(['down', 'up', wrong.id, '2022-11-02']);
 
     await deliver('2022-11-03T06:00Z', { '2022-11-02': 99 });
-    expect((await backtest(reader)).decisions.at(-2)).toEqual(decisionOf(wrong));
+    expect((await backtest(reader)).decisions.at(-2)).toEqual(toDecision(wrong));
     for (const { id } of [wrong, right])
       expect(await desk.result({ kind: 'replay', signal: id })).toMatchObject({ ok: true });
   });

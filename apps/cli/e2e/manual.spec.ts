@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as xlsx from '@e965/xlsx';
-import { blocksOf, pageOf, ROOT, startReceiver, TestWorkspace, type Receiver } from '@leadline/testing';
+import { codeBlocks, readPage, ROOT, startReceiver, TestWorkspace, type Receiver } from '@leadline/testing';
 import { globSync } from 'tinyglobby';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 
@@ -15,7 +15,7 @@ const PAGES = [
 const ELSEWHERE = /^npm |^curl |^export |--follow|leadline serve/;
 
 const commandsOf = (path: string) =>
-  blocksOf(path)
+  codeBlocks(path)
     .flatMap(({ language, code }) => (language === 'sh' ? code.trim().split('\n') : []))
     .filter((line) => !ELSEWHERE.test(line));
 
@@ -87,7 +87,7 @@ describe("the manual's commands", () => {
 
 it('names only source files and folders that exist', () => {
   const missing = globSync(['*.md', 'docs/**/*.md'], { cwd: ROOT }).flatMap((page) =>
-    [...pageOf(page).matchAll(/`((?:apps|libs|tools|infra)\/[\w./-]+)`/g)]
+    [...readPage(page).matchAll(/`((?:apps|libs|tools|infra)\/[\w./-]+)`/g)]
       .filter(([, path]) => !existsSync(join(ROOT, path)))
       .map(([, path]) => `${page}: ${path}`),
   );
@@ -96,14 +96,14 @@ it('names only source files and folders that exist', () => {
 
 it('links only to pages and headings that exist', () => {
   const anchorsOf = (path: string) =>
-    [...pageOf(path).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    [...readPage(path).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
       heading
         .toLowerCase()
         .replace(/[^\w -]/g, '')
         .replaceAll(' ', '-'),
     );
   const broken = globSync(['*.md', 'docs/**/*.md'], { cwd: ROOT }).flatMap((page) =>
-    [...pageOf(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)]
+    [...readPage(page).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)]
       .filter(([, file, anchor]) => {
         const target = file === '' ? page : join(dirname(page), file);
         return !existsSync(join(ROOT, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { decisionOf, type Backtest, type Signal } from '@leadline/domain';
-import { blocksOf, TestWorkspace } from '@leadline/testing';
+import { toDecision, type Backtest, type Signal } from '@leadline/domain';
+import { codeBlocks, TestWorkspace } from '@leadline/testing';
 import { afterAll, expect, test } from 'vitest';
 
 const workspace = new TestWorkspace();
@@ -9,7 +9,7 @@ afterAll(() => workspace.remove());
 test("the guide's files and commands make a strategy that is backtested, audited and published", async () => {
   const results = {};
   let folder = '.';
-  for (const { language, code: block } of blocksOf('docs/new-strategy.md')) {
+  for (const { language, code: block } of codeBlocks('docs/new-strategy.md')) {
     if (language === 'yaml') {
       const [, added, file] = /^# (added to )?(\S+)/.exec(block)!;
       const path = join(folder, file);
@@ -35,5 +35,5 @@ test("the guide's files and commands make a strategy that is backtested, audited
 
   const searched = (await workspace.json('-C', folder, 'backtest', 'regime-ffa')) as Backtest;
   expect(searched.exhibits.search).toHaveLength(2);
-  expect(searched.decisions).toContainEqual(decisionOf(run.signals[0]));
+  expect(searched.decisions).toContainEqual(toDecision(run.signals[0]));
 });

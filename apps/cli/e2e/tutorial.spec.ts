@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { pageOf, ROOT, TestWorkspace } from '@leadline/testing';
+import { readPage, ROOT, TestWorkspace } from '@leadline/testing';
 import { expect, it, onTestFinished } from 'vitest';
 
 const PAGE = 'docs/tutorial.md';
@@ -15,10 +15,10 @@ function withFixedIds(output: string): string {
 
 // After a change to what a command prints, `npx vitest run tutorial -u` writes the new output into the page.
 it('prints what the tutorial shows, and finds the lead that is planted in its spreadsheet', async () => {
-  const page = pageOf(PAGE);
+  const page = readPage(PAGE);
   const workspace = new TestWorkspace({ LEADLINE_CLOCK: /LEADLINE_CLOCK=(\S+)/.exec(page)![1], LEADLINE_THREADS: '1' });
   onTestFinished(() => workspace.remove());
-  workspace.write({ 'port-queue.csv': pageOf('docs/examples/port-queue.csv'), 'strategies/.keep': '' });
+  workspace.write({ 'port-queue.csv': readPage('docs/examples/port-queue.csv'), 'strategies/.keep': '' });
   // Commands print the same through a server, and start far sooner.
   await workspace.serve();
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { isRefusal, messageOf } from '@leadline/domain';
+import { isRefusal, errorMessage } from '@leadline/domain';
 import { Command } from 'commander';
 import { COMMANDS } from './commands';
 import { say } from './output';
@@ -28,7 +28,7 @@ try {
       `error: ${isDiskFull ? `The disk is full. Free some space, then try again (${error.message})` : error.message}`,
     );
   } else if ((await import('@leadline/store')).isOutage(error)) {
-    say(`error: The database cannot be used just now: ${messageOf(error).trim().split('\n').at(-1) ?? ''}`);
+    say(`error: The database cannot be used just now: ${errorMessage(error).trim().split('\n').at(-1) ?? ''}`);
   } else throw error;
   process.exitCode ??= 1;
 }

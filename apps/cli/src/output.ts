@@ -72,7 +72,7 @@ export function table(head: string[], rows: Cell[][]): string {
 }
 
 /** A table of objects, headed by their keys in words. */
-export function tableOf(rows: Record<string, Cell>[]): string {
+export function formatTable(rows: Record<string, Cell>[]): string {
   const keys = [...new Set(rows.flatMap(Object.keys))];
   return table(
     keys.map((key) => key.replace(/(?<=[a-z])[A-Z](?=[a-z]|$)/g, (capital) => ` ${capital.toLowerCase()}`)),

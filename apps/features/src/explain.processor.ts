@@ -11,7 +11,7 @@ import {
   type Task,
 } from '@leadline/pipeline';
 import { Store } from '@leadline/store';
-import { compileStrategy, hashOf, loadRefits, type DecisionState, type ResolvedStrategy } from '@leadline/strategy';
+import { compileStrategy, hashJson, loadRefits, type DecisionState, type ResolvedStrategy } from '@leadline/strategy';
 import { Injectable } from '@nestjs/common';
 
 /** Splits the move from the decision before a signal into its causes. */
@@ -40,7 +40,7 @@ export class ExplainProcessor implements Processor<'explain'> {
     const { store, cache } = this;
     const previous = (await store.signals.previous([await store.signals.require(id)])).at(0);
     const run = previous && (await store.runs.find(previous.lineage.run));
-    if (!run || hashOf(requirePlan(run).setup) !== hashOf(setup)) return undefined;
+    if (!run || hashJson(requirePlan(run).setup) !== hashJson(setup)) return undefined;
     const pin = signalPin(requirePlan(run).pin, previous);
     const models = compileStrategy(setup).models.map(({ name }) => name);
     const fits = await cache.loadSignalFits(previous.lineage.model, models);

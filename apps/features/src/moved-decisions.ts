@@ -1,5 +1,5 @@
 import {
-  decisionOf,
+  toDecision,
   differencesBetween,
   formatDay,
   parseDay,
@@ -96,7 +96,7 @@ function describeCause(cause: MoveCause, causes: Cause[]): string {
 function compare(signal: Signal, row: Decision | undefined): string[] {
   if (!row) return ['the backtest has no decision for this date'];
   // A field that decisions have gained since the signal was published is no difference.
-  return differencesBetween({ ...row, ...decisionOf(signal) }, row, REPEATABILITY[signal.lineage.engine]);
+  return differencesBetween({ ...row, ...toDecision(signal) }, row, REPEATABILITY[signal.lineage.engine]);
 }
 
 /** The loads after a position of the ledger that gave these series a past which they did not have before. */

@@ -1,4 +1,4 @@
-import { decisionOf, differencesBetween } from '@leadline/domain';
+import { toDecision, differencesBetween } from '@leadline/domain';
 import { RunInputs, ThreadPool, type JobResult, type Processor, type Task } from '@leadline/pipeline';
 import { Store } from '@leadline/store';
 import { explainNumericsChange, NUMERICS_VERSION } from '@leadline/strategy';
@@ -16,7 +16,7 @@ export class ReplayProcessor implements Processor<'replay'> {
   async process({ run, payload }: Task<'replay'>): Promise<JobResult<'replay'>> {
     const signal = await this.store.signals.require(payload.signal);
     const { walk } = await this.inputs.walkForward(run);
-    const published = decisionOf(signal);
+    const published = toDecision(signal);
     const recomputed = (await this.pool.run('makeDecisions', walk)).find(({ asOf }) => asOf === signal.asOf) ?? null;
     // A field that decisions have gained since the signal was published is no difference.
     const differences = differencesBetween({ ...recomputed, ...published }, recomputed);

@@ -16,7 +16,7 @@ export class TablesProcessor implements Processor<'tables'> {
     const backtest = await this.store.runs.find(payload.backtest);
     if (backtest?.request.kind !== 'backtest' || backtest.status !== 'done' || !backtest.finishedAt)
       throw new Refusal(`run ${payload.backtest} is not a finished backtest`);
-    const [{ decisions }] = (await this.store.runs.outputsOf(backtest)) as Backtest[];
+    const [{ decisions }] = (await this.store.runs.readOutputs(backtest)) as Backtest[];
     const { walk } = await this.inputs.walkForward(run);
     return { output: await this.pool.run('tabulateBacktest', walk, decisions, dayAt(backtest.finishedAt)) };
   }

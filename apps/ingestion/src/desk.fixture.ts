@@ -3,7 +3,7 @@ import { utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatDay, parseDay } from '@leadline/domain';
 import { createLogger } from '@leadline/runtime';
-import { viewOf } from '@leadline/series';
+import { viewSeries } from '@leadline/series';
 import { Store } from '@leadline/store';
 import { TestWorkspace } from '@leadline/testing';
 import { Workspace } from '@leadline/workspace';
@@ -41,7 +41,7 @@ export function newDesk(yaml = '', frequency = 'daily') {
   const observations = async (name: string, day: number) => {
     const { series } = store;
     const found = await series.histories(await series.find([feed + name]), await series.ledgerPosition());
-    return found.size > 0 ? viewOf(found.get(feed + name)!, parseDay(dateOf(day))).observations : [];
+    return found.size > 0 ? viewSeries(found.get(feed + name)!, parseDay(dateOf(day))).observations : [];
   };
   return {
     feed,

@@ -25,7 +25,7 @@ export async function storeSources(
 ): Promise<void> {
   const { ledger, rules, outcome } = context;
   const { ordered, pieces } = orderInstalments(sources);
-  const known = await ledger.seriesOf(rules.name);
+  const known = await ledger.listFeedSeries(rules.name);
   const edited = known.filter((series) => hasNewSettings(rules, series));
   if (!restate) await applySettings(context, edited);
   await judgeAgain(context);

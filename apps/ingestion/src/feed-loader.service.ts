@@ -1,14 +1,14 @@
 import {
   dayAt,
   isRefusal,
-  messageOf,
+  errorMessage,
   Refusal,
   type Amendment,
   type FeedReport,
   type RunRequest,
 } from '@leadline/domain';
 import { fetchFeed, pushedDelivery, type Delivery, type FeedContext } from '@leadline/feeds';
-import { Logger, nowOf, Settings, todayOf } from '@leadline/runtime';
+import { Logger, clockNow, Settings, clockToday } from '@leadline/runtime';
 import { isOutage, Store } from '@leadline/store';
 import { WorkspaceSource, type Workspace } from '@leadline/workspace';
 import { Injectable } from '@nestjs/common';
@@ -47,7 +47,7 @@ export class FeedLoaderService {
   async load(name: string, request: IngestRequest, signal: AbortSignal): Promise<FeedReport> {
     const { store, logger, workspace } = this;
     const { amend, upload, publish = amend !== undefined && amend.action !== 'drop' } = request;
-    const startedAt = nowOf(this.settings);
+    const startedAt = clockNow(this.settings);
     const work = amend
       ? this.amend(name, amend)
       : workspace.withFiles((files) => this.fetchAndStore(files, name, request, signal));
@@ -55,7 +55,7 @@ export class FeedLoaderService {
       signal.throwIfAborted();
       if (isOutage(error)) throw error;
       if (!isRefusal(error)) logger.error({ feed: name, err: error }, 'feed failed');
-      return { ...emptyReport(name), error: messageOf(error) };
+      return { ...emptyReport(name), error: errorMessage(error) };
     });
     const failed = report.error !== undefined;
     if (!amend && !failed) await store.arrivals.recordLook(name, startedAt);
@@ -71,7 +71,7 @@ export class FeedLoaderService {
     return (await this.workspace.feed(name).catch(() => undefined))?.source === 'push';
   }
 
-  private async rulesOf(name: string, workspace = this.workspace): Promise<FeedRules> {
+  private async readRules(name: string, workspace = this.workspace): Promise<FeedRules> {
     return new FeedRules(name, await workspace.feed(name), await workspace.feedNames());
   }
 
@@ -91,7 +91,7 @@ export class FeedLoaderService {
     } else if (amendment.action === 'undo') {
       await series.write((ledger) => undoReleases({ ledger, outcome }, feed, amendment.entries));
     } else if (amendment.action === 'release') {
-      await this.write(await this.rulesOf(feed), outcome, (context) => releaseEntries(context, amendment.entries));
+      await this.write(await this.readRules(feed), outcome, (context) => releaseEntries(context, amendment.entries));
     } else {
       await series.write(async ({ quarantine }) => {
         const held = (await quarantine.find(amendment.entries)).filter(({ status }) => status === 'held');
@@ -111,7 +111,7 @@ export class FeedLoaderService {
     signal: AbortSignal,
   ): Promise<FeedReport> {
     const { store, settings } = this;
-    const rules = await this.rulesOf(name, workspace);
+    const rules = await this.readRules(name, workspace);
     if (rules.feed.source === 'push' && request.restate && !request.upload)
       return { ...emptyReport(name), warnings: ['a push feed is restated by a push with ?restate=true'] };
     const stored = await store.series.settingsOfFeed(name);
@@ -157,7 +157,7 @@ export class FeedLoaderService {
     if (sources.length > 0 || restate || isEdited)
       await this.write(rules, report, (context) => storeSources(context, { sources, present, restate }));
 
-    const summaries = await store.series.summaries(todayOf(settings), name);
+    const summaries = await store.series.summaries(clockToday(settings), name);
     report.warnings.push(...misspeltSettings(rules, new Set(summaries.map((series) => series.name))));
     return { ...report, stale: summaries.filter(({ stale }) => stale).map((series) => series.name) };
   }

@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dayAt, formatDay, parseDay, type Amendment } from '@leadline/domain';
 import { createLogger } from '@leadline/runtime';
-import { asOf, viewOf } from '@leadline/series';
+import { asOf, viewSeries } from '@leadline/series';
 import { Store } from '@leadline/store';
 import { lacks, POSTGRES, ROOT, sharedPath, startPostgres, TestWorkspace, type TestServer } from '@leadline/testing';
 import { Workspace } from '@leadline/workspace';
@@ -231,7 +231,7 @@ it.skipIf(lacks(sharedPath('data')))(
       ),
     ).toEqual(alone);
 
-    const incomeOn = (day: string) => viewOf(alone[names.indexOf('W875RX1')], parseDay(day)).observations;
+    const incomeOn = (day: string) => viewSeries(alone[names.indexOf('W875RX1')], parseDay(day)).observations;
     expect(incomeOn('2003-12-31')).toEqual(incomeOn('2003-11-30'));
     expect(incomeOn('2003-12-31')).toHaveLength(442);
   },

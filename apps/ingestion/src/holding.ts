@@ -45,7 +45,7 @@ export class Holding {
     for (const { id } of this.everHeld.filter(
       ({ series, status }) => series === incoming.name && status !== 'released',
     )) {
-      const { vintage: day, series: snapshot } = await ledger.quarantine.contentOf(id);
+      const { vintage: day, series: snapshot } = await ledger.quarantine.readContent(id);
       if (day !== undefined) corrected = withCopiesCorrected(corrected, stored, { day, snapshot });
     }
     return corrected;

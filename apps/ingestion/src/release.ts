@@ -36,7 +36,7 @@ function toDelivery({ series, vintage }: HeldContent, stored: History | undefine
 async function release(context: LoadContext, entry: HeldEntry, checks?: Checks): Promise<string | undefined> {
   const { ledger, rules, today, receipt } = context;
   const { id, feed, source, hash } = entry;
-  const content = await ledger.quarantine.contentOf(id);
+  const content = await ledger.quarantine.readContent(id);
   const { simulated, restate, heldBy } = content;
   if (checks && heldBy && checks[heldBy] !== false) return entry.reason;
   const found = await ledger.stored(entry.series);

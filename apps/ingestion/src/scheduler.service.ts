@@ -1,6 +1,6 @@
 import { isRefusal, parseDay, type Day, type FeedSchedule } from '@leadline/domain';
 import { Dispatcher, ingestTasks, strategyTasks } from '@leadline/pipeline';
-import { Logger, nowOf, repeat, Settings } from '@leadline/runtime';
+import { Logger, clockNow, repeat, Settings } from '@leadline/runtime';
 import { Agenda, Store, type FeedTiming, type Run } from '@leadline/store';
 import { dateOnOrBefore, lastPassedDay, listFeedSeries, resolveStrategy, type Strategy } from '@leadline/strategy';
 import { nextFetchAfter, WorkspaceSource } from '@leadline/workspace';
@@ -136,7 +136,7 @@ export class SchedulerService {
 
     const passed = await agenda.passedDates();
     for (const strategy of strategies) {
-      const [date, seen] = [lastDecisionDate(strategy, nowOf(this.settings)), passed.get(strategy.name)];
+      const [date, seen] = [lastDecisionDate(strategy, clockNow(this.settings)), passed.get(strategy.name)];
       // A date that passed before any server knew the strategy is nobody's to publish.
       const isDue = (wanted.has(strategy) || date > (seen ?? date)) && date >= parseDay(strategy.decide.from);
       if (isDue && (await this.awaitsFetch(agenda, feeds, strategy, strategies, now))) {
@@ -171,7 +171,7 @@ export class SchedulerService {
       if (isUpToDate) continue;
       if (nextFetchAt > now && (await agenda.runs.find(fetchRun ?? ''))?.status !== 'running') continue;
       // A feed that holds nothing yet may bring any series.
-      const series = await agenda.seriesOf(feed);
+      const series = await agenda.listFeedSeries(feed);
       if (series.length === 0 || reads(strategy, all, feed, series)) return true;
     }
     return false;

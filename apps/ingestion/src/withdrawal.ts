@@ -20,7 +20,7 @@ export async function setWithdrawn(
   const stillRetired: string[] = [];
   let survivors = 0;
   for (const { retired, ...current } of await ledger.seriesIn(id)) {
-    const loads = await ledger.loadsOf(current.name);
+    const loads = await ledger.listLoads(current.name);
     const wanted = historyWithoutWithdrawn(current, loads);
     const rowsUpTo = (end: number): Rows => loads.slice(0, end).reduce<Rows>(withLoad, allocateRows(0));
     const stored = { ...current, ...rowsUpTo(loads.length) };

@@ -1,6 +1,6 @@
-import { decisionOf, describeDecision, differencesBetween, type Decision, type Signal } from '@leadline/domain';
+import { toDecision, describeDecision, differencesBetween, type Decision, type Signal } from '@leadline/domain';
 import type { Published } from '@leadline/store';
-import { actionableCall, hashOf } from '@leadline/strategy';
+import { actionableCall, hashJson } from '@leadline/strategy';
 
 /** A decision, and all that its signal would say apart from how it relates to earlier ones. */
 export type Candidate = { decision: Decision } & Omit<Signal, keyof Decision | 'id' | 'changed' | 'corrects'>;
@@ -27,7 +27,7 @@ export function composeSignals({ ownRow, latest, lastSignal }: Candidates, publi
   const lastTold = standing ?? previous;
   const add = ({ decision, ...facts }: Candidate): void => {
     const corrects = (added.at(-1) ?? standing)?.id ?? null;
-    const id = hashOf(facts.strategy, decision, corrects).slice(0, 20);
+    const id = hashJson(facts.strategy, decision, corrects).slice(0, 20);
     const changed =
       !lastTold || lastTold.retraction !== undefined || actionableCall(lastTold) !== actionableCall(decision);
     added.push({ id, ...decision, ...facts, changed, corrects });
@@ -52,7 +52,7 @@ export function repeatsCall(signal: Signal, last: Signal): boolean {
 
 /** A field that decisions have gained since the signal was published is no difference. */
 function isSameDecision(signal: Signal, { decision, simulated }: Candidate): boolean {
-  const published = decisionOf(signal);
+  const published = toDecision(signal);
   return signal.simulated === simulated && differencesBetween({ ...decision, ...published }, decision).length === 0;
 }
 
@@ -62,7 +62,7 @@ function saysTheSame(signal: Signal, { decision, topic, tradable = true }: Candi
     actionableCall(said),
     quotedPrices(said),
   ];
-  const told = { ...decision, ...decisionOf(signal) };
+  const told = { ...decision, ...toDecision(signal) };
   return (signal.tradable ?? true) === tradable && differencesBetween(say(told), say(decision)).length === 0;
 }
 

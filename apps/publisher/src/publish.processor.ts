@@ -13,7 +13,7 @@ import {
   type Processor,
   type Task,
 } from '@leadline/pipeline';
-import { nowOf, Settings } from '@leadline/runtime';
+import { clockNow, Settings } from '@leadline/runtime';
 import { Store, type Run } from '@leadline/store';
 import {
   compileStrategy,
@@ -57,7 +57,7 @@ export class PublishProcessor implements Processor<'publish'> {
     // A pause or a retraction may have come while the run was under way.
     const hold = await findUpstreamHold(this.store, setup, pin.to);
     if (hold !== undefined) throw new Waiting(hold);
-    const now = nowOf(this.settings);
+    const now = clockNow(this.settings);
     const stands = pin.to >= dateOnOrBefore(decide.every, lastPassedDay(decide, now));
     const latest = stands ? await this.prepareCorrection(run, ownRows, ownRow) : undefined;
     const candidates = { ownRow, latest, lastSignal: pin.calendar?.lastSignal ?? Infinity };
@@ -91,7 +91,7 @@ export class PublishProcessor implements Processor<'publish'> {
   ): Promise<Candidate | undefined> {
     const { setup, pin } = requirePlan(run);
     const correctedAt = (await findCorrections(this.store, setup, pin)).get(pin.to);
-    const { day } = localTime(setup.strategy.decide.timeZone, correctedAt ?? nowOf(this.settings));
+    const { day } = localTime(setup.strategy.decide.timeZone, correctedAt ?? clockNow(this.settings));
     const knownOn = formatDay(Math.max(day, pin.to));
     const corrected =
       correctedAt === undefined ? ownRow : await this.prepare({ ...run, pin: signalPin(pin, { knownOn }) }, ownRows);
@@ -115,7 +115,8 @@ export class PublishProcessor implements Processor<'publish'> {
       publishedAt: new Date().toISOString(),
       ...facts,
       summary: summariseSignal(call.decision, facts),
-      expiredAtPublication: localTime(strategy.decide.timeZone, nowOf(this.settings)).day > parseDay(call.validUntil),
+      expiredAtPublication:
+        localTime(strategy.decide.timeZone, clockNow(this.settings)).day > parseDay(call.validUntil),
       lineage: {
         run: run.id,
         strategyHash: hashDefinition(walk.setup),

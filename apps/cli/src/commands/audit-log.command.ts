@@ -1,7 +1,7 @@
 import type { PageQuery } from '@leadline/domain';
 import type { Command } from 'commander';
 import { pageOptions } from '../options';
-import { print, sayNext, tableOf } from '../output';
+import { print, sayNext, formatTable } from '../output';
 import { withClient } from '../with-session';
 
 export function auditLog(program: Command): void {
@@ -11,7 +11,7 @@ export function auditLog(program: Command): void {
       withClient(command, async (client) => {
         const page = await client.admin.auditLog(query);
         const rows = page.entries.map((entry) => ({ ...entry, details: JSON.stringify(entry.details) }));
-        print(command, page, () => tableOf(rows) || 'The log is empty.');
+        print(command, page, () => formatTable(rows) || 'The log is empty.');
         sayNext(page);
       }),
     );

@@ -5,13 +5,13 @@ import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import type { OperationsClient } from '@leadline/client';
-import { messageOf, Refusal } from '@leadline/domain';
+import { errorMessage, Refusal } from '@leadline/domain';
 import type { Command } from 'commander';
 import { print, say } from '../output';
 import { withClient, withSession } from '../with-session';
 
 const brokeOff = (error: unknown): never => {
-  throw new Refusal(`The backup was not finished: ${messageOf(error)}`);
+  throw new Refusal(`The backup was not finished: ${errorMessage(error)}`);
 };
 
 /** The file appears only once it is on disk and reads back whole. It holds licensed data, so it is private. */

@@ -2,7 +2,7 @@ import type { BatchView, LedgerQuery } from '@leadline/domain';
 import type { Command } from 'commander';
 import { amend } from '../amend';
 import { ledgerId, pageOptions } from '../options';
-import { print, sayNext, tableOf } from '../output';
+import { print, sayNext, formatTable } from '../output';
 import { withClient, withRunner } from '../with-session';
 
 export function batches(program: Command): void {
@@ -13,7 +13,7 @@ export function batches(program: Command): void {
     .action((query: LedgerQuery, command: Command) =>
       withClient(command, async (client) => {
         const page = await client.ledger.batches(query);
-        print(command, page, () => tableOf(page.batches.map(toRow)) || 'There is no batch yet.');
+        print(command, page, () => formatTable(page.batches.map(toRow)) || 'There is no batch yet.');
         sayNext(page);
       }),
     );

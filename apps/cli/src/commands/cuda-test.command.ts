@@ -1,6 +1,6 @@
 import type { SelfTestReport } from '@leadline/neural';
 import type { Command } from 'commander';
-import { print, tableOf } from '../output';
+import { print, formatTable } from '../output';
 
 /** The sizes of population to time. The largest ones would take a CPU minutes. */
 const POPULATIONS = { gpu: [1, 9, 90, 256, 1024], cpu: [1, 9, 90] };
@@ -17,8 +17,8 @@ export function cudaTest(program: Command): void {
       const report = await selfTest(engine, POPULATIONS[isGpu ? 'gpu' : 'cpu']);
       print(command, { device, isGpu, ...report }, () =>
         [
-          tableOf(report.agreement),
-          `One update of 2x8 LSTMs, with compiling left out\n${tableOf(report.timings)}`,
+          formatTable(report.agreement),
+          `One update of 2x8 LSTMs, with compiling left out\n${formatTable(report.timings)}`,
           describePayoff(report, isGpu),
           `${report.passed ? 'Passed' : 'FAILED'} on ${device}, with a tolerance of ${report.tolerance}.`,
         ].join('\n\n'),

@@ -1,4 +1,4 @@
-import { messageOf, type Check } from '@leadline/domain';
+import { errorMessage, type Check } from '@leadline/domain';
 import type { Command } from 'commander';
 import { directSettings } from '../direct-settings';
 import { print, table } from '../output';
@@ -31,6 +31,6 @@ async function checkOwnGpu(allowCpu: boolean): Promise<Check> {
     const { device, isGpu } = await (await import('@leadline/neural')).cudaEngine({ allowCpu });
     return { name, status: isGpu ? 'ok' : 'warning', detail: device };
   } catch (error) {
-    return { name, status: 'failed', detail: messageOf(error) };
+    return { name, status: 'failed', detail: errorMessage(error) };
   }
 }

@@ -1,6 +1,6 @@
-import { causesOf, type Explanation, type Signal } from '@leadline/domain';
+import { listCauses, type Explanation, type Signal } from '@leadline/domain';
 import type { Command } from 'commander';
-import { format, print, tableOf } from '../output';
+import { format, print, formatTable } from '../output';
 import { withRunner } from '../with-session';
 
 export function explain(program: Command): void {
@@ -26,7 +26,7 @@ function describe({ strategy, summary }: Signal, explanation: Explanation): stri
   return [
     `${strategy}: ${summary}`,
     `The ${measure} ${move}.`,
-    ...(previousValue === null ? [] : [tableOf(causesOf(explanation))]),
-    tableOf(inputs.map((input) => ({ input: input.name, before: input.previousValue, now: input.value }))),
+    ...(previousValue === null ? [] : [formatTable(listCauses(explanation))]),
+    formatTable(inputs.map((input) => ({ input: input.name, before: input.previousValue, now: input.value }))),
   ].join('\n\n');
 }

@@ -1,7 +1,7 @@
 import type { Role } from '@leadline/domain';
 import { Option, type Command } from 'commander';
 import { names } from '../options';
-import { print, say, tableOf } from '../output';
+import { print, say, formatTable } from '../output';
 import { withClient } from '../with-session';
 
 export function keys(program: Command): void {
@@ -33,7 +33,7 @@ export function keys(program: Command): void {
           command,
           { keys: all },
           () =>
-            tableOf(all.map((key) => ({ ...key, strategies: key.strategies?.join(',') ?? 'all' }))) ||
+            formatTable(all.map((key) => ({ ...key, strategies: key.strategies?.join(',') ?? 'all' }))) ||
             'There is no key yet.',
         );
       }),

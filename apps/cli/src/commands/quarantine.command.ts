@@ -3,7 +3,7 @@ import { Refusal, type HeldValues, type LedgerQuery } from '@leadline/domain';
 import type { Command } from 'commander';
 import { amend } from '../amend';
 import { ledgerId, pageOptions } from '../options';
-import { print, sayNext, table, tableOf } from '../output';
+import { print, sayNext, table, formatTable } from '../output';
 import { abridged } from '../views/loads';
 import { withClient, withRunner } from '../with-session';
 
@@ -39,7 +39,7 @@ export function quarantine(program: Command): void {
         const rows = page.entries.map(({ id, feed, series, vintage, source, status, reason }) => {
           return { id, feed, series, vintage, source, status, reason };
         });
-        print(command, page, () => tableOf(rows) || 'Nothing is in quarantine.');
+        print(command, page, () => formatTable(rows) || 'Nothing is in quarantine.');
         sayNext(page);
       }),
     );

@@ -1,6 +1,6 @@
 import type { QueueBoard } from '@leadline/domain';
 import type { Command } from 'commander';
-import { print, tableOf } from '../output';
+import { print, formatTable } from '../output';
 import { withClient } from '../with-session';
 
 export function queues(program: Command): void {
@@ -22,5 +22,5 @@ function describe(board: QueueBoard): string {
     workers: queue.workers.map(({ id }) => id).join(' ') || 'none',
   }));
   const tasks = board.tasks.map((task) => ({ ...task, progress: `${Math.round(task.progress * 100)}%` }));
-  return `${tableOf(rows)}\n\n${tasks.length > 0 ? tableOf(tasks) : 'No task is open.'}`;
+  return `${formatTable(rows)}\n\n${tasks.length > 0 ? formatTable(tasks) : 'No task is open.'}`;
 }

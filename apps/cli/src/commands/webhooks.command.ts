@@ -9,7 +9,7 @@ import {
 } from '@leadline/domain';
 import { Option, type Command } from 'commander';
 import { integer, names, pageOptions } from '../options';
-import { print, say, sayNext, tableOf, type Cell } from '../output';
+import { print, say, sayNext, formatTable, type Cell } from '../output';
 import { withClient, withDelivery } from '../with-session';
 
 type AddOptions = Omit<NewWebhook, 'url' | 'strategies'> & { strategy?: string[] };
@@ -47,7 +47,7 @@ function addManagement(group: Command): void {
           ...webhook,
           strategies: webhook.strategies?.join(',') ?? 'all',
         }));
-        print(command, { webhooks: all }, () => tableOf(rows) || 'There is no webhook yet.');
+        print(command, { webhooks: all }, () => formatTable(rows) || 'There is no webhook yet.');
       }),
     );
   group
@@ -75,7 +75,7 @@ function addDeliveries(group: Command): void {
     .action((id: string, query: DeliveryQuery, command: Command) =>
       withClient(command, async ({ admin }) => {
         const page = await admin.deliveries(id, query);
-        print(command, page, () => tableOf(page.deliveries.map(toRow)) || 'There is no such delivery.');
+        print(command, page, () => formatTable(page.deliveries.map(toRow)) || 'There is no such delivery.');
         sayNext(page);
       }),
     );

@@ -1,7 +1,7 @@
 import { appendFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import type { OperationsClient } from '@leadline/client';
-import { messageOf, parseDay, Refusal, type Revision } from '@leadline/domain';
+import { errorMessage, parseDay, Refusal, type Revision } from '@leadline/domain';
 import { BYTE_ORDER_MARK, csvLines } from '@leadline/runtime';
 import { fileWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
 
@@ -88,7 +88,7 @@ export async function exportSeries(
     return count;
   } catch (error) {
     throw error instanceof Error && 'syscall' in error
-      ? new Refusal(`Cannot write ${path}: ${messageOf(error).split(',')[0]}`)
+      ? new Refusal(`Cannot write ${path}: ${errorMessage(error).split(',')[0]}`)
       : error;
   } finally {
     rmSync(partial, { force: true });

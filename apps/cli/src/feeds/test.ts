@@ -1,6 +1,6 @@
 import { didYouMean, isRefusal, Refusal } from '@leadline/domain';
 import { checkContract, type Reading } from '@leadline/feeds';
-import { nowOf, readSettings, todayOf } from '@leadline/runtime';
+import { clockNow, readSettings, clockToday } from '@leadline/runtime';
 import { previewChecks } from '@leadline/series';
 import { Workspace } from '@leadline/workspace';
 import type { Command } from 'commander';
@@ -30,8 +30,8 @@ async function tryFeed(name: string, workspace: Workspace, command: Command): Pr
       ([listed, { from }]) => `${listed} is listed, but was not delivered.${didYouMean(from ?? listed, unlisted)}`,
     );
     const settings = readSettings(workspace.folder);
-    const receipt = { at: nowOf(settings).getTime(), ledger: 0, rehearsed: settings.clock !== undefined };
-    const quarantined = previewChecks(feed, readings, { today: todayOf(settings), receipt });
+    const receipt = { at: clockNow(settings).getTime(), ledger: 0, rehearsed: settings.clock !== undefined };
+    const quarantined = previewChecks(feed, readings, { today: clockToday(settings), receipt });
     return { feed: name, readings, problems, warnings, quarantined };
   } catch (error) {
     if (!isRefusal(error)) throw error;

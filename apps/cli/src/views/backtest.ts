@@ -9,7 +9,7 @@ import {
   type Scorecard,
   type Scores,
 } from '@leadline/domain';
-import { format, table, tableOf } from '../output';
+import { format, table, formatTable } from '../output';
 
 const LAST_DECISIONS = 5;
 const GAPS = 5;
@@ -30,7 +30,7 @@ const MOST_ROWS = 20;
 export function describeExhibits(exhibits: Backtest['exhibits'], titles: Record<string, string>): string[] {
   return Object.entries(titles)
     .filter(([name]) => name in exhibits && exhibits[name].length > 0)
-    .map(([name, title]) => `${title}\n${tableOf(exhibits[name])}`);
+    .map(([name, title]) => `${title}\n${formatTable(exhibits[name])}`);
 }
 
 function shortExhibits({ profitByLeg = [], correlations = [] }: Partial<Backtest['exhibits']>): Backtest['exhibits'] {
@@ -79,7 +79,7 @@ export function describeScorecard(
     : 'too few outcomes for an interval';
   const sample = from ? ` of decisions on what was known at the time, from ${from}` : '';
   return [
-    tableOf([
+    formatTable([
       { '': 'strategy', ...scores },
       ...Object.entries(baselines).map(([name, theirs]) => ({ '': name, ...theirs })),
     ]),
@@ -119,7 +119,7 @@ export function describeBacktest(backtest: Backtest, everyDecision: boolean): st
     ...describeExhibits(exhibits, TITLES),
     ...describeExhibits(shortExhibits(exhibits), SHORT_TITLES),
     gaps.length > 0 &&
-      `No decision (${gaps.length > GAPS ? `the last ${GAPS} of ${gaps.length} gaps` : 'gaps'})\n${tableOf(gaps.slice(-GAPS).map((gap) => ({ ...gap })))}`,
+      `No decision (${gaps.length > GAPS ? `the last ${GAPS} of ${gaps.length} gaps` : 'gaps'})\n${formatTable(gaps.slice(-GAPS).map((gap) => ({ ...gap })))}`,
     warnings.map((warning) => `warning: ${warning}`).join('\n'),
   ];
   return sections.filter(Boolean).join('\n\n');

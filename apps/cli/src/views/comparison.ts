@@ -1,5 +1,5 @@
 import type { Comparison, PairedTest, Trial } from '@leadline/client';
-import { format, tableOf, type Cell } from '../output';
+import { format, formatTable, type Cell } from '../output';
 
 const MOST_SCORES = 4;
 const MOST_CHANGED_LINES = 30;
@@ -34,9 +34,9 @@ function describeChanges(difference: string): string[] {
 }
 
 export function describeComparison({ trials, omitted, untried }: Comparison): string {
-  const numberOf = (id: string): number => trials.findIndex(({ run }) => run === id) + 1;
+  const trialNumber = (id: string): number => trials.findIndex(({ run }) => run === id) + 1;
   const rows = trials.map((trial) => ({
-    '#': numberOf(trial.run),
+    '#': trialNumber(trial.run),
     strategy: trial.simulated ? `${trial.strategy} (SIMULATED)` : trial.strategy,
     outcomes: trial.edgeTest?.outcomes ?? 0,
     edge: trial.edgeReason ? `${trial.edge}: ${trial.edgeReason}` : trial.edge,
@@ -45,14 +45,14 @@ export function describeComparison({ trials, omitted, untried }: Comparison): st
   }));
   const pairs = trials.flatMap((trial) => {
     if (trial.against === null) return [];
-    const heading = `${numberOf(trial.run)} against ${numberOf(trial.against)}`;
+    const heading = `${trialNumber(trial.run)} against ${trialNumber(trial.against)}`;
     // Strategies that answer different questions differ in nearly every line.
-    const isRelated = trial.paired !== null || trial.strategy === trials[numberOf(trial.against) - 1].strategy;
+    const isRelated = trial.paired !== null || trial.strategy === trials[trialNumber(trial.against) - 1].strategy;
     return [heading, ...(isRelated ? describeChanges(trial.difference ?? '') : []), describePair(trial)].join('\n  ');
   });
   const notes = [
     ...(omitted > 0 ? [`${omitted} older backtests are left out.`] : []),
     ...untried.map((name) => `${name} has no backtest here. \`leadline backtest ${name}\` makes one.`),
   ];
-  return [tableOf(rows), ...pairs, notes.join('\n')].filter(Boolean).join('\n\n');
+  return [formatTable(rows), ...pairs, notes.join('\n')].filter(Boolean).join('\n\n');
 }

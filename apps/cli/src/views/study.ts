@@ -1,5 +1,5 @@
 import type { Backtest, Scores, Study } from '@leadline/domain';
-import { tableOf, type Cell } from '../output';
+import { formatTable, type Cell } from '../output';
 import { describeExhibits, describeScorecard } from './backtest';
 
 /** The exhibits that are short enough for a terminal. `--json` has them all. */
@@ -22,7 +22,7 @@ function sideBySide({ metric, claimed, scores, comparisons }: Study, walkForward
   });
   // A position's mean squared error is for one day of a lot in a backtest, and for the whole lot in its study.
   const ours = walkForward && { ...walkForward.scores, mse: null };
-  return tableOf([
+  return formatTable([
     ...(claimed === null ? [] : [row('claimed', { [metric]: claimed })]),
     row("the study's protocol, with its peeks", scores),
     ...Object.entries(comparisons).map(([name, theirs]) => row(`  ${name}`, theirs)),

@@ -3,8 +3,8 @@ import { figure } from '../format';
 import { Canvas } from './canvas';
 import { Numbers } from './numbers';
 import { usePalette } from './palette';
-import { axisOf, type Trace } from './plot-option';
-import { TOOLTIP, tooltipOf } from './tooltip';
+import { axisOption, type Trace } from './plot-option';
+import { TOOLTIP, buildTooltip } from './tooltip';
 
 const ROW_HEIGHT = 24;
 const MOST_HEIGHT = 720;
@@ -17,8 +17,8 @@ export function RankHeatMap({ traces }: { traces: Trace[] }): ReactNode {
     points.flatMap(([, rank], column) => (rank === null ? [] : [[column, row, rank]])),
   );
   const formatter = ({ data: [column, row, rank] }: { data: number[] }): HTMLElement =>
-    tooltipOf(String(dates[column]), [{ name: traces[row].name, value: figure(rank) }]);
-  const axis = axisOf({ type: 'category' }, palette);
+    buildTooltip(String(dates[column]), [{ name: traces[row].name, value: figure(rank) }]);
+  const axis = axisOption({ type: 'category' }, palette);
   const option = {
     grid: { left: 4, right: 14, top: 4, bottom: 4, outerBoundsMode: 'same' },
     tooltip: { ...TOOLTIP, formatter },

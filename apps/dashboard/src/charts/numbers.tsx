@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { NOTHING } from '../format';
 import { numbers, Table } from '../ui/table';
-import { formatOn, labelOf, type PlotSpec, type Point } from './plot-option';
+import { formatOn, traceLabel, type PlotSpec, type Point } from './plot-option';
 
 /** A chart's values as a table, for keyboards and screen readers. It is drawn only when opened. */
 export function Numbers(spec: PlotSpec): ReactNode {
@@ -21,7 +21,7 @@ function Values({ traces, x = { type: 'time' }, y = {}, until }: PlotSpec): Reac
   if (x.type === 'time') rows.sort().reverse();
   const columns = traces.map((trace) => {
     const points = new Map(trace.points.map((point) => [point[0], point]));
-    return numbers(labelOf(trace), (at: Point[0]) => {
+    return numbers(traceLabel(trace), (at: Point[0]) => {
       const point = points.get(at);
       return point ? `${point[2] ?? ''} ${formatOn(y, point[1])}` : NOTHING;
     });

@@ -2,7 +2,7 @@ import type { EChartsCoreOption } from 'echarts/core';
 import { exact, figure, percent } from '../format';
 import type { Palette } from './palette';
 import type { Shading } from './shading';
-import { TOOLTIP, tooltipOf } from './tooltip';
+import { TOOLTIP, buildTooltip } from './tooltip';
 
 export type Point = [x: string | number, y: number | null, label?: string];
 
@@ -41,7 +41,7 @@ export interface PlotSpec {
 
 export type ColouredTrace = Trace & { colour: string };
 
-export function labelOf({ name, member }: Trace): string {
+export function traceLabel({ name, member }: Trace): string {
   return member === undefined ? name : `${name}, ${member}`;
 }
 
@@ -50,7 +50,7 @@ export function formatOn({ format }: Axis, value: Point[0 | 1]): string {
   return format === 'percent' ? percent(value) : exact(value);
 }
 
-export function axisOf({ type = 'value', name, format, labelsAll, min, max }: Axis, palette: Palette): object {
+export function axisOption({ type = 'value', name, format, labelsAll, min, max }: Axis, palette: Palette): object {
   const formatter = (value: number): string => (format === 'percent' ? `${exact(value * 100)}%` : exact(value));
   return {
     type,
@@ -73,7 +73,7 @@ export function axisOf({ type = 'value', name, format, labelsAll, min, max }: Ax
   };
 }
 
-function seriesOf({ points, style = 'line', colour }: ColouredTrace, palette: Palette): object {
+function traceSeries({ points, style = 'line', colour }: ColouredTrace, palette: Palette): object {
   const common = { data: points, color: colour, emphasis: { disabled: true } };
   if (style === 'bar') return { ...common, type: 'bar', barGap: '10%', barMaxWidth: 22, barMinWidth: 1, large: true };
   if (style === 'dots') {
@@ -94,7 +94,7 @@ function seriesOf({ points, style = 'line', colour }: ColouredTrace, palette: Pa
   };
 }
 
-function bandsOf({ spans }: Shading, palette: Palette): object {
+function shadingSeries({ spans }: Shading, palette: Palette): object {
   const data = spans.map((span) => span.map((xAxis) => ({ xAxis })));
   return { type: 'line', data: [], markArea: { silent: true, itemStyle: { color: palette.band }, data } };
 }
@@ -118,22 +118,22 @@ export function plotOption(
   const formatter = (found: Hit | Hit[]): HTMLElement => {
     const hits = [found].flat();
     const rows = hits.map(({ seriesIndex, data }) => ({
-      name: data[2] ?? labelOf(shown[seriesIndex]),
+      name: data[2] ?? traceLabel(shown[seriesIndex]),
       value: formatOn(y, data[1]),
       colour: shown[seriesIndex].colour,
     }));
-    return tooltipOf(`${x.name ?? ''} ${formatOn(x, hits[0].data[0])}`, rows);
+    return buildTooltip(`${x.name ?? ''} ${formatOn(x, hits[0].data[0])}`, rows);
   };
   const isScatter = x.type !== 'time' && shown.some(({ style }) => style === 'dots');
   const needsZero = shown.some(({ style }) => style === 'bar' || style === 'stack');
   return {
     grid: { left: 4, right: 24, top: 16, bottom: 4, outerBoundsMode: 'same', outerBoundsContain: 'all' },
     tooltip: { ...TOOLTIP, trigger: isScatter ? 'item' : 'axis', formatter },
-    xAxis: axisOf(x, palette),
-    yAxis: { ...axisOf(y, palette), scale: !needsZero },
+    xAxis: axisOption(x, palette),
+    yAxis: { ...axisOption(y, palette), scale: !needsZero },
     series: [
-      ...shown.map((trace) => seriesOf(trace, palette)),
-      ...(shading ? [bandsOf(shading, palette)] : []),
+      ...shown.map((trace) => traceSeries(trace, palette)),
+      ...(shading ? [shadingSeries(shading, palette)] : []),
       ...(fan ? [fanSeries(fan, palette)] : []),
     ],
   };

@@ -8,7 +8,7 @@ const YEAR_MILLISECONDS = 365.25 * 86_400_000;
 const RANGES = [1, 5, 10, Infinity];
 
 /** The first and last instant of traces that are in time order. */
-function extentOf(traces: Trace[]): [number, number] {
+function timeExtent(traces: Trace[]): [number, number] {
   const ends = traces.flatMap(({ points }) => [...points.slice(0, 1), ...points.slice(-1)]);
   const instants = ends.map(([date]) => Date.parse(String(date)));
   return [Math.min(...instants), Math.max(...instants)];
@@ -35,7 +35,7 @@ export function Plot({
   const [chosenYears, setYears] = useState(firstRange);
   if (whole.traces.every(({ points }) => points.length === 0)) return <p className="empty">Nothing to draw yet.</p>;
 
-  const [first, last] = whole.x ? [0, 0] : extentOf(whole.traces);
+  const [first, last] = whole.x ? [0, 0] : timeExtent(whole.traces);
   const until = whole.until === undefined ? last : Date.parse(whole.until);
   const ranges = RANGES.filter((range) => range === Infinity || range * YEAR_MILLISECONDS < until - first);
   const years = ranges.includes(chosenYears) ? chosenYears : Infinity;

@@ -8,7 +8,7 @@ export interface Shading {
 }
 
 /** Each run of 1s, from its first period to the start of the period after it. */
-export function shadingOf(name: string, rows: { period: string; value: unknown }[]): Shading {
+export function shadeEpisodes(name: string, rows: { period: string; value: unknown }[]): Shading {
   const spans: Shading['spans'] = [];
   rows.forEach(({ period, value }, at) => {
     if (value !== 1) return;
@@ -20,5 +20,5 @@ export function shadingOf(name: string, rows: { period: string; value: unknown }
 }
 
 export function shadeRecessions(observations: SeriesView['observations']): Shading {
-  return shadingOf(`US recessions (${RECESSIONS_SERIES})`, observations);
+  return shadeEpisodes(`US recessions (${RECESSIONS_SERIES})`, observations);
 }

@@ -15,7 +15,7 @@ function element(tag: string, ...children: (Node | string)[]): HTMLElement {
 }
 
 /** Built from text nodes. ECharts would read a string as HTML, and names come from users' files. */
-export function tooltipOf(title: string, rows: TooltipRow[]): HTMLElement {
+export function buildTooltip(title: string, rows: TooltipRow[]): HTMLElement {
   const lines = rows.slice(0, MOST_ROWS).map(({ name, value, colour = 'transparent' }) => {
     const swatch = element('i');
     swatch.style.background = colour;

@@ -4,7 +4,7 @@ import { useQueries } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Plot } from '../charts/plot';
 import type { Trace } from '../charts/plot-option';
-import { exhibitOf, pointsOf } from '../record/exhibits';
+import { readExhibit, toPoints } from '../record/exhibits';
 import { useClient } from '../session';
 import { chooseGauge } from '../signal/gauge';
 import { Panel } from '../ui/panel';
@@ -32,12 +32,12 @@ export function Overlay({ trials }: Props): ReactNode {
   const newest = backtests.at(-1);
   if (!newest) return <p className="loading">Loading…</p>;
 
-  const hasWealth = exhibitOf(newest, 'equity').length > 0;
+  const hasWealth = readExhibit(newest, 'equity').length > 0;
   const gauge = chooseGauge(newest.decisions[newest.decisions.length - 1], newest.topic);
   const traces = backtests.flatMap((backtest, at): Trace[] => {
     if (!backtest) return [];
     const points: Trace['points'] = hasWealth
-      ? pointsOf(exhibitOf(backtest, 'equity'), 'date', 'strategy')
+      ? toPoints(readExhibit(backtest, 'equity'), 'date', 'strategy')
       : backtest.decisions.map((decision) => [decision.asOf, gauge.read(decision) ?? null]);
     return [{ name: alike[at].label, points, style: backtest === newest ? 'line' : 'thin' }];
   });

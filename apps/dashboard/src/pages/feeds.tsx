@@ -14,7 +14,7 @@ import { StartRun } from '../ui/start-run';
 import { numbers, Table, type Column } from '../ui/table';
 import { Quarantine } from './quarantine';
 
-function stateOf({ error, series, staleSeries, status }: FeedView): string {
+function feedState({ error, series, staleSeries, status }: FeedView): string {
   if (error !== null) return 'broken';
   if (status.failed) return 'failed';
   if (status.held > 0) return 'held';
@@ -43,7 +43,7 @@ const COLUMNS: Column<FeedView>[] = [
     head: 'State',
     cell: (feed) => (
       <>
-        <Badge label={stateOf(feed)} />
+        <Badge label={feedState(feed)} />
         {feed.simulated && <Badge label="simulated" />}
       </>
     ),

@@ -68,7 +68,7 @@ function describeRequest(request: RunRequest): string {
   return [request.kind === 'scrambled' ? 'audit' : request.kind, ...details].filter(Boolean).join(' ');
 }
 
-function durationOf({ createdAt, finishedAt }: RunView): string {
+function formatDuration({ createdAt, finishedAt }: RunView): string {
   return finishedAt === null ? NOTHING : `${((Date.parse(finishedAt) - Date.parse(createdAt)) / 1000).toFixed(1)} s`;
 }
 
@@ -81,7 +81,7 @@ const COLUMNS: Column<RunView>[] = [
     cell: ({ strategy }) => (strategy === null ? NOTHING : <a href={linkTo('strategy', strategy)}>{strategy}</a>),
   },
   { head: 'Detail', cell: (run) => <Detail run={run} />, kind: 'prose' },
-  numbers('Took', durationOf),
+  numbers('Took', formatDuration),
 ];
 const ACTIONS = numbers<RunView>('Action', (run) => <CancelOrRetry run={run} />);
 

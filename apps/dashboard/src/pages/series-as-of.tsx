@@ -88,10 +88,10 @@ function Releases({ view: { observations, asOf } }: { view: SeriesView }): React
   );
 }
 
-function tracesOf(then: SeriesView, now: SeriesView): Trace[] {
-  const pointsOf = ({ observations }: SeriesView): Point[] => observations.map(({ period, value }) => [period, value]);
-  const known = { name: `as known on ${then.asOf}`, points: pointsOf(then) };
-  return then.asOf === now.asOf ? [known] : [known, { name: 'as known today', points: pointsOf(now), style: 'thin' }];
+function buildTraces(then: SeriesView, now: SeriesView): Trace[] {
+  const toPoints = ({ observations }: SeriesView): Point[] => observations.map(({ period, value }) => [period, value]);
+  const known = { name: `as known on ${then.asOf}`, points: toPoints(then) };
+  return then.asOf === now.asOf ? [known] : [known, { name: 'as known today', points: toPoints(now), style: 'thin' }];
 }
 
 /** One series as it was known on a date, over the same series today. */
@@ -140,7 +140,7 @@ export function SeriesAsOf({ series, linkedDate, today }: Props): ReactNode {
           {(view) => (
             <Plot
               height={280}
-              traces={tracesOf(view, now.data ?? view)}
+              traces={buildTraces(view, now.data ?? view)}
               y={{ format: 'exact' }}
               shading={recessions}
               until={view.observations.at(-1)?.period}

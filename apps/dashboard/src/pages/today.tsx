@@ -16,9 +16,9 @@ const NEXT_RELEASES = 6;
 const HEADS = ['Strategy', 'Signal', 'Recent', 'Change', 'As of', 'Valid until', 'Edge over its best baseline'];
 
 /** Real signals, then simulated ones, then strategies with none. */
-const placeOf = ({ signal }: StrategyView): number => (signal ? Number(signal.simulated) : 2);
+const sortOrder = ({ signal }: StrategyView): number => (signal ? Number(signal.simulated) : 2);
 
-function tallyOf({ strategies }: StrategyBoard): string {
+function countStates({ strategies }: StrategyBoard): string {
   return STRATEGY_STATES.toReversed()
     .map((wanted) => [strategies.filter(({ state }) => state === wanted).length, wanted])
     .filter(([amount]) => amount !== 0)
@@ -75,7 +75,7 @@ function Board({ board: { strategies, today } }: { board: StrategyBoard }): Reac
         </span>
       </Notice>
     );
-  const ordered = strategies.filter((each) => !onlyWaitsForData(each)).toSorted((a, b) => placeOf(a) - placeOf(b));
+  const ordered = strategies.filter((each) => !onlyWaitsForData(each)).toSorted((a, b) => sortOrder(a) - sortOrder(b));
   return (
     <div className="board">
       <div className="heads" aria-hidden>
@@ -94,7 +94,7 @@ function Board({ board: { strategies, today } }: { board: StrategyBoard }): Reac
 export function Today(): ReactNode {
   const query = useBoard();
   return (
-    <Page title="Today" about={query.data && tallyOf(query.data)}>
+    <Page title="Today" about={query.data && countStates(query.data)}>
       <Loaded query={query}>{(board) => <Board board={board} />}</Loaded>
       <DueNext />
     </Page>

@@ -13,28 +13,31 @@ export interface RecordProps {
   series?: SeriesSummary[];
 }
 
-export function exhibitOf({ exhibits }: Pick<Backtest, 'exhibits'>, name: string): Exhibit {
+export function readExhibit({ exhibits }: Pick<Backtest, 'exhibits'>, name: string): Exhibit {
   return name in exhibits ? exhibits[name] : [];
 }
 
-export function decisionsOf<Type extends Decision['type']>({ decisions }: Backtest, type: Type): DecisionOf<Type>[] {
+export function decisionsOfType<Type extends Decision['type']>(
+  { decisions }: Backtest,
+  type: Type,
+): DecisionOf<Type>[] {
   return decisions.filter((decision): decision is DecisionOf<Type> => decision.type === type);
 }
 
-export function pointsOf(rows: Exhibit, x: string, y: string): Point[] {
+export function toPoints(rows: Exhibit, x: string, y: string): Point[] {
   return rows.map((row) => [row[x] as Point[0], row[y] as Point[1]]);
 }
 
 /** The names of the columns, but for some. */
-export function columnsOf(rows: Exhibit, ...except: string[]): string[] {
+export function columnNames(rows: Exhibit, ...except: string[]): string[] {
   return Object.keys(rows.at(0) ?? {}).filter((name) => !except.includes(name));
 }
 
 /** The strategy's column, and each baseline's in a lighter style. */
-export function contestOf(rows: Exhibit, x: string): Trace[] {
-  return columnsOf(rows, x).map((name) => ({
+export function tracesBesideBaselines(rows: Exhibit, x: string): Trace[] {
+  return columnNames(rows, x).map((name) => ({
     name,
-    points: pointsOf(rows, x, name),
+    points: toPoints(rows, x, name),
     style: name === 'strategy' ? 'line' : 'thin',
   }));
 }

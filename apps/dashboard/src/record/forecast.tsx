@@ -3,14 +3,14 @@ import { Plot } from '../charts/plot';
 import type { Point } from '../charts/plot-option';
 import { figure } from '../format';
 import { Panel } from '../ui/panel';
-import { exhibitOf, pointsOf, type RecordProps } from './exhibits';
+import { readExhibit, toPoints, type RecordProps } from './exhibits';
 
 const PROBABILITY = { format: 'percent', min: 0, max: 1 } as const;
 
 export function Forecasts({ backtest, recessions }: RecordProps): ReactNode {
   const { decisions } = backtest;
   const points = decisions.flatMap<Point>((each) => ('probability' in each ? [[each.period, each.probability]] : []));
-  const outcomes = pointsOf(exhibitOf(backtest, 'forecasts'), 'period', 'outcome');
+  const outcomes = toPoints(readExhibit(backtest, 'forecasts'), 'period', 'outcome');
   const note = backtest.revisedSeries?.length
     ? 'Revised data: without vintages, an outcome is the value as it was loaded.'
     : 'Outcomes are first releases.';
@@ -29,7 +29,7 @@ export function Forecasts({ backtest, recessions }: RecordProps): ReactNode {
 }
 
 export function Calibration({ backtest }: RecordProps): ReactNode {
-  const bins = exhibitOf(backtest, 'calibration').filter(({ count }) => count !== 0);
+  const bins = readExhibit(backtest, 'calibration').filter(({ count }) => count !== 0);
   if (bins.length === 0) return null;
   const points = bins.map<Point>((bin) => [
     Number(bin.meanProbability),

@@ -7,7 +7,7 @@ import { Badge } from '../ui/badge';
 import { Bar } from '../ui/bar';
 import { Panel } from '../ui/panel';
 import { numbers, Table, type Column } from '../ui/table';
-import { columnsOf, exhibitOf, pointsOf, type RecordProps, type Row } from './exhibits';
+import { columnNames, readExhibit, toPoints, type RecordProps, type Row } from './exhibits';
 
 /** Any darker, and the figure on it would be hard to read. */
 const DEEPEST_SHADE = 0.4;
@@ -38,9 +38,9 @@ export function ModelPanels({ backtest }: RecordProps): ReactNode {
 }
 
 function ModelScores({ backtest }: RecordProps): ReactNode {
-  const rows = exhibitOf(backtest, 'models');
+  const rows = readExhibit(backtest, 'models');
   if (rows.length < 2) return null;
-  const columns = columnsOf(rows).map((key): Column<Row> => ({
+  const columns = columnNames(rows).map((key): Column<Row> => ({
     head: `${key[0].toUpperCase()}${key.slice(1)}`,
     cell: (row) => figure(row[key]),
     kind: rows.some((row) => typeof row[key] === 'number') ? 'number' : undefined,
@@ -53,7 +53,7 @@ function ModelScores({ backtest }: RecordProps): ReactNode {
 }
 
 function Coefficients({ backtest }: RecordProps): ReactNode {
-  const rows = exhibitOf(backtest, 'coefficients');
+  const rows = readExhibit(backtest, 'coefficients');
   if (rows.length === 0) return null;
   const largest = Math.max(...rows.map(({ coefficient }) => Math.abs(Number(coefficient))));
   return (
@@ -75,8 +75,8 @@ function Coefficients({ backtest }: RecordProps): ReactNode {
 }
 
 function Transitions({ backtest, suffix }: ModelProps): ReactNode {
-  const [rows, states] = [exhibitOf(backtest, `transitions${suffix}`), exhibitOf(backtest, `states${suffix}`)];
-  const stateOf = ({ from }: Row): Row | undefined => states.find(({ state }) => state === from);
+  const [rows, states] = [readExhibit(backtest, `transitions${suffix}`), readExhibit(backtest, `states${suffix}`)];
+  const findState = ({ from }: Row): Row | undefined => states.find(({ state }) => state === from);
   const shaded = (to: string): Column<Row> =>
     numbers(`To ${to}`, (row) => {
       const background = `color-mix(in srgb, var(--accent) ${percent(Number(row[to]) * DEEPEST_SHADE)}, transparent)`;
@@ -96,9 +96,9 @@ function Transitions({ backtest, suffix }: ModelProps): ReactNode {
         rows={rows}
         columns={[
           { head: 'From', cell: ({ from }) => figure(from) },
-          ...columnsOf(rows, 'from').map(shaded),
-          numbers<Row>('Lasts, periods', (row) => figure(stateOf(row)?.expectedDuration)),
-          numbers<Row>('Share of time', (row) => percent(stateOf(row)?.share)),
+          ...columnNames(rows, 'from').map(shaded),
+          numbers<Row>('Lasts, periods', (row) => figure(findState(row)?.expectedDuration)),
+          numbers<Row>('Share of time', (row) => percent(findState(row)?.share)),
         ]}
       />
     </Panel>
@@ -106,14 +106,14 @@ function Transitions({ backtest, suffix }: ModelProps): ReactNode {
 }
 
 function LossCurves({ backtest, suffix }: ModelProps): ReactNode {
-  const rows = exhibitOf(backtest, `lossCurves${suffix}`);
+  const rows = readExhibit(backtest, `lossCurves${suffix}`);
   const members = [...new Set(rows.map(({ member }) => String(member)))];
   const traces = ['training', 'validation']
     .filter((name) => rows.some((row) => row[name] !== null))
     .flatMap((name) =>
       members.map((member): Trace => {
         const own = rows.filter((row) => row.member === member);
-        return { name, member, points: pointsOf(own, 'epoch', name), style: 'thin' };
+        return { name, member, points: toPoints(own, 'epoch', name), style: 'thin' };
       }),
     );
   return (

@@ -2,18 +2,18 @@ import type { ReactNode } from 'react';
 import { Plot } from '../charts/plot';
 import type { Point, Trace } from '../charts/plot-option';
 import { Panel } from '../ui/panel';
-import { contestOf, decisionsOf, exhibitOf, type RecordProps } from './exhibits';
+import { tracesBesideBaselines, decisionsOfType, readExhibit, type RecordProps } from './exhibits';
 
 export function Equity({ backtest, recessions }: RecordProps): ReactNode {
   return (
     <Panel title="Equity against the baselines" units="wealth from 1, after costs">
-      <Plot height={280} traces={contestOf(exhibitOf(backtest, 'equity'), 'date')} shading={recessions} />
+      <Plot height={280} traces={tracesBesideBaselines(readExhibit(backtest, 'equity'), 'date')} shading={recessions} />
     </Panel>
   );
 }
 
 export function Weights({ backtest }: RecordProps): ReactNode {
-  const decisions = decisionsOf(backtest, 'allocation');
+  const decisions = decisionsOfType(backtest, 'allocation');
   const assets = [...new Set(decisions.flatMap(({ weights }) => Object.keys(weights)))];
   const traces = assets.map<Trace>((name) => ({
     name,
@@ -31,7 +31,7 @@ export function Weights({ backtest }: RecordProps): ReactNode {
 
 export function Frontier({ backtest }: RecordProps): ReactNode {
   const pointsFor = (wanted: string): Point[] =>
-    exhibitOf(backtest, 'frontier')
+    readExhibit(backtest, 'frontier')
       .filter(({ kind }) => kind === wanted)
       .map(({ volatility, expectedReturn, name }) => [
         Number(volatility),

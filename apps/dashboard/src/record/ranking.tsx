@@ -4,12 +4,12 @@ import { RankHeatMap } from '../charts/heat-map';
 import { Plot } from '../charts/plot';
 import type { Trace } from '../charts/plot-option';
 import { Panel } from '../ui/panel';
-import { contestOf, decisionsOf, exhibitOf, type RecordProps } from './exhibits';
+import { tracesBesideBaselines, decisionsOfType, readExhibit, type RecordProps } from './exhibits';
 
 const MONTHS = 60;
 
 export function Ranks({ backtest }: RecordProps): ReactNode {
-  const byMonth = new Map(decisionsOf(backtest, 'ranking').map(({ asOf, ranks }) => [asOf.slice(0, 7), ranks]));
+  const byMonth = new Map(decisionsOfType(backtest, 'ranking').map(({ asOf, ranks }) => [asOf.slice(0, 7), ranks]));
   const months = [...byMonth].slice(-MONTHS);
   const traces = bestFirst(months[months.length - 1][1]).map<Trace>((name) => ({
     name,
@@ -23,7 +23,7 @@ export function Ranks({ backtest }: RecordProps): ReactNode {
 }
 
 export function AccuracyByAsset({ backtest }: RecordProps): ReactNode {
-  const traces = contestOf(exhibitOf(backtest, 'accuracyByAsset'), 'asset');
+  const traces = tracesBesideBaselines(readExhibit(backtest, 'accuracyByAsset'), 'asset');
   return (
     <Panel title="Accuracy by index" units="percent of rank thresholds called right">
       <Plot

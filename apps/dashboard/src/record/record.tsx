@@ -2,7 +2,7 @@ import type { Decision } from '@leadline/domain';
 import type { ComponentType, ReactNode } from 'react';
 import { SourceContext } from '../ui/panel';
 import { FanChart } from './estimate';
-import { exhibitOf, type RecordProps } from './exhibits';
+import { readExhibit, type RecordProps } from './exhibits';
 import { Calibration, Forecasts } from './forecast';
 import { ModelPanels, searchTitle, Trials } from './model';
 import { Equity, Frontier, Weights } from './portfolio';
@@ -32,7 +32,7 @@ interface Props extends RecordProps {
 /** Every picture of a backtest. It asks nothing of the server, so that a report can show it offline. */
 export function BacktestPanels({ source, search, ...props }: Props): ReactNode {
   const { backtest } = props;
-  const trials = exhibitOf(backtest, 'search');
+  const trials = readExhibit(backtest, 'search');
   return (
     <SourceContext value={{ source, simulated: backtest.simulated }}>
       {PANELS[backtest.decisions[0].type].map((Each, at) => (

@@ -1,22 +1,22 @@
 import type { ReactNode } from 'react';
 import { Plot } from '../charts/plot';
 import type { Trace } from '../charts/plot-option';
-import { shadingOf } from '../charts/shading';
+import { shadeEpisodes } from '../charts/shading';
 import { figure, percent, type Cell } from '../format';
 import { Badge } from '../ui/badge';
 import { Panel } from '../ui/panel';
 import { numbers, Table } from '../ui/table';
-import { exhibitOf, pointsOf, type RecordProps, type Row } from './exhibits';
+import { readExhibit, toPoints, type RecordProps, type Row } from './exhibits';
 
 const month = (date: Cell): string => figure(date).slice(0, 7);
 
 export function RegimeHistory({ backtest, definition, recessions, series }: RecordProps): ReactNode {
-  const rows = exhibitOf(backtest, 'history');
+  const rows = readExhibit(backtest, 'history');
   const state = definition?.signal.type === 'regime' ? definition.signal.state : 'the regime';
   const reference = definition?.evaluate.reference;
   const about = series?.find(({ name }) => name === reference)?.description;
   const periods = rows.map((row) => ({ period: String(row.period), value: row.reference }));
-  const smoothed: Trace = { name: 'smoothed', points: pointsOf(rows, 'period', 'smoothed'), style: 'thin' };
+  const smoothed: Trace = { name: 'smoothed', points: toPoints(rows, 'period', 'smoothed'), style: 'thin' };
   // Only a regime model has a smoothed probability.
   const hasHindsight = rows.some((row) => row.smoothed !== null);
   return (
@@ -28,12 +28,12 @@ export function RegimeHistory({ backtest, definition, recessions, series }: Reco
       <Plot
         height={280}
         traces={[
-          { name: 'real time', points: pointsOf(rows, 'period', 'asCalled') },
+          { name: 'real time', points: toPoints(rows, 'period', 'asCalled') },
           ...(hasHindsight ? [smoothed] : []),
         ]}
         y={{ format: 'percent', min: 0, max: 1 }}
         shading={
-          reference === undefined ? recessions : shadingOf(about ? `${reference}: ${about}` : reference, periods)
+          reference === undefined ? recessions : shadeEpisodes(about ? `${reference}: ${about}` : reference, periods)
         }
       />
     </Panel>
@@ -42,8 +42,8 @@ export function RegimeHistory({ backtest, definition, recessions, series }: Reco
 
 export function Episodes({ backtest }: RecordProps): ReactNode {
   if (!('episodes' in backtest.exhibits)) return null;
-  const episodes = exhibitOf(backtest, 'episodes');
-  const alarms = exhibitOf(backtest, 'falseAlarms').map(
+  const episodes = readExhibit(backtest, 'episodes');
+  const alarms = readExhibit(backtest, 'falseAlarms').map(
     ({ calledOn, endedOn }) => `${figure(calledOn)} to ${figure(endedOn ?? 'now')}`,
   );
   return (
@@ -72,7 +72,7 @@ export function Episodes({ backtest }: RecordProps): ReactNode {
 }
 
 export function Watch({ backtest }: RecordProps): ReactNode {
-  const rows = exhibitOf(backtest, 'watch');
+  const rows = readExhibit(backtest, 'watch');
   if (rows.length === 0) return null;
   return (
     <Panel title={`${figure(rows[0].series)} around episodes`} units="mean change in each period" span={3}>

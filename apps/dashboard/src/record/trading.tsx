@@ -4,12 +4,12 @@ import type { Trace } from '../charts/plot-option';
 import { figure, percent, signed } from '../format';
 import { Panel } from '../ui/panel';
 import { numbers, Table } from '../ui/table';
-import { columnsOf, exhibitOf, pointsOf, type RecordProps, type Row } from './exhibits';
+import { columnNames, readExhibit, toPoints, type RecordProps, type Row } from './exhibits';
 
 export function Positions({ backtest }: RecordProps): ReactNode {
-  const rows = exhibitOf(backtest, 'positions');
+  const rows = readExhibit(backtest, 'positions');
   if (rows.length === 0) return null;
-  const traces = columnsOf(rows, 'date').map((name): Trace => ({ name, points: pointsOf(rows, 'date', name) }));
+  const traces = columnNames(rows, 'date').map((name): Trace => ({ name, points: toPoints(rows, 'date', name) }));
   return (
     <Panel title="Positions" units="percent of wealth; below zero is short">
       <Plot traces={traces} y={{ format: 'percent' }} />
@@ -18,9 +18,9 @@ export function Positions({ backtest }: RecordProps): ReactNode {
 }
 
 export function DailyProfit({ backtest }: RecordProps): ReactNode {
-  const rows = exhibitOf(backtest, 'daily');
+  const rows = readExhibit(backtest, 'daily');
   if (rows.length === 0) return null;
-  const drawdowns = pointsOf(rows, 'date', 'drawdown').map(([date, depth]): Trace['points'][number] => [
+  const drawdowns = toPoints(rows, 'date', 'drawdown').map(([date, depth]): Trace['points'][number] => [
     date,
     -Number(depth),
   ]);
@@ -28,7 +28,7 @@ export function DailyProfit({ backtest }: RecordProps): ReactNode {
     <>
       <Panel title="Daily profit" units="percent of wealth, marked to market after costs" span={3}>
         <Plot
-          traces={[{ name: 'profit', points: pointsOf(rows, 'date', 'return'), style: 'thin' }]}
+          traces={[{ name: 'profit', points: toPoints(rows, 'date', 'return'), style: 'thin' }]}
           y={{ format: 'percent' }}
         />
       </Panel>
@@ -40,7 +40,7 @@ export function DailyProfit({ backtest }: RecordProps): ReactNode {
 }
 
 export function ProfitTables({ backtest }: RecordProps): ReactNode {
-  const [years, legs] = [exhibitOf(backtest, 'profitByYear'), exhibitOf(backtest, 'profitByLeg')];
+  const [years, legs] = [readExhibit(backtest, 'profitByYear'), readExhibit(backtest, 'profitByLeg')];
   if (years.length === 0) return null;
   const profit = numbers<Row>('Profit', (row) => signed(Math.round(Number(row.profit))));
   return (
@@ -69,7 +69,7 @@ export function ProfitTables({ backtest }: RecordProps): ReactNode {
 }
 
 export function Correlations({ backtest }: RecordProps): ReactNode {
-  const rows = exhibitOf(backtest, 'correlations');
+  const rows = readExhibit(backtest, 'correlations');
   if (rows.length === 0) return null;
   const names = [...new Set(rows.map(({ asset }) => String(asset)))];
   const between = (first: string, second: string): string =>

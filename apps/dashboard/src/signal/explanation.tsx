@@ -1,4 +1,4 @@
-import { causesOf, type Explanation, type Signal } from '@leadline/domain';
+import { listCauses, type Explanation, type Signal } from '@leadline/domain';
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { figure, signed } from '../format';
@@ -8,9 +8,9 @@ import { Loaded } from '../ui/loaded';
 import { Panel } from '../ui/panel';
 import { numbers, Table } from '../ui/table';
 
-type Cause = ReturnType<typeof causesOf>[number];
+type Cause = ReturnType<typeof listCauses>[number];
 
-function inputsOf({ inputs }: Explanation): string {
+function describeInputs({ inputs }: Explanation): string {
   const each = inputs.map(
     ({ name, previousValue, value }) => `${name} from ${figure(previousValue)} to ${figure(value)}`,
   );
@@ -20,7 +20,7 @@ function inputsOf({ inputs }: Explanation): string {
 function Causes({ explanation }: { explanation: Explanation }): ReactNode {
   const { measure, value, previousValue, previousAsOf } = explanation;
   if (previousValue === null) return <p className="empty">There is no earlier decision to compare with.</p>;
-  const causes = causesOf(explanation);
+  const causes = listCauses(explanation);
   const largest = Math.max(...causes.map(({ effect }) => Math.abs(effect)));
   return (
     <>
@@ -50,7 +50,7 @@ export function WhyItMoved({ signal: { id, asOf } }: { signal: Signal }): ReactN
     staleTime: Infinity,
   });
   return (
-    <Panel title="Why it moved" units={`signal of ${asOf}`} span={3} note={query.data && inputsOf(query.data)}>
+    <Panel title="Why it moved" units={`signal of ${asOf}`} span={3} note={query.data && describeInputs(query.data)}>
       <Loaded query={query}>{(explanation) => <Causes explanation={explanation} />}</Loaded>
     </Panel>
   );

@@ -6,7 +6,7 @@ import { numbers, Table, type Column } from '../ui/table';
 
 const LEAST_WEIGHT = 0.0005;
 
-function holdingsOf(signal: Signal): [asset: string, value: string][] {
+function listHoldings(signal: Signal): [asset: string, value: string][] {
   if (signal.type === 'ranking') return bestFirst(signal.ranks).map((asset) => [asset, `#${signal.ranks[asset]}`]);
   if (signal.type !== 'allocation') return [];
   return Object.entries(signal.weights)
@@ -43,7 +43,7 @@ export function Holdings({ signal }: { signal: Signal }): ReactNode {
         <Table rows={signal.legs} columns={LEG_COLUMNS} />
       </TitleContext>
     );
-  const holdings = holdingsOf(signal);
+  const holdings = listHoldings(signal);
   if (holdings.length === 0) return null;
   return (
     <ul className="holdings">

@@ -22,7 +22,7 @@ interface Props {
 }
 
 /** Every state that applies. A paused strategy's signal may have expired too. */
-function statesOf({ state, signal, expired }: StrategyView): string[] {
+function listStates({ state, signal, expired }: StrategyView): string[] {
   const others = [
     signal?.retraction && 'retracted',
     expired && 'expired',
@@ -137,7 +137,7 @@ export function SignalRow({ strategy, today, alone = false }: Props & { alone?: 
             <a href={linkTo('strategy', name)}>{name}</a>
           </h2>
         )}
-        {statesOf(strategy).map((each) => (
+        {listStates(strategy).map((each) => (
           <Badge key={each} label={each} />
         ))}
         {!alone && <p>{definition?.description}</p>}

@@ -1,4 +1,4 @@
-import { messageOf } from '@leadline/domain';
+import { errorMessage } from '@leadline/domain';
 import { Logger, Settings } from '@leadline/runtime';
 import { Store } from '@leadline/store';
 import { createRedis } from '@leadline/queue';
@@ -50,7 +50,7 @@ export class RedisStreamService implements OnApplicationBootstrap, BeforeApplica
     for (const event of await events.after(copied, LENGTH)) {
       const fields = ['type', event.type, 'strategy', event.data.strategy, 'event', formatCloudEvent(event)];
       await redis.xadd(STREAM, 'MAXLEN', LENGTH, `${event.sequence}-0`, ...fields).catch((error: unknown) => {
-        if (!messageOf(error).includes('equal or smaller')) throw error;
+        if (!errorMessage(error).includes('equal or smaller')) throw error;
       });
     }
   }

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
-import { messageOf, type DeliveryAttempt } from '@leadline/domain';
+import { errorMessage, type DeliveryAttempt } from '@leadline/domain';
 import { outboundAgents, withoutUrlPaths } from '@leadline/runtime';
 import type { DueDelivery } from '@leadline/store';
 import got from 'got';
@@ -40,6 +40,6 @@ export async function send(delivery: DueDelivery, allowed: string[]): Promise<Se
     request.on('error', () => undefined).destroy();
     return { attempt: describeAttempt(statusCode ?? null, null), retryAfter: headers['retry-after'] };
   } catch (error) {
-    return { attempt: describeAttempt(null, withoutUrlPaths(messageOf(error))) };
+    return { attempt: describeAttempt(null, withoutUrlPaths(errorMessage(error))) };
   }
 }

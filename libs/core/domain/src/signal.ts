@@ -190,7 +190,7 @@ export const signalSchema = z.discriminatedUnion('type', [
 export type Signal = z.infer<typeof signalSchema>;
 
 /** A signal without what publishing added. */
-export function decisionOf(signal: Signal): Decision {
+export function toDecision(signal: Signal): Decision {
   return decisionSchema.parse(signal);
 }
 

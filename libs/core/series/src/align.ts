@@ -1,5 +1,5 @@
 import { FREQUENCIES, lastDayOf } from '@leadline/domain';
-import { cellOn, EMPTY_COLUMN, stableFromOf, type Column, type ColumnTraits } from './column';
+import { cellOn, EMPTY_COLUMN, latestStableFrom, type Column, type ColumnTraits } from './column';
 
 /** Several columns on one grid of periods. NaN is missing. */
 export interface Table extends ColumnTraits {
@@ -8,7 +8,7 @@ export interface Table extends ColumnTraits {
   columns: Float64Array[];
 }
 
-function gridOf(columns: Column[], rows: 'complete' | 'any'): Int32Array {
+function periodGrid(columns: Column[], rows: 'complete' | 'any'): Int32Array {
   if (columns.length === 1) return columns[0].periods;
   const first = Math.min(...columns.map(({ periods }) => periods[0]));
   const last = Math.max(...columns.map(({ periods }) => periods[periods.length - 1]));
@@ -29,9 +29,10 @@ export function align(columns: Column[], rows: 'complete' | 'any'): Table {
   const present = columns.filter(({ periods }) => periods.length > 0);
   const frequency = FREQUENCIES.find((speed) => present.some((column) => column.frequency === speed)) ?? 'daily';
   const fastest = present.filter((column) => column.frequency === frequency);
-  const periods = rows === 'complete' && present.length < columns.length ? EMPTY_COLUMN.periods : gridOf(fastest, rows);
+  const periods =
+    rows === 'complete' && present.length < columns.length ? EMPTY_COLUMN.periods : periodGrid(fastest, rows);
   const known = new Int32Array(periods.length).fill(-(2 ** 31));
-  let stableFrom = stableFromOf(columns);
+  let stableFrom = latestStableFrom(columns);
   // Before a column began, the grid and its traits were those of the others.
   if (rows === 'any') stableFrom = Math.max(stableFrom, ...present.map((column) => column.known[0]));
 

@@ -28,7 +28,7 @@ export function countUpTo(ascending: ArrayLike<number>, limit: number, low = 0, 
   return low;
 }
 
-export function stableFromOf(columns: Column[]): Day {
+export function latestStableFrom(columns: Column[]): Day {
   return Math.max(...columns.map((column) => column.stableFrom));
 }
 
@@ -47,7 +47,7 @@ function firstCells(column: Column, count: number): Column {
   };
 }
 
-export function tailOf(column: Column, count: number): Column {
+export function lastCells(column: Column, count: number): Column {
   const { periods, values, known } = column;
   return {
     ...column,
@@ -73,13 +73,13 @@ export function valueOn(column: Column, day: Day): number {
 }
 
 /** The period's cell, or -1. */
-export function cellOf(column: Pick<Column, 'periods'>, period: number): number {
+export function findCell(column: Pick<Column, 'periods'>, period: number): number {
   const cell = countUpTo(column.periods, period) - 1;
   return column.periods[cell] === period ? cell : -1;
 }
 
 /** Makes a column of the finite values. It may share the arrays, so the caller must leave them as they are. */
-export function columnOf(traits: ColumnTraits, periods: Int32Array, values: Float64Array, known: Int32Array): Column {
+export function makeColumn(traits: ColumnTraits, periods: Int32Array, values: Float64Array, known: Int32Array): Column {
   const { frequency, lag, shelfLife, stableFrom } = traits;
   // Most often only a window's first cells are missing, and then nothing needs to be copied.
   let start = values.length;

@@ -33,11 +33,11 @@ export function freshUntil({ frequency, lag, staleAfter }: SeriesInfo, period: D
   return periodEnd(period, frequency) + lag + staleAfter;
 }
 
-export function infoOf({ name, feed, frequency, lag, staleAfter, simulated }: SeriesInfo): SeriesInfo {
+export function seriesInfo({ name, feed, frequency, lag, staleAfter, simulated }: SeriesInfo): SeriesInfo {
   return { name, feed, frequency, lag, staleAfter, simulated };
 }
 
-export function viewOf(history: History, day: Day): SeriesView {
+export function viewSeries(history: History, day: Day): SeriesView {
   const observations: SeriesView['observations'] = [];
   forEachInForce(history, day, (row) => {
     observations.push({
@@ -47,5 +47,5 @@ export function viewOf(history: History, day: Day): SeriesView {
       estimated: history.bases[row] === ESTIMATED,
     });
   });
-  return { ...infoOf(history), asOf: formatDay(day), observations };
+  return { ...seriesInfo(history), asOf: formatDay(day), observations };
 }

@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import { asOf } from './as-of';
 import { cellsOf, load, source, type Row } from './histories.fixture';
 import type { History } from './history';
-import { infoOf } from './summary';
+import { seriesInfo } from './summary';
 import { describeCoverage, historyWithoutWithdrawn, type StoredLoad } from './withdrawal';
 
 const dayOf = (at: number) => formatDay(parseDay('2021-01-01') + at * 10);
@@ -42,7 +42,7 @@ it.each([
           delivered: { ...delivered, ...describeCoverage([incoming], history)[0] },
         });
       });
-      const got = historyWithoutWithdrawn(infoOf(actual!), loads);
+      const got = historyWithoutWithdrawn(seriesInfo(actual!), loads);
       for (const day of ['2020-04-30', ...deliveries.map((_, at) => dayOf(at))].map(parseDay))
         expect(cellsOf(asOf(got, day))).toEqual(wanted ? cellsOf(asOf(wanted, day)) : []);
     }),

@@ -1,4 +1,4 @@
-import { FREQUENCIES, messageOf } from '@leadline/domain';
+import { FREQUENCIES, errorMessage } from '@leadline/domain';
 import { ASSET, namesIn, parseExpression } from '@leadline/series';
 import { CompiledStrategy } from './compiled-strategy';
 import { checkModelNames, checkModels, checkSearch } from './graph/check-models';
@@ -53,7 +53,7 @@ function* checkExpressions(strategy: StrategyDefinition): Iterable<Problem> {
         };
       else parseExpression(text);
     } catch (error) {
-      yield { path, message: messageOf(error) };
+      yield { path, message: errorMessage(error) };
     }
   }
   for (const name of [ASSET, 'regime'])

@@ -10,7 +10,7 @@ import {
   type DeclaredModel,
 } from './graph/declarations';
 import { orderByDependencies } from './graph/order';
-import { hashOf } from './hash';
+import { hashJson } from './hash';
 import { ownerOf, type Model } from './models/model';
 import { modelKind } from './models/registry';
 import type { Strategy, StrategyDefinition } from './schema';
@@ -256,7 +256,9 @@ export class CompiledStrategy extends DataDefinitions {
 /** The one question that the models with a target all answer. Learning a level or a change makes no other question. */
 function findCommonTarget(models: Model[]): Target | undefined {
   const targets = models.flatMap(({ target }) => target ?? []);
-  return new Set(targets.map((target) => hashOf({ ...target, learn: undefined }))).size === 1 ? targets[0] : undefined;
+  return new Set(targets.map((target) => hashJson({ ...target, learn: undefined }))).size === 1
+    ? targets[0]
+    : undefined;
 }
 
 const compiledBySetup = new WeakMap<ResolvedStrategy, CompiledStrategy>();

@@ -1,5 +1,5 @@
 import type { Day } from '@leadline/domain';
-import { countUpTo, shareAcrossDates, Snapshot, stableFromOf, type Column, type Histories } from '@leadline/series';
+import { countUpTo, shareAcrossDates, Snapshot, latestStableFrom, type Column, type Histories } from '@leadline/series';
 import { compileStrategy, type CompiledStrategy, type ResolvedStrategy } from './compiled-strategy';
 import { columnKey, type Columns } from './feature-view';
 
@@ -48,7 +48,7 @@ function computeFrame(
       columns.set(columnKey(name, asset), snapshot.column({ kind: 'name', name }, asset));
     }
   }
-  return { columns, stableFrom: stableFromOf([...columns.values()]) };
+  return { columns, stableFrom: latestStableFrom([...columns.values()]) };
 }
 
 /** What `use` makes of the frames that serve these ascending dates, each with its share of them. */

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Day } from '@leadline/domain';
 
-export function hashOf(...parts: unknown[]): string {
+export function hashJson(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
 }
 
@@ -13,5 +13,5 @@ export interface SeedSource {
 
 /** Depends on nothing about the run or the file's name, so a copied strategy gives the same fits. */
 export function deriveSeed({ name, seed }: SeedSource, refit: Day, ...member: (string | number)[]): number {
-  return Number.parseInt(hashOf(name, seed, refit, ...member).slice(0, 7), 16);
+  return Number.parseInt(hashJson(name, seed, refit, ...member).slice(0, 7), 16);
 }

@@ -1,6 +1,6 @@
 export { checkStrategy } from './check';
 export { computeFeatures, type FeatureTables } from './features';
-export { hashOf } from './hash';
+export { hashJson } from './hash';
 export type { NetworkFit } from './models/network/ensemble';
 export { exportModels } from './graph/export';
 export { fitModel, predictModel } from './graph/refit';

@@ -4,7 +4,7 @@ import {
   parseExpression,
   shareAcrossDates,
   Snapshot,
-  stableFromOf,
+  latestStableFrom,
   valueOn,
   type Column,
   type Histories,
@@ -60,7 +60,7 @@ export class PointInTimeData {
       dates,
       (date) => {
         const columns = read(new Snapshot(this.histories, this.compiled, date));
-        return { columns, stableFrom: stableFromOf(columns) };
+        return { columns, stableFrom: latestStableFrom(columns) };
       },
       ({ columns }, served) => use(columns, served),
     );

@@ -3,7 +3,7 @@ import { mean, mse } from '@leadline/evaluation';
 import { countUpTo, type Column } from '@leadline/series';
 import { correlation, deriveSeed, gather, mapValues, selectInputs } from '@leadline/strategy';
 import { misfit, type Protocol } from './protocol';
-import { findModels, isWithin, predictionsOf, unsplitRows, wholeSample, type Span } from './whole-sample';
+import { findModels, isWithin, predictAll, unsplitRows, wholeSample, type Span } from './whole-sample';
 
 const SAMPLE: Span = ['2005-01-04', '2009-03-13'];
 const FEWEST_DAYS = 250;
@@ -68,7 +68,7 @@ export const ffa: Protocol<Notes> = {
     });
     const splits = mapValues({ training: set.training, validation: set.validation, test }, (rows) => ({
       rows,
-      predicted: predictionsOf(fit, set, rows).flat(),
+      predicted: predictAll(fit, set, rows).flat(),
     }));
     const everyTestDay = (predict: (row: number) => number): Scores => scoresOn(test, Array.from(test, predict));
     const meanProfit = mean(gather([profits], set.training));

@@ -26,7 +26,7 @@ import {
   type TrainingSet,
 } from '@leadline/strategy';
 import { misfit, type Material, type Protocol } from './protocol';
-import { findModels, isWithin, predictionsOf, type Span } from './whole-sample';
+import { findModels, isWithin, predictAll, type Span } from './whole-sample';
 
 const SAMPLE: Span = ['1947-01-01', '2016-12-31'];
 const TEST_PERIODS: Span[] = [
@@ -85,7 +85,12 @@ export const gdpPortfolio: Protocol<Notes> = {
     const [regime, network] = [models.regime, models.network?.settings];
     if (!regime || network?.target.type !== 'next')
       throw misfit(material.setup, 'a regime block and a network whose target has type: next');
-    const { predicts, centredDifferences, inputs, targets } = rowsOf(material, network, network.target.of, regime.name);
+    const { predicts, centredDifferences, inputs, targets } = buildRows(
+      material,
+      network,
+      network.target.of,
+      regime.name,
+    );
     const rows = Int32Array.from(predicts.keys());
     const isTested = (row: number): boolean => TEST_PERIODS.some((span) => isWithin(span)(predicts[row]));
     const [test, training] = [rows.filter(isTested), rows.filter((row) => !isTested(row))];
@@ -128,7 +133,7 @@ export const gdpPortfolio: Protocol<Notes> = {
   conclude(_, { drafts, notes: { predicts, test, sizes, hmmChoice } }, fits) {
     const outcomes = gather(drafts[0].set.targets, test);
     const trials = fits.map((fit, at) => {
-      const probabilities = predictionsOf(fit, drafts[at].set, test).flat();
+      const probabilities = predictAll(fit, drafts[at].set, test).flat();
       const size = sizes[at % sizes.length].join(' x ');
       return { size, probabilities, accuracy: accuracy(probabilities, outcomes), auc: auc(probabilities, outcomes) };
     });
@@ -173,7 +178,12 @@ export const gdpPortfolio: Protocol<Notes> = {
 };
 
 /** Growth is what the target's comparison has on its left: `growth` in `growth <= expanding_mean(growth)`. */
-function rowsOf({ setup, histories, date }: Material, network: NetworkSettings, target: string, regime: string): Rows {
+function buildRows(
+  { setup, histories, date }: Material,
+  network: NetworkSettings,
+  target: string,
+  regime: string,
+): Rows {
   const compiled = new CompiledStrategy(setup.strategy);
   const comparison = compiled.features.get(target);
   if (comparison?.kind !== 'call' || comparison.operands.length !== 2)

@@ -9,7 +9,7 @@ import {
   type TrainingSet,
 } from '@leadline/strategy';
 import { misfit, type Protocol } from './protocol';
-import { findModels, isWithin, predictionsOf, unsplitRows, wholeSample, type Span } from './whole-sample';
+import { findModels, isWithin, predictAll, unsplitRows, wholeSample, type Span } from './whole-sample';
 
 type Split = 'training' | 'validation' | 'test';
 
@@ -87,18 +87,18 @@ export const ordinalRanking: Protocol<Notes> = {
   conclude(_, { drafts: [{ set }], notes: { days, splits, warnings } }, [fit]) {
     const { test, training } = splits;
     const levelsOn = (rows: Int32Array): number[][] =>
-      predictionsOf(fit, set, rows).map((day) => day.map((rank) => rank - 1));
+      predictAll(fit, set, rows).map((day) => day.map((rank) => rank - 1));
     const constant = (expected: number[]): Scores =>
-      scoresOf(
+      computeScores(
         set,
         test,
         Array.from(test, () => expected),
       );
-    const bySplit = mapValues(splits, (rows) => accuraciesOf(set, rows, levelsOn(rows)));
+    const bySplit = mapValues(splits, (rows) => measureAccuracies(set, rows, levelsOn(rows)));
     return {
       from: formatDay(days[training[0]]),
       to: formatDay(days[test[test.length - 1]]),
-      scores: scoresOf(set, test, levelsOn(test)),
+      scores: computeScores(set, test, levelsOn(test)),
       comparisons: {
         'middle rank': constant(set.assets.map(() => (set.assets.length - 1) / 2)),
         'past mean rank': constant(set.targets.map((targets) => mean(gather([targets], training)))),
@@ -121,16 +121,16 @@ function splitInProportion(rows: Int32Array): Record<Split, Int32Array> {
 }
 
 /** By day, then by asset: the share of the thresholds on whose right side the level fell. */
-function accuraciesOf({ targets }: TrainingSet, rows: Int32Array, levels: number[][]): number[][] {
+function measureAccuracies({ targets }: TrainingSet, rows: Int32Array, levels: number[][]): number[][] {
   return levels.map((day, at) =>
     day.map((level, asset) => 1 - Math.abs(Math.round(level) - targets[asset][rows[at]]) / (day.length - 1)),
   );
 }
 
-function scoresOf(set: TrainingSet, rows: Int32Array, levels: number[][]): Scores {
+function computeScores(set: TrainingSet, rows: Int32Array, levels: number[][]): Scores {
   const actual = (at: number): number[] => set.targets.map((targets) => targets[rows[at]]);
   return {
-    thresholdAccuracy: mean(accuraciesOf(set, rows, levels).flat()),
+    thresholdAccuracy: mean(measureAccuracies(set, rows, levels).flat()),
     rankIc: mean(levels.map((day, at) => spearman(day, actual(at)))),
   };
 }

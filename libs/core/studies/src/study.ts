@@ -15,19 +15,19 @@ const PROTOCOLS: Record<NonNullable<Strategy['study']>, Protocol> = {
   'ordinal-ranking': ordinalRanking,
 };
 
-function studyOf({ setup: { strategy } }: Material): keyof typeof PROTOCOLS {
+function findProtocol({ setup: { strategy } }: Material): keyof typeof PROTOCOLS {
   if (!strategy.study) throw new Error(`${strategy.name} names no study`);
   return strategy.study;
 }
 
 export function prepareStudy(material: Material): Plan {
-  const plan = PROTOCOLS[studyOf(material)].prepare(material);
+  const plan = PROTOCOLS[findProtocol(material)].prepare(material);
   // Seeds and checkpoints go by the refit date. A study has none, so each draft's number stands in for it.
   return { ...plan, drafts: plan.drafts.map((draft, refit) => ({ ...draft, set: { ...draft.set, refit } })) };
 }
 
 export async function concludeStudy(material: Material, plan: Plan, fits: (NetworkFit | Unfit)[]): Promise<Study> {
-  const protocol = studyOf(material);
+  const protocol = findProtocol(material);
   return {
     strategy: material.setup.strategy.name,
     protocol,

@@ -1,6 +1,6 @@
 import { firstDayOf, lastDayOf, type Backtest, type Day, type Exhibit } from '@leadline/domain';
 import { filter, firstRows, fitHmm, type Observations } from '@leadline/hmm';
-import { cellOf, countUpTo, lastRelease, type Table } from '@leadline/series';
+import { findCell, countUpTo, lastRelease, type Table } from '@leadline/series';
 import {
   compileStrategy,
   deriveSeed,
@@ -79,7 +79,7 @@ async function conclude(material: Material): Promise<Findings> {
   const columns = stateColumns(regime, view, 'smoothed');
   const smoothed = realTime.map(([row]): Reading => [
     row,
-    columns.map((column) => column.values[cellOf(column, table.periods[row])]),
+    columns.map((column) => column.values[findCell(column, table.periods[row])]),
   ]);
 
   const score = (readings: Reading[]): Promise<Backtest> => {
@@ -94,7 +94,7 @@ async function conclude(material: Material): Promise<Findings> {
     // The study reads each month at its end, so no input counts as absent or stale.
     const unchecked = { ...setup, strategy: { ...setup.strategy, optional: compileStrategy(setup).inputSeries } };
     const walk = { setup: unchecked, histories, dates: [made.map(({ date }) => date)], outputs };
-    return runBacktest(walk, { from: -Infinity, knownBy: lastReleaseOf(material), fits: new Map(), live: [] });
+    return runBacktest(walk, { from: -Infinity, knownBy: lastReleaseDay(material), fits: new Map(), live: [] });
   };
   const [live, hindsight] = [await score(realTime), await score(smoothed)];
   const both = (name: string): Exhibit =>
@@ -108,7 +108,7 @@ async function conclude(material: Material): Promise<Findings> {
     comparisons: { "the study's real time": live.scores },
     warnings: live.warnings,
     exhibits: {
-      history: historyOf(live, hindsight, signal.state),
+      history: buildHistory(live, hindsight, signal.state),
       episodes: both('episodes'),
       falseAlarms: both('falseAlarms'),
       watch: both('watch'),
@@ -117,7 +117,7 @@ async function conclude(material: Material): Promise<Findings> {
 }
 
 /** A reference is released years after the inputs end. */
-function lastReleaseOf({ histories }: Material): Day {
+function lastReleaseDay({ histories }: Material): Day {
   return Math.max(...[...histories.values()].map(lastRelease));
 }
 
@@ -157,7 +157,7 @@ function observationsBegunBy(table: Table, encoding: RegimeFit['encoding'], row:
   );
 }
 
-function historyOf(live: Backtest, hindsight: Backtest, state: string): Exhibit {
+function buildHistory(live: Backtest, hindsight: Backtest, state: string): Exhibit {
   return live.decisions.flatMap((decision, at) => {
     const smoothed = hindsight.decisions[at];
     if (decision.type !== 'regime' || smoothed.type !== 'regime') return [];

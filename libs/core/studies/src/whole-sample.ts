@@ -71,6 +71,6 @@ export function unsplitRows(model: NetworkModel, view: FeatureView): { set: Trai
 }
 
 /** By row, then by asset. */
-export function predictionsOf(fit: NetworkFit, set: TrainingSet, rows: Int32Array): number[][] {
+export function predictAll(fit: NetworkFit, set: TrainingSet, rows: Int32Array): number[][] {
   return predictRows(fit, set.inputs, set.targets[0].length, rows).map(({ values }) => values);
 }

@@ -1,4 +1,4 @@
-import { messageOf, type Check } from '@leadline/domain';
+import { errorMessage, type Check } from '@leadline/domain';
 import { check, checkRedis, judgeClock, judgeDatabase, judgeQueue } from '@leadline/pipeline';
 import type { Settings } from '@leadline/runtime';
 import { pendingMigrations, Store } from '@leadline/store';
@@ -9,7 +9,7 @@ const MIGRATED = check('migrations', 'ok', 'All applied');
 type Cluster = NonNullable<Settings['cluster']>;
 
 function failedCheck(name: string): (error: unknown) => Check {
-  return (error) => check(name, 'failed', messageOf(error).trim());
+  return (error) => check(name, 'failed', errorMessage(error).trim());
 }
 
 function judgeMigrations(pending: { name: string }[]): Check {

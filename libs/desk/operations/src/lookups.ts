@@ -1,7 +1,7 @@
 import { listFeedSeries, resolveStrategy } from '@leadline/strategy';
 // Finds what a request names. What lies outside the caller's scope is reported as missing.
 import { didYouMean, inScope, NotFound, type SeriesSummary, type Signal } from '@leadline/domain';
-import { todayOf } from '@leadline/runtime';
+import { clockToday } from '@leadline/runtime';
 import type { Context } from './context';
 
 export async function findSignal({ store, caller }: Pick<Context, 'store' | 'caller'>, id: string): Promise<Signal> {
@@ -28,7 +28,7 @@ export async function requireStrategies(
 /** A key with a scope sees only the series that its strategies read, since data is often licensed. */
 export async function visibleSeries({ store, workspace, settings, caller }: Context): Promise<SeriesSummary[]> {
   const feeds = new Set(await workspace.feedNames());
-  const all = (await store.series.summaries(todayOf(settings))).map((series) =>
+  const all = (await store.series.summaries(clockToday(settings))).map((series) =>
     feeds.has(series.feed) ? series : { ...series, feedDeleted: true },
   );
   if (caller.scope === null) return all;

@@ -1,7 +1,7 @@
 // A strategy's state comes from what is true now. A run that went wrong counts only while it speaks of the present.
 import { differencesBetween, formatDay, parseDay, type Day } from '@leadline/domain';
 import { findMissingData, findUpstreamHold, seriesInUse } from '@leadline/pipeline';
-import { nowOf } from '@leadline/runtime';
+import { clockNow } from '@leadline/runtime';
 import type { EndedLiveRun } from '@leadline/store';
 import {
   actionableCall,
@@ -54,7 +54,7 @@ export function nextDecisionDate({ decide }: Strategy, now: Date): Day {
 /** The last live run for the present date, if it waited or failed and nothing that it rested on has changed since. */
 async function findSetback({ store, settings }: Sources, setup: ResolvedStrategy): Promise<EndedLiveRun | undefined> {
   const { name, decide } = setup.strategy;
-  const now = nowOf(settings);
+  const now = clockNow(settings);
   const from = formatDay(dateOnOrBefore(decide.every, lastPassedDay(decide, now)));
   const run = await store.runHistory.lastLiveBetween(name, from, formatDay(localTime(decide.timeZone, now).day));
   if (!run || run.status === 'done' || differencesBetween(run.definition, setup.strategy).length > 0) return undefined;
@@ -71,7 +71,7 @@ async function readOwnFacts(
 ): Promise<Pick<Facts, 'inputs' | 'reads' | 'missing' | 'nextDecision'> & { obstacles: Obstacles }> {
   const { problem, ...setup } = resolveStrategy(strategy, catalogue);
   const { decide } = strategy;
-  const now = nowOf(sources.settings);
+  const now = clockNow(sources.settings);
   return {
     inputs: listFeedSeries(setup, 'inputSeries'),
     reads: setup.upstream?.map((each) => each.strategy.name) ?? [],
@@ -110,7 +110,7 @@ export async function viewStrategies(sources: Sources, entries: StrategyEntry[])
     const { obstacles, ...ownFacts } = entry.definition
       ? await readOwnFacts(sources, entry.definition, catalogue)
       : { inputs: [], reads: [], missing: null, nextDecision: null, obstacles: {} };
-    const today = formatDay(localTime(entry.definition?.decide.timeZone ?? 'UTC', nowOf(settings)).day);
+    const today = formatDay(localTime(entry.definition?.decide.timeZone ?? 'UTC', clockNow(settings)).day);
     const facts: Facts = {
       ...entry,
       ...ownFacts,

@@ -1,6 +1,6 @@
 import type { LeastRisk } from './least-risk';
 import { dot } from './moments';
-import { boldestWeights, covarianceOf, excessReturns, volatilityOf, type PortfolioProblem } from './problem';
+import { boldestWeights, covarianceMatrix, excessReturns, portfolioVolatility, type PortfolioProblem } from './problem';
 
 /** A portfolio with the least risk for its excess return. */
 export interface Point {
@@ -61,14 +61,14 @@ export class Frontier {
   private crossing(volatility: number, first: Point, second: Point): Point {
     const [from, to] = first.excess <= second.excess ? [first, second] : [second, first];
     const direction = to.weights.map((weight, asset) => weight - from.weights[asset]);
-    const curvature = covarianceOf(this.problem, direction, direction);
-    const slope = covarianceOf(this.problem, direction, from.weights);
+    const curvature = covarianceMatrix(this.problem, direction, direction);
+    const slope = covarianceMatrix(this.problem, direction, from.weights);
     const room = volatility ** 2 - from.volatility ** 2;
     const distance = room === 0 ? 0 : room / (slope + Math.sqrt(slope ** 2 + curvature * room));
     return this.point(from.weights.map((weight, asset) => weight + distance * direction[asset]));
   }
 
   private point(weights: number[]): Point {
-    return { weights, excess: dot(weights, this.excess), volatility: volatilityOf(this.problem, weights) };
+    return { weights, excess: dot(weights, this.excess), volatility: portfolioVolatility(this.problem, weights) };
   }
 }

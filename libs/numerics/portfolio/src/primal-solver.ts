@@ -33,7 +33,10 @@ function lowerTriangle(risk: number[][], order: number[], scale: number): Hessia
 }
 
 /** Two rows: the wealth that is invested, and the excess return. */
-function modelOf({ risk, excess, floor, bounds, invested }: Program, { wealth, variance, reversed }: Form): ModelData {
+function toHighsModel(
+  { risk, excess, floor, bounds, invested }: Program,
+  { wealth, variance, reversed }: Form,
+): ModelData {
   const columns = [...excess.keys()];
   const order = reversed ? columns.toReversed() : columns;
   const shape = { numCols: columns.length, numRows: 2 };
@@ -63,7 +66,7 @@ export async function loadPrimalSolver(): Promise<(program: Program) => number[]
   return (program) => {
     model.options.set({ qp_iteration_limit: 100 + 20 * program.excess.length });
     for (const form of FORMS) {
-      model.passModel(modelOf(program, form));
+      model.passModel(toHighsModel(program, form));
       model.raw.run();
       if (model.getModelStatus() !== highs.constants.modelStatus.optimal) continue;
       const weights = Array.from(model.getSolution().colValue, (value) => value / form.wealth);

@@ -61,12 +61,12 @@ export function excessReturns({ moments, riskFree }: PortfolioProblem): number[]
   return moments.means.map((mean) => mean - riskFree);
 }
 
-export function covarianceOf({ moments }: PortfolioProblem, left: number[], right: number[]): number {
+export function covarianceMatrix({ moments }: PortfolioProblem, left: number[], right: number[]): number {
   return sum(moments.covariance.map((row, asset) => left[asset] * dot(row, right)));
 }
 
-export function volatilityOf(problem: PortfolioProblem, weights: number[]): number {
-  return Math.sqrt(Math.max(0, covarianceOf(problem, weights, weights)));
+export function portfolioVolatility(problem: PortfolioProblem, weights: number[]): number {
+  return Math.sqrt(Math.max(0, covarianceMatrix(problem, weights, weights)));
 }
 
 /** Weights with the highest expected return that the bounds allow: fill the best holdings first. */
@@ -84,7 +84,7 @@ export function boldestWeights(problem: PortfolioProblem): number[] {
 }
 
 /** Puts holdings that are on a bound, or at zero, exactly there; the freest holding takes up the difference. */
-export function portfolioOf(problem: PortfolioProblem, solved: number[]): Portfolio {
+export function describePortfolio(problem: PortfolioProblem, solved: number[]): Portfolio {
   const min = [...problem.bounds.min, problem.cash.min];
   const max = [...problem.bounds.max, problem.cash.max];
   const stops = min.map((least, index) => [least, max[index], 0]);
@@ -101,6 +101,6 @@ export function portfolioOf(problem: PortfolioProblem, solved: number[]): Portfo
     weights,
     cash: holdings[weights.length],
     expectedReturn: problem.riskFree + dot(weights, excessReturns(problem)),
-    volatility: volatilityOf(problem, weights),
+    volatility: portfolioVolatility(problem, weights),
   };
 }

@@ -13,7 +13,7 @@ export interface Program {
 /** Added to each scaled variance, so that duplicated and constant assets leave one answer. */
 const RIDGE = 1e-9;
 
-export function programOf(problem: PortfolioProblem, excessReturnFloor: number): Program {
+export function toQuadraticProgram(problem: PortfolioProblem, excessReturnFloor: number): Program {
   const { moments, bounds, cash } = problem;
   const excess = excessReturns(problem);
   const varianceUnit = Math.max(...moments.covariance.map((row, asset) => row[asset])) || 1;

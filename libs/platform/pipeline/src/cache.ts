@@ -1,7 +1,7 @@
 import type { TrainedMember } from '@leadline/neural';
 import type { Artifacts, Store } from '@leadline/store';
 import {
-  hashOf,
+  hashJson,
   loadRefits,
   storedFitKey,
   type CachedKeys,
@@ -72,7 +72,7 @@ export class Cache {
    */
   async keepForSignal(segments: Segment[], gpuModels: string[]): Promise<string> {
     const latest = segments[segments.length - 1];
-    const key = hashOf(listKeys([latest], 'fit'));
+    const key = hashJson(listKeys([latest], 'fit'));
     const stored = Object.keys(latest.keys).map((name) => storedFitKey(key, name));
     if ((await this.fits.present(stored)).size < stored.length)
       await this.fits.put([...(await this.loadFits(latest))].map(([name, fit]) => [storedFitKey(key, name), fit]));

@@ -3,7 +3,7 @@ import type { Artifacts, Pin, Run, Store } from '@leadline/store';
 import {
   compileStrategy,
   dataDigests,
-  hashOf,
+  hashJson,
   NUMERICS_VERSION,
   type OwnRow,
   type ResolvedStrategy,
@@ -38,11 +38,11 @@ async function findOwnRowKeys(store: Store, setup: ResolvedStrategy, pin: Pin): 
   const asItCame = dataDigests(await pinnedHistories(store, { ...pin, correctedBefore: -Infinity }));
   const corrected = dataDigests(await pinnedHistories(store, pin));
   const { inputSeries } = compileStrategy(setup);
-  const definition = hashOf(NUMERICS_VERSION, setup);
+  const definition = hashJson(NUMERICS_VERSION, setup);
   return new Map(
     dates.map((date) => [
       date,
-      hashOf(definition, date, asItCame(inputSeries, date), corrected(inputSeries, date - 1)),
+      hashJson(definition, date, asItCame(inputSeries, date), corrected(inputSeries, date - 1)),
     ]),
   );
 }

@@ -1,4 +1,4 @@
-import { messageOf, Refusal, type Check, type QueueView } from '@leadline/domain';
+import { errorMessage, Refusal, type Check, type QueueView } from '@leadline/domain';
 import { redisInfo } from '@leadline/queue';
 import { isOnThisMachine, type Settings } from '@leadline/runtime';
 import type { ServerFacts } from '@leadline/store';
@@ -65,7 +65,7 @@ export function judgeClock({ clock }: Settings): Check[] {
 }
 
 export function checkRedis(url: string): Promise<Check> {
-  return redisInfo(url).then(judgeRedis, (error: unknown) => check('redis', 'failed', messageOf(error).trim()));
+  return redisInfo(url).then(judgeRedis, (error: unknown) => check('redis', 'failed', errorMessage(error).trim()));
 }
 
 /** Stops a service from starting on servers that could lose its work. */

@@ -7,7 +7,7 @@ import {
   compileStrategy,
   dateForReader,
   dateOnOrBefore,
-  hashOf,
+  hashJson,
   lastDateRead,
   listFeedSeries,
   NUMERICS_VERSION,
@@ -23,7 +23,7 @@ export function strategySeriesIn(store: Store): Artifacts<StrategySeries> {
 }
 
 export function strategySeriesKey({ upstream }: ReaderPin, strategy: string): string {
-  return hashOf(NUMERICS_VERSION, upstream?.key, strategy);
+  return hashJson(NUMERICS_VERSION, upstream?.key, strategy);
 }
 
 /** What a pin holds of the strategies that its own reads. The key covers all that their series depend on. */
@@ -35,7 +35,7 @@ export function pinUpstream(
 ): Pin['upstream'] {
   const { reads, upstream: strategies } = setup;
   if (!reads || !strategies) return undefined;
-  return { reads, strategies, until, revised, key: hashOf(reads, strategies, data, until, revised) };
+  return { reads, strategies, until, revised, key: hashJson(reads, strategies, data, until, revised) };
 }
 
 /** The series of each strategy that a pin reads, by that strategy's name. They must have been made. */

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { messageOf, Refusal } from '@leadline/domain';
+import { errorMessage, Refusal } from '@leadline/domain';
 import { Redis, type RedisOptions } from 'ioredis';
 
 const TIMEOUT_MILLISECONDS = 5000;
@@ -29,7 +29,7 @@ export async function connectRedis(client: Redis): Promise<void> {
   await client.connect().catch((error: unknown) => {
     client.disconnect();
     const { host = '', port = '' } = client.options;
-    throw new Refusal(`Cannot reach Redis at ${host}:${port} (LEADLINE_REDIS_URL): ${messageOf(cause ?? error)}`);
+    throw new Refusal(`Cannot reach Redis at ${host}:${port} (LEADLINE_REDIS_URL): ${errorMessage(cause ?? error)}`);
   });
 }
 

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { nowOf } from './clock';
+import { clockNow } from './clock';
 import { readSettings } from './settings';
 
-const read = (clock: string) => nowOf(readSettings('.', { LEADLINE_CLOCK: clock })).toISOString();
+const read = (clock: string) => clockNow(readSettings('.', { LEADLINE_CLOCK: clock })).toISOString();
 
 it.each([
   ['2022-11-04', '2022-11-04T12:00:00.000Z'],

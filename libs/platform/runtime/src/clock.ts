@@ -15,10 +15,10 @@ export const clockSchema = z
   });
 
 /** The real time, or the one at which the clock is held. */
-export function nowOf({ clock }: { clock?: Date }): Date {
+export function clockNow({ clock }: { clock?: Date }): Date {
   return clock ?? new Date();
 }
 
-export function todayOf(settings: { clock?: Date }): Day {
-  return dayAt(nowOf(settings));
+export function clockToday(settings: { clock?: Date }): Day {
+  return dayAt(clockNow(settings));
 }

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { clockSchema } from './clock';
 import { requireTls } from './transport-security';
 
-const listOf = (item: z.ZodType<string, string>): z.ZodType<string[]> =>
+const listSchema = (item: z.ZodType<string, string>): z.ZodType<string[]> =>
   z
     .string()
     .transform((text) => text.split(/[\s,]+/).filter(Boolean))
@@ -25,10 +25,10 @@ const environmentSchema = z.object({
   LEADLINE_KEEP_DAYS: z.coerce.number().int().min(1).max(MAX_KEEP_DAYS).default(120),
   LEADLINE_CONNECTORS_DIR: z.string().optional(),
   LEADLINE_RATE_LIMIT: z.coerce.number().int().min(1).default(200),
-  LEADLINE_CORS_ORIGINS: listOf(
+  LEADLINE_CORS_ORIGINS: listSchema(
     z.string().regex(/^https?:\/\/[^/]+$/, 'expected origins such as https://desk.example.com'),
   ),
-  LEADLINE_WEBHOOK_ALLOW: listOf(
+  LEADLINE_WEBHOOK_ALLOW: listSchema(
     z.union(
       [z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6(), z.hostname().regex(/[a-z]/i)],
       'expected addresses, ranges or host names, such as 10.1.2.3,10.4.0.0/16',

@@ -37,7 +37,7 @@ export class Agenda {
     return series.map(({ name }) => name);
   }
 
-  async seriesOf(feed: string): Promise<string[]> {
+  async listFeedSeries(feed: string): Promise<string[]> {
     return (await this.connection.series.findMany({ where: { feed }, select: { name: true } })).map(({ name }) => name);
   }
 

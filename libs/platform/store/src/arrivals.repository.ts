@@ -1,5 +1,5 @@
 import type { Day, Signal } from '@leadline/domain';
-import { nowOf, type Settings } from '@leadline/runtime';
+import { clockNow, type Settings } from '@leadline/runtime';
 import { ARRIVAL, type LoadPlan, type Receipt } from '@leadline/series';
 import type { Publication } from '@leadline/strategy';
 import type { Connection } from './database';
@@ -23,7 +23,7 @@ export class ArrivalsRepository {
     const look = await this.connection.feedLook.findUnique({ where: { feed } });
     const { _max: newest } = await this.connection.batch.aggregate({ _max: { id: true } });
     return {
-      at: nowOf(settings).getTime(),
+      at: clockNow(settings).getTime(),
       ledger: newest.id ?? 0,
       lookedAt: look?.lookedAt.getTime(),
       rehearsed: settings.clock !== undefined,

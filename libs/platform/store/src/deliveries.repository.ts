@@ -1,6 +1,6 @@
 import type { DeliveryAttempt, StoredEvent, WebhookView } from '@leadline/domain';
 import type { Database } from './database';
-import { eventOf } from './events.repository';
+import { toEvent } from './events.repository';
 import type { SecretKeys } from './secret-keys';
 import { decryptWebhook } from './webhook-secrets';
 
@@ -64,7 +64,7 @@ export class DeliveriesRepository {
       webhook: webhookId,
       receiver: clear && { url: clear.url, secrets: [clear.secret, ...overlapping] },
       format: format as DueDelivery['format'],
-      event: eventOf(row.event),
+      event: toEvent(row.event),
       failures: row.failures,
       attempts: row.attempts as DeliveryAttempt[],
     };

@@ -11,7 +11,7 @@ interface Audience {
   followsExpired?: boolean;
 }
 
-export function eventOf({ sequence, id, type, data, createdAt }: Event): StoredEvent {
+export function toEvent({ sequence, id, type, data, createdAt }: Event): StoredEvent {
   return { sequence, id, type, data, time: createdAt.toISOString() } as StoredEvent;
 }
 
@@ -51,6 +51,6 @@ export class EventsRepository {
   /** Oldest first. */
   async after(sequence: number, limit = 200): Promise<StoredEvent[]> {
     const where = { sequence: { gt: sequence } };
-    return (await this.database.event.findMany({ where, orderBy: { sequence: 'asc' }, take: limit })).map(eventOf);
+    return (await this.database.event.findMany({ where, orderBy: { sequence: 'asc' }, take: limit })).map(toEvent);
   }
 }

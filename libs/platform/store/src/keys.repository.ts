@@ -13,7 +13,7 @@ export const SERVER_KEYS = {
 /** A key has 256 random bits, so a fast hash is safe. */
 export const hashOfKey = (key: string): string => createHash('sha256').update(key).digest('hex');
 
-function viewOf({ id, role, label, strategies, createdAt, revokedAt }: ApiKey): KeyView {
+function toKeyView({ id, role, label, strategies, createdAt, revokedAt }: ApiKey): KeyView {
   return {
     id,
     role: role as Role,
@@ -38,7 +38,7 @@ export class KeysRepository {
     const data = { id, hash: hashOfKey(key), role, label, strategies, createdAt: new Date(), revokedAt: null };
     const row = await this.database.apiKey.upsert({ where: { id }, create: data, update: data });
     await this.changes.announce('keys');
-    return { key, ...viewOf(row) };
+    return { key, ...toKeyView(row) };
   }
 
   /** Each start of a server ends the key that the one before made. */
@@ -49,11 +49,11 @@ export class KeysRepository {
   /** The keys that are not revoked, by their hashes. */
   async valid(): Promise<Map<string, KeyView>> {
     const rows = await this.database.apiKey.findMany({ where: { revokedAt: null } });
-    return new Map(rows.map((row) => [row.hash, viewOf(row)]));
+    return new Map(rows.map((row) => [row.hash, toKeyView(row)]));
   }
 
   async list(): Promise<KeyView[]> {
-    return (await this.database.apiKey.findMany({ orderBy: { createdAt: 'asc' } })).map(viewOf);
+    return (await this.database.apiKey.findMany({ orderBy: { createdAt: 'asc' } })).map(toKeyView);
   }
 
   async revoke(id: string): Promise<KeyView> {
@@ -61,6 +61,6 @@ export class KeysRepository {
     const row = await this.database.apiKey.findUnique({ where: { id } });
     if (!row) throw new NotFound(`There is no key with the id ${id}`);
     await this.changes.announce('keys');
-    return viewOf(row);
+    return toKeyView(row);
   }
 }

@@ -1,5 +1,5 @@
 import { dayAt, formatDay, type BatchView, type Frequency, type SeriesInfo } from '@leadline/domain';
-import { infoOf } from '@leadline/series';
+import { seriesInfo } from '@leadline/series';
 import type { Delivered, History, HistorySummary, LoadPlan, StoredLoad } from '@leadline/series';
 import { ArrivalsRepository } from './arrivals.repository';
 import type { Connection } from './database';
@@ -33,7 +33,7 @@ export interface SourceState {
 }
 
 export function toSeriesInfo(series: Series): SeriesInfo {
-  return infoOf({ ...series, frequency: series.frequency as Frequency });
+  return seriesInfo({ ...series, frequency: series.frequency as Frequency });
 }
 
 export function toSettingsRow(series: Series): SeriesSettingsRow {
@@ -83,7 +83,7 @@ export class LedgerWriter {
     return ledgerPosition(this.transaction);
   }
 
-  async seriesOf(feed: string): Promise<SeriesSettingsRow[]> {
+  async listFeedSeries(feed: string): Promise<SeriesSettingsRow[]> {
     return (await this.transaction.series.findMany({ where: { feed, retired: false } })).map(toSettingsRow);
   }
 
@@ -131,7 +131,7 @@ export class LedgerWriter {
   }
 
   /** Every load of the series, oldest first. */
-  async loadsOf(name: string): Promise<(StoredLoad & { batchId: number })[]> {
+  async listLoads(name: string): Promise<(StoredLoad & { batchId: number })[]> {
     const loads = await this.transaction.load.findMany({
       where: { series: { name } },
       include: { batch: { select: { createdAt: true, status: true } } },
@@ -189,10 +189,10 @@ export class LedgerWriter {
       position,
     );
     const rows = await readRows(this.transaction, [...stretches.values()]);
-    const rowsOf = new Map([...stretches.keys()].map((name, at) => [name, rows[at]]));
+    const ownRows = new Map([...stretches.keys()].map((name, at) => [name, rows[at]]));
     return new Map(
       series.flatMap((row) => {
-        const own = rowsOf.get(row.name);
+        const own = ownRows.get(row.name);
         return own?.periods.length ? [[row.name, { ...toSettingsRow(row), retired: row.retired, ...own }]] : [];
       }),
     );

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { PGlite } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
-import { messageOf, Refusal } from '@leadline/domain';
+import { errorMessage, Refusal } from '@leadline/domain';
 import { packagePath } from '@leadline/runtime';
 
 /** The part of Emscripten's NODEFS that its types leave out. A folder's stream has no descriptor. */
@@ -103,7 +103,7 @@ const RESTORE = 'Move that folder aside, then `leadline restore` a backup';
 /** PGlite would take a folder with no version for a new one, and write over it. */
 async function refuseOtherVersion(folder: string): Promise<void> {
   const version = await readFile(join(folder, 'PG_VERSION'), 'utf8').catch((error: unknown) => {
-    throw new Refusal(`${unopenable(folder)} (${messageOf(error)}). ${RESTORE}`);
+    throw new Refusal(`${unopenable(folder)} (${errorMessage(error)}). ${RESTORE}`);
   });
   if (version.trim() === POSTGRES_VERSION) return;
   throw new Refusal(
@@ -129,7 +129,7 @@ export async function openLocalDatabase(folder?: string): Promise<PGlite> {
     fs: new DurableFiles(folder),
     startParams: [...PGlite.defaultStartParams, ...DURABILITY.flatMap((setting) => ['-c', setting])],
   }).catch((error: unknown) => {
-    throw new Refusal(`${unopenable(folder)} (${messageOf(error).slice(0, 200)}). ${RESTORE}`);
+    throw new Refusal(`${unopenable(folder)} (${errorMessage(error).slice(0, 200)}). ${RESTORE}`);
   });
   const flusher = setInterval(() => {
     if (!database.ready) clearInterval(flusher);

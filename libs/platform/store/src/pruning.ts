@@ -16,7 +16,7 @@ const SHOWN_RUNS = sql`
   where ${IS_ENDED_LIVE} or ${IS_FULL_BACKTEST}
   order by strategy, kind, created_at desc`;
 
-function rulesOf(cutoff: Prisma.Sql): Record<Exclude<keyof Pruning, 'workspaces'>, Rule> {
+function pruningRules(cutoff: Prisma.Sql): Record<Exclude<keyof Pruning, 'workspaces'>, Rule> {
   const isPublished = sql`exists (select from signal where run_id = run.id)`;
   // A run marks what it counts on as used, so nothing used since the oldest one in progress began may go.
   const unusedSince = sql`
@@ -62,7 +62,7 @@ async function apply(connection: Connection, [name, isOld]: Rule, dryRun: boolea
 export async function prune(database: Database, keepDays: number, dryRun: boolean): Promise<Pruning> {
   const cutoff = sql`(now() - make_interval(days => ${keepDays}::int))`;
   const pruning = { runs: 0, tasks: 0, deliveries: 0, artifacts: 0, workspaces: 0 };
-  for (const [name, rule] of Object.entries(rulesOf(cutoff)))
+  for (const [name, rule] of Object.entries(pruningRules(cutoff)))
     pruning[name as keyof Pruning] = await apply(database, rule, dryRun);
   await exclusively(database, 'workspace', async (transaction) => {
     // A process may still be reading a version that has just been replaced.

@@ -60,7 +60,7 @@ export class QuarantineRepository {
     );
   }
 
-  async contentOf(id: number): Promise<HeldContent> {
+  async readContent(id: number): Promise<HeldContent> {
     const { content } = await this.connection.quarantine.findUniqueOrThrow({
       where: { id },
       select: { content: true },

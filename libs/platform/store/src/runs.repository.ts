@@ -130,7 +130,7 @@ export class RunsRepository {
     return rows.map(toRun);
   }
 
-  async progressOf({ id, stage }: Run): Promise<StageProgress> {
+  async readProgress({ id, stage }: Run): Promise<StageProgress> {
     const [progress] = await this.database.$queryRaw<StageProgress[]>`
       select coalesce(avg(progress), 0) as share,
         min(note) filter (where finished_at is null) as note
@@ -139,7 +139,7 @@ export class RunsRepository {
   }
 
   /** What the run's last tasks returned. Earlier ones leave their work in the cache, and return nothing. */
-  async outputsOf({ id }: Pick<Run, 'id'>, connection: Connection = this.database): Promise<unknown[]> {
+  async readOutputs({ id }: Pick<Run, 'id'>, connection: Connection = this.database): Promise<unknown[]> {
     const tasks = await connection.$queryRaw<{ output: string }[]>`
       select output::text from task where run_id = ${id}::uuid and output is not null order by index`;
     return tasks.map(({ output }) => decodeOutput(output));
@@ -193,7 +193,7 @@ export class RunsRepository {
   /** A feed that fails holds up no other, so a load is known to have failed only once all its feeds have reported. */
   private async findFailedFeeds(connection: Connection, id: string, request: RunRequest): Promise<string | null> {
     if (request.kind !== 'ingest') return null;
-    const reports = (await this.outputsOf({ id }, connection)) as FeedReport[];
+    const reports = (await this.readOutputs({ id }, connection)) as FeedReport[];
     const causes = reports.flatMap(({ feed, error }) =>
       error === undefined ? [] : request.amend ? error : `feed ${feed} was not loaded: ${error}`,
     );

@@ -2,7 +2,7 @@ import { createCipheriv, createDecipheriv, hkdfSync, randomBytes, randomUUID } f
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { messageOf, Refusal } from '@leadline/domain';
+import { errorMessage, Refusal } from '@leadline/domain';
 
 const VARIABLE = 'LEADLINE_SECRET_KEY';
 const SHORTEST_KEY = 32;
@@ -43,7 +43,7 @@ function createKeyFile(file: string): void {
     linkSync(draft, file);
   } catch (error) {
     if (!existsSync(file))
-      throw new Refusal(`No key for webhooks' secrets could be made (${messageOf(error)}). Put one in ${VARIABLE}`);
+      throw new Refusal(`No key for webhooks' secrets could be made (${errorMessage(error)}). Put one in ${VARIABLE}`);
   } finally {
     if (existsSync(draft)) rmSync(draft);
   }

@@ -81,7 +81,7 @@ describe.skipIf(lacks(POSTGRES))('on PostgreSQL', () => {
     expect(opened.flat()).toEqual([{ runId, stage: 'publisher', index: 7, kind: 'live', deaths: 0 }]);
     await runs.finish({ runId, stage: 'publisher', index: 7 }, { output: { sum: 0.1 + 0.2 } });
     const run = (await runs.find(runId))!;
-    expect([run.status, run.pin, await runs.outputsOf(run)]).toEqual(['done', { to: 1 }, [{ sum: 0.1 + 0.2 }]]);
+    expect([run.status, run.pin, await runs.readOutputs(run)]).toEqual(['done', { to: 1 }, [{ sum: 0.1 + 0.2 }]]);
   });
 
   it('gives back cached work bit for bit', async () => {

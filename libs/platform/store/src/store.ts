@@ -1,5 +1,5 @@
 import type { PGlite } from '@electric-sql/pglite';
-import { messageOf, Refusal, type Pruning } from '@leadline/domain';
+import { errorMessage, Refusal, type Pruning } from '@leadline/domain';
 import { isOnThisMachine } from '@leadline/runtime';
 import type { Client } from 'pg';
 import { ArrivalsRepository } from './arrivals.repository';
@@ -118,7 +118,7 @@ export class Store {
     try {
       await first.connect().catch((error: unknown) => {
         throw new Refusal(
-          `Cannot reach PostgreSQL at ${first.host}:${first.port} (LEADLINE_DATABASE_URL): ${messageOf(error)}`,
+          `Cannot reach PostgreSQL at ${first.host}:${first.port} (LEADLINE_DATABASE_URL): ${errorMessage(error)}`,
         );
       });
       await prepare(session);

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { isRefusal, messageOf, Refusal } from '@leadline/domain';
+import { isRefusal, errorMessage, Refusal } from '@leadline/domain';
 
 const MEGABYTE = 2 ** 20;
 export const ARCHIVE_LIMITS = { files: 10_000, fileBytes: 64 * MEGABYTE, bytes: 256 * MEGABYTE };
@@ -54,6 +54,6 @@ export async function unpackWorkspace(archive: Uint8Array): Promise<Map<string, 
         if (files.has(folder)) throw new Refusal(`${folder} is both a file and a folder`);
     return files;
   } catch (error) {
-    throw isRefusal(error) ? error : new Refusal(`The workspace is not a sound zip file: ${messageOf(error)}`);
+    throw isRefusal(error) ? error : new Refusal(`The workspace is not a sound zip file: ${errorMessage(error)}`);
   }
 }

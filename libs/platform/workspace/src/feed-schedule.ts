@@ -1,4 +1,4 @@
-import { messageOf, type Feed, type FeedSchedule } from '@leadline/domain';
+import { errorMessage, type Feed, type FeedSchedule } from '@leadline/domain';
 import { CronExpressionParser } from 'cron-parser';
 import type { Problem } from './schema-errors';
 
@@ -18,6 +18,6 @@ export function checkSchedule({ schedule, source }: Feed): Problem[] {
     nextFetchAfter(new Date(), schedule);
     return [];
   } catch (error) {
-    return [{ path, message: messageOf(error) }];
+    return [{ path, message: errorMessage(error) }];
   }
 }

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { blocksOf, ROOT, TestWorkspace } from '@leadline/testing';
+import { codeBlocks, ROOT, TestWorkspace } from '@leadline/testing';
 import { beforeEach, expect, it } from 'vitest';
 import { Workspace } from './workspace';
 
@@ -169,7 +169,7 @@ it('reads every example strategy', async () => {
 
 it('reads the strategies that the manual shows', async () => {
   const types = [];
-  for (const { code } of blocksOf('docs/strategies.md').filter(({ language }) => language === 'yaml')) {
+  for (const { code } of codeBlocks('docs/strategies.md').filter(({ language }) => language === 'yaml')) {
     folder.write({ 'strategies/manual.yaml': code });
     types.push((await workspace.strategy('manual')).signal.type);
   }

@@ -49,7 +49,7 @@ export class Workspace implements WorkspaceSource {
   }
 
   async feed(name: string): Promise<Feed> {
-    const file = this.fileOf('feeds', await this.files('feeds'), name);
+    const file = this.findFile('feeds', await this.files('feeds'), name);
     return readYaml(this.folder, file, feedSchema, checkSchedule);
   }
 
@@ -60,7 +60,7 @@ export class Workspace implements WorkspaceSource {
   /** A broken file is listed with its error, and hides no other. */
   async strategies(): Promise<StrategyEntry[]> {
     const files = await this.files('strategies');
-    const entryOf = async (name: string): Promise<StrategyEntry> => {
+    const readEntry = async (name: string): Promise<StrategyEntry> => {
       try {
         return { name, definition: await this.strategyAmong(files, name) };
       } catch (error) {
@@ -68,11 +68,11 @@ export class Workspace implements WorkspaceSource {
         throw error;
       }
     };
-    return Promise.all([...files.keys()].map(entryOf));
+    return Promise.all([...files.keys()].map(readEntry));
   }
 
   private async strategyAmong(files: Files, name: string): Promise<Strategy> {
-    const file = this.fileOf('strategies', files, name);
+    const file = this.findFile('strategies', files, name);
     return { name, ...(await readYaml(this.folder, file, strategySchema, checkStrategy)) };
   }
 
@@ -91,7 +91,7 @@ export class Workspace implements WorkspaceSource {
     return files;
   }
 
-  private fileOf(kind: Kind, files: Files, name: string): string {
+  private findFile(kind: Kind, files: Files, name: string): string {
     const found = files.get(name);
     if (!found)
       throw new NotFound(

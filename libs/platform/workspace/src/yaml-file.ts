@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf, Refusal } from '@leadline/domain';
+import { errorMessage, Refusal } from '@leadline/domain';
 import { LRUCache } from 'lru-cache';
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
 import { z } from 'zod';
@@ -57,7 +57,7 @@ function parseYaml<Value>(
   const problems = parsed.success ? (check?.(parsed.data) ?? []) : explainIssues(parsed.error.issues, schema, value);
   if (parsed.success && problems.length === 0) return parsed.data;
   const describe = ({ path: keys, message }: Problem): string =>
-    [at(offsetOf(document, keys)), z.core.toDotPath(keys), message].filter(Boolean).join(': ');
+    [at(findOffset(document, keys)), z.core.toDotPath(keys), message].filter(Boolean).join(': ');
   throw new Refusal(problems.slice(0, 10).map(describe).join('\n'));
 }
 
@@ -65,16 +65,16 @@ function plainValue(document: Document, file: string): unknown {
   try {
     return document.toJS() ?? {};
   } catch (error) {
-    throw new Refusal(`${file}: ${messageOf(error)}`);
+    throw new Refusal(`${file}: ${errorMessage(error)}`);
   }
 }
 
 /** Where the deepest key of the path that exists is written. */
-function offsetOf(document: Document, path: PropertyKey[]): number {
+function findOffset(document: Document, path: PropertyKey[]): number {
   if (path.length === 0) return 0;
   const parent = document.getIn(path.slice(0, -1), true);
   const node = isMap(parent)
     ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
     : document.getIn(path, true);
-  return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
+  return (isNode(node) ? node.range?.[0] : undefined) ?? findOffset(document, path.slice(0, -1));
 }

@@ -1,7 +1,7 @@
 import type { Explanation } from '../explanation';
 
 /** The parts of the move, in words. */
-export function causesOf(explanation: Explanation): { cause: string; effect: number }[] {
+export function listCauses(explanation: Explanation): { cause: string; effect: number }[] {
   const { releases, revisionEffect, refitEffect, timeEffect } = explanation;
   const periods = (count: number): string => `${count} period${count === 1 ? '' : 's'}`;
   const revised = releases.filter(({ revisedPeriods }) => revisedPeriods > 0);

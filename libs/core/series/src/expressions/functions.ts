@@ -1,5 +1,5 @@
 import { dayOf, firstDayOf, instantOf, weekdayOf, type Day, type Frequency } from '@leadline/domain';
-import { columnOf, countUpTo, type Column } from '../column';
+import { makeColumn, countUpTo, type Column } from '../column';
 import { change, downsample, expanding, exponentialMean, lag, rolling, STATISTICS } from './windows';
 
 export type Signature = { usage: string } & (
@@ -41,7 +41,7 @@ const windowed = (apply: Transform, defaultCount?: number): Signature => ({
 const calendar = (term: (day: Day) => number): Signature =>
   whole((column) => {
     const values = Float64Array.from(column.periods, (period) => term(firstDayOf(period, column.frequency)));
-    return columnOf(column, column.periods, values, column.known);
+    return makeColumn(column, column.periods, values, column.known);
   });
 
 function meanOfPresent(cells: number[]): number {

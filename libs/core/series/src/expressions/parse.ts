@@ -1,4 +1,4 @@
-import { didYouMean, messageOf, Refusal } from '@leadline/domain';
+import { didYouMean, errorMessage, Refusal } from '@leadline/domain';
 import jsep from 'jsep';
 import {
   CROSS_FUNCTIONS,
@@ -51,7 +51,7 @@ function parseText(text: string): jsep.Expression {
     throw new Refusal(
       error instanceof RangeError
         ? `the expression is nested more than ${MAX_DEPTH} deep`
-        : `${messageOf(error)}. ${QUOTING}`,
+        : `${errorMessage(error)}. ${QUOTING}`,
     );
   }
 }

@@ -1,7 +1,7 @@
 import type { Day } from '@leadline/domain';
 import { align } from '../align';
 import { asOf } from '../as-of';
-import { columnOf, cropTo, EMPTY_COLUMN, type Column } from '../column';
+import { makeColumn, cropTo, EMPTY_COLUMN, type Column } from '../column';
 import { followInstrument, type Instrument, type InstrumentCloses } from '../ffa';
 import type { Histories } from '../history';
 import type { CrossFunction } from './functions';
@@ -99,7 +99,7 @@ function across(operands: Column[], apply: CrossFunction): Column[] {
   const results = table.columns.map(() => new Float64Array(table.periods.length));
   for (let row = 0; row < table.periods.length; row++)
     apply(table.columns.map((column) => column[row])).forEach((value, asset) => (results[asset][row] = value));
-  return results.map((values) => columnOf(table, table.periods, values, table.known));
+  return results.map((values) => makeColumn(table, table.periods, values, table.known));
 }
 
 /** One column among numbers needs no aligning. */
@@ -109,7 +109,7 @@ function mapCells(column: Column, cells: number[], slot: number, apply: (cells: 
     cells[slot] = column.values[cell];
     values[cell] = apply(cells);
   }
-  return columnOf(column, column.periods, values, column.known);
+  return makeColumn(column, column.periods, values, column.known);
 }
 
 function combine(operands: Value[], rows: 'complete' | 'any', apply: (cells: number[]) => number): Value {
@@ -130,5 +130,5 @@ function combine(operands: Value[], rows: 'complete' | 'any', apply: (cells: num
     }
     values[row] = complete || rows === 'any' ? apply(cells) : NaN;
   }
-  return columnOf(table, table.periods, values, table.known);
+  return makeColumn(table, table.periods, values, table.known);
 }

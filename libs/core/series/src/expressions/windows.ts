@@ -1,5 +1,5 @@
 import { FREQUENCIES, lastDayOf, periodIndex, Refusal, type Frequency } from '@leadline/domain';
-import { cellOf, columnOf, type Column } from '../column';
+import { findCell, makeColumn, type Column } from '../column';
 
 /** Running statistics, by Welford's method, which stays accurate for large values with small changes. */
 class Moments {
@@ -38,7 +38,7 @@ export const STATISTICS = {
 function withValues(column: Column, valueOf: (value: number, cell: number) => number): Column {
   const values = new Float64Array(column.values.length);
   for (let cell = 0; cell < values.length; cell++) values[cell] = valueOf(column.values[cell], cell);
-  return columnOf(column, column.periods, values, column.known);
+  return makeColumn(column, column.periods, values, column.known);
 }
 
 /** The cell so many periods earlier, or a negative number. Daily series count observations, so holidays leave no holes. */
@@ -46,7 +46,7 @@ function cellBefore(column: Column, cell: number, count: number): number {
   const period = column.periods[cell] - count;
   return column.frequency === 'daily' || column.periods[cell - count] === period
     ? cell - count
-    : cellOf(column, period);
+    : findCell(column, period);
 }
 
 export function lag(column: Column, count: number): Column {
@@ -116,7 +116,7 @@ export function downsample(frequency: Frequency, statistic: Statistic) {
       if (!hasFixedParts && lastKnown > end + column.lag) stableFrom = Math.max(stableFrom, lastKnown);
     });
     const periodLength = lastDayOf(1, frequency) - lastDayOf(0, frequency) + 3;
-    return columnOf(
+    return makeColumn(
       { ...column, frequency, stableFrom, shelfLife: column.shelfLife + periodLength },
       periods,
       values,

@@ -1,5 +1,5 @@
 import { formatDay, periodIndex, Refusal } from '@leadline/domain';
-import { cellOf, countUpTo, type Column } from '../column';
+import { findCell, countUpTo, type Column } from '../column';
 import { contractLabel, lastIndexDay, quotedPeriods, TENOR_WORDS, type Contract, type Tenor } from './contracts';
 import type { Instrument } from './instrument';
 import { computeSettlements, type Settlement } from './settlements';
@@ -98,7 +98,7 @@ function findBrokenCurve({ contract, quotes }: Instrument, name: string, read: R
   if (nearerName === null) return undefined;
   const [own, nearer] = [read(name), read(nearerName)];
   const moves = rollCells(own, contract).flatMap((cell) => {
-    const at = cellOf(nearer, own.periods[cell]);
+    const at = findCell(nearer, own.periods[cell]);
     return at < 0 ? [] : distance(nearer.values[at], own.values[cell - 1]);
   });
   const { sizes, on } = groupMoves(own);

@@ -1,5 +1,5 @@
 import { formatDay, Refusal, type Day } from '@leadline/domain';
-import { cellOf, columnOf, EMPTY_COLUMN, stableFromOf, type Column } from '../column';
+import { findCell, makeColumn, EMPTY_COLUMN, latestStableFrom, type Column } from '../column';
 import { quotedPeriods, type Contract } from './contracts';
 import { computeSettlements, type Settlement } from './settlements';
 
@@ -59,7 +59,7 @@ export function followInstrument(instrument: Instrument, read: (name: string) =>
     const quotes = curve[place];
     // Nobody quotes the running year, so next year's contract is sold at its last quote before the roll.
     if (!quotes) return { price: own.values[held], settled: false, known: own.known[held] };
-    const at = cellOf(quotes, own.periods[cell]);
+    const at = findCell(quotes, own.periods[cell]);
     return at < 0 ? undefined : { price: quotes.values[at], settled: false, known: quotes.known[at] };
   };
 
@@ -82,15 +82,15 @@ export function followInstrument(instrument: Instrument, read: (name: string) =>
     cells.push(cell);
   }
 
-  const traits = { ...own, stableFrom: stableFromOf([spot, ...curve.filter((quotes) => quotes !== undefined)]) };
+  const traits = { ...own, stableFrom: latestStableFrom([spot, ...curve.filter((quotes) => quotes !== undefined)]) };
   const days = Int32Array.from(cells, (cell) => own.periods[cell]);
   const prices = Float64Array.from(cells, (cell) => own.values[cell]);
   return {
     contract,
-    quotes: columnOf(traits, days, prices, known),
+    quotes: makeColumn(traits, days, prices, known),
     periods: Int32Array.from(cells, (cell) => periods[cell]),
     exits,
-    adjusted: columnOf(traits, days, adjusted.subarray(0, cells.length), known),
+    adjusted: makeColumn(traits, days, adjusted.subarray(0, cells.length), known),
   };
 }
 

@@ -1,4 +1,4 @@
-import { messageOf } from '@leadline/domain';
+import { errorMessage } from '@leadline/domain';
 import { namesIn } from '@leadline/series';
 import type { CompiledStrategy } from '../compiled-strategy';
 import { ownerOf, stateOutput, type Model } from '../models/model';
@@ -35,7 +35,7 @@ export function* checkSignalNames(strategy: StrategyDefinition): Iterable<Proble
           yield { path, message: `${name} gives several states. Name one, such as ${owner.outputs[0]}` };
       }
     } catch (error) {
-      yield { path, message: messageOf(error) };
+      yield { path, message: errorMessage(error) };
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { Day } from '@leadline/domain';
-import { shareAcrossDates, stableFromOf, type Column } from '@leadline/series';
+import { shareAcrossDates, latestStableFrom, type Column } from '@leadline/series';
 import { compileStrategy, type CompiledStrategy } from '../compiled-strategy';
 import { FeatureView, type Columns } from '../feature-view';
 import { mapFrames, type FeatureSet } from '../features';
@@ -40,7 +40,7 @@ export class ModelViews {
             if (states && fit && !isUnfit(fit)) histories.set(each.name, states.history(each, fit, viewFor(each)));
           }
           const computed = [...histories.values()].flatMap((columns) => [...columns.values()]);
-          return { columns: viewFor(model).columns, stableFrom: stableFromOf(computed) };
+          return { columns: viewFor(model).columns, stableFrom: latestStableFrom(computed) };
         },
         ({ columns }, served) => served.map((date) => use(new FeatureView(columns, date))),
       ),

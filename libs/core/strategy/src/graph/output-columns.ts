@@ -1,5 +1,5 @@
 import { lastDayOf, periodIndex, type Day, type Frequency } from '@leadline/domain';
-import { columnOf, type Column } from '@leadline/series';
+import { makeColumn, type Column } from '@leadline/series';
 import { columnKey } from '../feature-view';
 import { stateOutput, type Model } from '../models/model';
 import type { Prediction } from '../predictions';
@@ -7,7 +7,7 @@ import type { Prediction } from '../predictions';
 /** Values by decision date, as a column whose cells are known from those dates and stand for `shelfLife` days more. */
 export function decisionColumn(dates: Day[], values: Float64Array, frequency: Frequency, shelfLife: number): Column {
   const periods = Int32Array.from(dates, (date) => periodIndex(date, frequency));
-  return columnOf({ frequency, lag: 0, shelfLife, stableFrom: -Infinity }, periods, values, Int32Array.from(dates));
+  return makeColumn({ frequency, lag: 0, shelfLife, stableFrom: -Infinity }, periods, values, Int32Array.from(dates));
 }
 
 /** The most days from one decision to the next. */

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import type { Day } from '@leadline/domain';
 import { HMM_NUMERICS_VERSION } from '@leadline/hmm';
 import { NEURAL_NUMERICS_VERSION } from '@leadline/neural';
-import { countUpTo, infoOf, releaseOrder, type Histories, type History } from '@leadline/series';
+import { countUpTo, seriesInfo, releaseOrder, type Histories, type History } from '@leadline/series';
 import { compileStrategy, type CompiledStrategy, type ResolvedStrategy } from '../compiled-strategy';
-import { hashOf } from '../hash';
+import { hashJson } from '../hash';
 import type { Model } from '../models/model';
 import { modelKind } from '../models/registry';
 import { refitGroups } from '../schedule';
@@ -54,7 +54,7 @@ function runningDigest(history: History): (day: Day) => string {
     packed[at * 3 + 1] = releases[at] = history.releases[row];
     packed[at * 3 + 2] = history.values[row];
   });
-  const hash = createHash('sha256').update(JSON.stringify(infoOf(history)));
+  const hash = createHash('sha256').update(JSON.stringify(seriesInfo(history)));
   let [hashed, digest] = [-1, ''];
   return (day) => {
     const count = countUpTo(releases, day);
@@ -81,7 +81,7 @@ export function dataDigests(histories: Histories): (series: string[], day: Day) 
 /** A model's own settings, and nothing of the rest of the file, so that an edit refits only what lies downstream. */
 function hashSettings(compiled: CompiledStrategy, model: Model): string {
   const { scope, ...own } = model;
-  return hashOf(NUMERICS_VERSION, own, scope.every, compiled.definitionsBehind(compiled.columnsOf(model)));
+  return hashJson(NUMERICS_VERSION, own, scope.every, compiled.definitionsBehind(compiled.columnsOf(model)));
 }
 
 /** The refits up to `to`, with the cache keys of each model. A key covers the model's settings, its data and its parents' keys. */
@@ -106,7 +106,7 @@ export function planRefits(setup: ResolvedStrategy, histories: Histories, plan: 
   const portfolioSeries = compiled.seriesBehind(portfolioColumns);
   const portfolioSettings =
     signal.type === 'allocation' &&
-    hashOf(NUMERICS_VERSION, salt, signal, compiled.definitionsBehind(portfolioColumns));
+    hashJson(NUMERICS_VERSION, salt, signal, compiled.definitionsBehind(portfolioColumns));
 
   return groups.map((dates, at) => {
     const [first, last] = [dates[0], dates[dates.length - 1]];
@@ -120,19 +120,19 @@ export function planRefits(setup: ResolvedStrategy, histories: Histories, plan: 
       node.fit =
         stored && isStored
           ? storedFitKey(stored.key, name)
-          : hashOf(node.settings, first, dataBy(node.series, first), above);
+          : hashJson(node.settings, first, dataBy(node.series, first), above);
     }
-    const salted = (key: string): string => (salt === undefined ? key : hashOf(key, salt));
+    const salted = (key: string): string => (salt === undefined ? key : hashJson(key, salt));
     const keys = nodes.map((node): [string, ModelKeys] => {
       const { name } = node.model;
-      const outputs = hashOf(node.fit, dates.length, dataBy(node.series, last));
-      node.walk = hashOf(node.walk, outputs);
+      const outputs = hashJson(node.fit, dates.length, dataBy(node.series, last));
+      node.walk = hashJson(node.walk, outputs);
       return [name, { fit: stored?.models.includes(name) ? node.fit : salted(node.fit), outputs: salted(outputs) }];
     });
     return {
       dates,
       keys: Object.fromEntries(keys),
-      ...(portfolioSettings && { portfolios: hashOf(portfolioSettings, dates, dataBy(portfolioSeries, last)) }),
+      ...(portfolioSettings && { portfolios: hashJson(portfolioSettings, dates, dataBy(portfolioSeries, last)) }),
     };
   });
 }

@@ -1,5 +1,5 @@
 import { firstDayOf, formatDay, parseDay, periodIndex, type Day, type Decision, type Exhibit } from '@leadline/domain';
-import { cellOf, EMPTY_COLUMN } from '@leadline/series';
+import { findCell, EMPTY_COLUMN } from '@leadline/series';
 import { computeFeatures } from '../features';
 import { ModelViews } from '../graph/model-views';
 import type { RegimeFit } from '../models/regime/fit';
@@ -59,7 +59,7 @@ function threeHistories(
       called: call ? call.state === state : null,
       filtered: null,
       smoothed: null,
-      reference: reference.values[cellOf(reference, periodIndex(day, reference.frequency))] ?? null,
+      reference: reference.values[findCell(reference, periodIndex(day, reference.frequency))] ?? null,
     };
   };
 

@@ -1,6 +1,6 @@
 import { isRefusal, type Decision, type Exhibit } from '@leadline/domain';
 import { predictSignal } from '../graph/signal-input';
-import { hashOf } from '../hash';
+import { hashJson } from '../hash';
 import type { Model } from '../models/model';
 import { modelKind } from '../models/registry';
 import { PointInTimeData } from '../point-in-time-data';
@@ -20,7 +20,9 @@ function canStandIn({ setup, compiled }: PointInTimeData, model: Model): boolean
   // A model of assets gives scores, which are no weights.
   if (signal.type === 'holdings' || (signal.type === 'allocation' && signal.state !== undefined)) return false;
   if (signal.type === 'regime' && signal.otherwise === undefined) return false;
-  const [own, theirs] = [model.target, compiled.signalTarget].map((target) => hashOf({ ...target, learn: undefined }));
+  const [own, theirs] = [model.target, compiled.signalTarget].map((target) =>
+    hashJson({ ...target, learn: undefined }),
+  );
   return own === theirs && (model.target !== undefined || compiled.source.model === model);
 }
 

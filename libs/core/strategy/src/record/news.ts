@@ -28,12 +28,12 @@ export function splitNews(earlier: Rows | undefined, from: Day, later: History, 
   const end = known.periods.at(-1) ?? -Infinity;
   const fresh = filterRows(now, (row) => now.periods[row] > end);
   // What was fresh then stays so, or withholding a release would look like losing the series.
-  const historyOf = (rows: Rows): History => ({ ...later, ...rows, staleAfter: later.staleAfter + to - from });
+  const toHistory = (rows: Rows): History => ({ ...later, ...rows, staleAfter: later.staleAfter + to - from });
   const withoutNews = (rows: Rows): History => {
     const last = valuesInForce(rows).values.at(-1);
     // A day with no news is one on which the price stood still. A slower series just has not come out.
-    if (later.frequency !== 'daily' || last === undefined) return historyOf(rows);
-    return historyOf(mergeRows(rows, { ...fresh, values: fresh.values.map(() => last) }));
+    if (later.frequency !== 'daily' || last === undefined) return toHistory(rows);
+    return toHistory(mergeRows(rows, { ...fresh, values: fresh.values.map(() => last) }));
   };
   const revised = filterRows(now, (row) => now.periods[row] <= end);
   const { before, after } = sideBySide(known, valuesInForce(revised));
@@ -43,6 +43,6 @@ export function splitNews(earlier: Rows | undefined, from: Day, later: History, 
     revisedPeriods: before.filter((value, cell) => !isSame(value, after[cell])).length,
     unrevised: withoutNews(then),
     revised: withoutNews(revised),
-    whole: historyOf(now),
+    whole: toHistory(now),
   };
 }

@@ -1,6 +1,6 @@
 import { formatDay, type OutcomeScores } from '@leadline/domain';
 import { compileStrategy, type ResolvedStrategy } from '../compiled-strategy';
-import { hashOf } from '../hash';
+import { hashJson } from '../hash';
 import type { Scoring } from '../signals/kind';
 import { identifyVariant } from './variants';
 
@@ -12,7 +12,7 @@ export function listOutcomeScores(setup: ResolvedStrategy, { contest }: Scoring)
   const isInLogs = score === 'mse' && target !== undefined && 'learn' in target && target.learn === 'logChange';
   return {
     // Any two records of daily returns can be compared, whatever they trade.
-    basis: metric === 'sharpe' ? 'returns' : hashOf(score, identifyVariant(setup)?.question ?? null, isInLogs),
+    basis: metric === 'sharpe' ? 'returns' : hashJson(score, identifyVariant(setup)?.question ?? null, isInLogs),
     metric,
     overlap,
     periodsPerYear,

@@ -1,6 +1,6 @@
 import { nameOfFunction, type Expression } from '@leadline/series';
 import { compileStrategy, type CompiledStrategy, type ResolvedStrategy } from '../compiled-strategy';
-import { hashOf } from '../hash';
+import { hashJson } from '../hash';
 import { targetKind, type Target } from '../targets/registry';
 
 /** One definition, tried on one question. Both are hashes, and neither depends on the strategy's name. */
@@ -27,13 +27,13 @@ export function identifyVariant(setup: ResolvedStrategy): Variant | undefined {
       ? { reference }
       : {
           target: target && spellOutTarget(target, compiled),
-          assets: assets.map((asset) => hashOf(canonical(compiled.instruments.get(asset) ?? asset))).sort(),
+          assets: assets.map((asset) => hashJson(canonical(compiled.instruments.get(asset) ?? asset))).sort(),
         };
   // An edit to a strategy that is read makes another variant of its reader.
   const definitions = [strategy, ...(setup.upstream ?? []).map((each) => each.strategy)].map((each) =>
     canonical({ ...omit(each, COMMENTARY), signal: omit(each.signal, SIGNAL_COMMENTARY) }),
   );
-  return { question: hashOf(canonical(question)), definition: hashOf(...definitions) };
+  return { question: hashJson(canonical(question)), definition: hashJson(...definitions) };
 }
 
 /** Whether a model learns a level or a change is part of the answer, and not of the question. */
@@ -62,10 +62,10 @@ function canonical(value: unknown): unknown {
 function spellOut(root: Expression, { features }: CompiledStrategy): string {
   const byFeature = new Map<string, string>();
   const visit = (expression: Expression): string => {
-    if (expression.kind === 'number') return hashOf(expression.value);
-    if (expression.kind === 'name') return byFeature.get(expression.name) ?? hashOf(expression.name);
-    if (expression.kind === 'cross') return hashOf(nameOfFunction(expression.apply), visit(expression.operand));
-    return hashOf(nameOfFunction(expression.signature), expression.count, expression.operands.map(visit));
+    if (expression.kind === 'number') return hashJson(expression.value);
+    if (expression.kind === 'name') return byFeature.get(expression.name) ?? hashJson(expression.name);
+    if (expression.kind === 'cross') return hashJson(nameOfFunction(expression.apply), visit(expression.operand));
+    return hashJson(nameOfFunction(expression.signature), expression.count, expression.operands.map(visit));
   };
   // A feature reads only those before it.
   for (const [name, expression] of features) byFeature.set(name, visit(expression));

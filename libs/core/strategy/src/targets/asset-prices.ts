@@ -1,5 +1,5 @@
 import { formatDay, Refusal, weekdayOf, type Day } from '@leadline/domain';
-import { align, ASSET, cellOn, tailOf, type Column, type Table } from '@leadline/series';
+import { align, ASSET, cellOn, lastCells, type Column, type Table } from '@leadline/series';
 import type { FeatureView } from '../feature-view';
 import { dateOnOrAfter } from '../schedule';
 import type { Question } from './kind';
@@ -33,7 +33,7 @@ export function pricePanel(prices: Column[], assets: (string | undefined)[]): Ta
 /** The days on which every asset that was listed by then had a close, and when each day's closes were known. */
 export function commonDays(prices: Column[], latest = Infinity): Pick<Table, 'periods' | 'known'> {
   const { periods, known, columns } = align(
-    prices.map((column) => tailOf(column, latest)),
+    prices.map((column) => lastCells(column, latest)),
     'any',
   );
   const isCommon = (_: number, row: number): boolean =>
@@ -74,7 +74,7 @@ export function askAboutAssets(
   // Only the latest rows matter, and aligning all of them on every date would be quadratic.
   const [prices, latest] = [readPrices(view, listed), 2 * steps + 30];
   checkPrices(
-    prices.map((column) => tailOf(column, latest)),
+    prices.map((column) => lastCells(column, latest)),
     listed,
   );
   const { periods, known } = commonDays(prices, latest);

@@ -11,7 +11,7 @@ import {
   type InputAge,
   type Signal,
 } from '@leadline/domain';
-import { asOf, cellOf, easterSunday, isIndexDay, type Column, type Histories, type History } from '@leadline/series';
+import { asOf, findCell, easterSunday, isIndexDay, type Column, type Histories, type History } from '@leadline/series';
 import { compileStrategy, type CompiledStrategy, type ResolvedStrategy } from '../compiled-strategy';
 import { dateOnOrAfter } from '../schedule';
 import { listFeedSeries } from '../upstream/resolve';
@@ -108,7 +108,7 @@ function lacksDays(newest: Day, lastDue: Day, isOpen: (day: Day) => boolean): bo
 /** The days on which a daily series has values, as its past shows them: its weekdays, less its regular holidays. */
 export function inferCalendar(column: Column): (day: Day) => boolean {
   const [first, last] = [column.periods[0], column.periods[column.periods.length - 1]];
-  const hadValue = (day: Day): boolean => cellOf(column, day) >= 0;
+  const hadValue = (day: Day): boolean => findCell(column, day) >= 0;
   const isKnown = (day: Day): boolean => day >= first && day <= last;
   const count = (length: number): number[] => Array.from({ length }, (_, at) => at + 1);
 

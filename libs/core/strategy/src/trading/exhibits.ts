@@ -33,14 +33,14 @@ export function tradingExhibits(simulation: Simulation): Record<string, Exhibit>
   };
 }
 
-function capitalOf({ inputs: [, , { capital = 1 }] }: Simulation): number {
+function startingCapital({ inputs: [, , { capital = 1 }] }: Simulation): number {
   return capital;
 }
 
 /** A row for every close. */
 export function listDays(simulation: Simulation): Exhibit {
   const { days, returns, wealth, traded, costs } = simulation;
-  const capital = capitalOf(simulation);
+  const capital = startingCapital(simulation);
   let peak = 1;
   return Array.from(days, (day, row) => {
     const before = (wealth[row - 1] ?? 1) * capital;
@@ -74,7 +74,7 @@ function listYears(simulation: Simulation): Exhibit {
   const closingWealth = new Map(Array.from(days, (day, row) => [instantOf(day).getUTCFullYear(), wealth[row]]));
   let opening = 1;
   return [...closingWealth].map(([year, closing]) => {
-    const row = { year, return: closing / opening - 1 || 0, profit: (closing - opening) * capitalOf(simulation) };
+    const row = { year, return: closing / opening - 1 || 0, profit: (closing - opening) * startingCapital(simulation) };
     opening = closing;
     return row;
   });
@@ -88,7 +88,7 @@ function listLegs(simulation: Simulation): Exhibit {
       // An asset that rolls into other contracts is one leg, whichever of them it holds.
       contract: rolls?.some((roll) => roll.contract !== undefined) ? null : (contract ?? null),
       return: simulation.profits[at],
-      profit: simulation.profits[at] * capitalOf(simulation),
+      profit: simulation.profits[at] * startingCapital(simulation),
     }))
     .filter(({ profit }) => profit !== 0);
 }

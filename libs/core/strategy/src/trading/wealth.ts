@@ -1,5 +1,5 @@
 import { parseDay, type Decision } from '@leadline/domain';
-import { countUpTo, EMPTY_COLUMN, stableFromOf, type Column, type Snapshot } from '@leadline/series';
+import { countUpTo, EMPTY_COLUMN, latestStableFrom, type Column, type Snapshot } from '@leadline/series';
 import type { PointInTimeData } from '../point-in-time-data';
 import { createSignalHandler } from '../signals/registry';
 
@@ -19,7 +19,7 @@ export async function computeWealth(data: PointInTimeData, decisions: Decision[]
     const names = new Set(inputs[0].assets.map(({ name }) => name));
     const prices = [...names].map((name) => snapshot.column({ kind: 'name', name }));
     const dailyInputs = data.compiled.inputSeries.map((name) => snapshot.series(name)).filter(isDaily);
-    const stableFrom = stableFromOf([...prices, ...dailyInputs]);
+    const stableFrom = latestStableFrom([...prices, ...dailyInputs]);
     return [{ ...EMPTY_COLUMN, periods: days, values: returns, known: findKnownDays(days, prices), stableFrom }];
   };
   const rows = data.onEachVintage(dates, readReturns, ([{ periods, values, known }], served) =>

@@ -1,7 +1,7 @@
 import { didYouMean, type SeriesInfo } from '@leadline/domain';
 import { compileStrategy, type ResolvedStrategy } from '../compiled-strategy';
 import { describeCycle, orderByDependencies } from '../graph/order';
-import { hashOf } from '../hash';
+import { hashJson } from '../hash';
 import type { Strategy, StrategyEntry } from '../schema';
 import { listOutputs } from './outputs';
 
@@ -112,5 +112,5 @@ export function listRequiredSeries(setup: ResolvedStrategy): string[] {
 
 /** A signal's `lineage.strategyHash`. A reader's covers the strategies that it reads, since an edit to one changes it too. */
 export function hashDefinition({ strategy, upstream = [] }: ResolvedStrategy): string {
-  return hashOf(strategy, ...upstream.map((each) => each.strategy));
+  return hashJson(strategy, ...upstream.map((each) => each.strategy));
 }

@@ -102,7 +102,7 @@ export const feedHandlers: Handlers<typeof FEED_OPERATIONS> = {
     // A released entry is shown beside what was stored when it was held.
     const position = entry.status === 'released' ? entry.position : await series.ledgerPosition();
     const stored = (await series.histories(await series.find([entry.series]), position)).get(entry.series);
-    const { changes, values } = previewRelease(stored, await feeds.quarantine.contentOf(entry.id));
+    const { changes, values } = previewRelease(stored, await feeds.quarantine.readContent(entry.id));
     const { rows, next } = slicePage(values, query, ({ period }) => period);
     return { ...quarantineEntrySchema.parse(entry), changes, values: rows, next };
   },

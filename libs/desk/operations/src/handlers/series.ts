@@ -1,6 +1,6 @@
 import { BASES, didYouMean, formatDay, NotFound, parseDay, type Day, type Revision } from '@leadline/domain';
-import { todayOf } from '@leadline/runtime';
-import { viewOf, type History } from '@leadline/series';
+import { clockToday } from '@leadline/runtime';
+import { viewSeries, type History } from '@leadline/series';
 import { dateForListing } from '@leadline/strategy';
 import type { Context, Handlers } from '../context';
 import type { SERIES_OPERATIONS } from '../contract/series';
@@ -19,7 +19,7 @@ async function findHistory(context: Context, name: string): Promise<History> {
 }
 
 function dayOrToday({ settings }: Context, asOf: string | undefined): Day {
-  return asOf === undefined ? todayOf(settings) : parseDay(asOf);
+  return asOf === undefined ? clockToday(settings) : parseDay(asOf);
 }
 
 /** Of several releases of a period on one day, only the last is listed. */
@@ -42,7 +42,7 @@ export const seriesHandlers: Handlers<typeof SERIES_OPERATIONS> = {
   },
 
   async 'GET /v1/series/{name}'({ name, asOf, ...query }, context) {
-    const view = viewOf(await findHistory(context, name), dayOrToday(context, asOf));
+    const view = viewSeries(await findHistory(context, name), dayOrToday(context, asOf));
     const { rows, next } = slicePage(view.observations, query, ({ period }) => period);
     return { ...view, observations: rows, next };
   },

@@ -1,5 +1,5 @@
 import { formatDay, inScope, type Pause } from '@leadline/domain';
-import { todayOf } from '@leadline/runtime';
+import { clockToday } from '@leadline/runtime';
 import { audited, requireScope, type Handlers } from '../context';
 import type { STRATEGY_OPERATIONS } from '../contract/strategies';
 import { requireStrategies, strategyNames } from '../lookups';
@@ -8,7 +8,7 @@ import { viewStrategies } from '../strategy-state';
 
 export const strategyHandlers: Handlers<typeof STRATEGY_OPERATIONS> = {
   async 'GET /v1/strategies'(query, { store, workspace, settings, caller }) {
-    const today = formatDay(todayOf(settings));
+    const today = formatDay(clockToday(settings));
     const entries = (await workspace.strategies()).filter(({ name }) => inScope(caller.scope, name));
     const { rows, next } = slicePage(entries, query, ({ name }) => name);
     return {

@@ -1,5 +1,5 @@
 import { formatDay, inScope, parseDay, type Day, type SeriesSummary } from '@leadline/domain';
-import { nowOf, todayOf } from '@leadline/runtime';
+import { clockNow, clockToday } from '@leadline/runtime';
 import { ESTIMATED, RowWriter, type History } from '@leadline/series';
 import { datesBetween, expectedReleases, listFeedSeries, resolveStrategy, type Strategy } from '@leadline/strategy';
 import type { Context } from '../context';
@@ -50,7 +50,7 @@ async function listReleases(
 
 export async function readCalendar(context: Context, days: number): Promise<Calendar> {
   const { store, workspace, settings, caller } = context;
-  const today = todayOf(settings);
+  const today = clockToday(settings);
   const until = today + days;
   const strategies = (await workspace.strategies()).flatMap(({ name, definition }) =>
     definition && inScope(caller.scope, name) ? [definition] : [],
@@ -58,7 +58,7 @@ export async function readCalendar(context: Context, days: number): Promise<Cale
   const paused = new Set((await store.signals.pauses()).map(({ strategy }) => strategy));
   const decisions = strategies.flatMap((strategy) => {
     const { every, cutoff = null, timeZone } = strategy.decide;
-    return datesBetween(every, nextDecisionDate(strategy, nowOf(settings)), until).map((date) => ({
+    return datesBetween(every, nextDecisionDate(strategy, clockNow(settings)), until).map((date) => ({
       strategy: strategy.name,
       date: formatDay(date),
       cutoff,

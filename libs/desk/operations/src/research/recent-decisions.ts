@@ -1,4 +1,4 @@
-import { decisionOf, type Decision } from '@leadline/domain';
+import { toDecision, type Decision } from '@leadline/domain';
 import type { Context } from '../context';
 import { findBacktest } from './find-backtest';
 
@@ -13,6 +13,6 @@ export async function listRecentDecisions(
   const id = await runHistory.lastFullBacktest(strategy);
   const backtested = id === undefined ? [] : (await findBacktest(context, id)).result.decisions.slice(-RECENT);
   const published = (await signals.page({ strategy, limit: RECENT })).signals.filter(({ retraction }) => !retraction);
-  const byDate = new Map([...backtested, ...published.reverse().map(decisionOf)].map((each) => [each.asOf, each]));
+  const byDate = new Map([...backtested, ...published.reverse().map(toDecision)].map((each) => [each.asOf, each]));
   return [...byDate.values()].sort((a, b) => a.asOf.localeCompare(b.asOf)).slice(-RECENT);
 }

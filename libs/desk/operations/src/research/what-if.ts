@@ -1,5 +1,5 @@
 import { formatDay, Refusal, type RunView, type WhatIf } from '@leadline/domain';
-import { nowOf } from '@leadline/runtime';
+import { clockNow } from '@leadline/runtime';
 import { localTime } from '@leadline/strategy';
 import { requireScope, type Context } from '../context';
 import { RunFailed } from '../refusals';
@@ -27,7 +27,7 @@ async function findOrStart(
     return viewRun(context, earlier);
   }
   const { decide } = await context.workspace.strategy(strategy);
-  const today = formatDay(localTime(decide.timeZone, nowOf(context.settings)).day);
+  const today = formatDay(localTime(decide.timeZone, clockNow(context.settings)).day);
   return startRun(context, { kind: 'whatif', strategy, asOf: asOf ?? today, set });
 }
 

@@ -44,7 +44,7 @@ export async function viewRun<Kind extends RunKind>(context: StoreAccess, run: R
   const summary = await summariseRun(context, run);
   const mayHaveReports = run.status === 'failed' && run.request.kind === 'ingest';
   if (run.status !== 'done' && !mayHaveReports) return { ...summary, result: null };
-  const outputs = await context.store.runs.outputsOf(run);
+  const outputs = await context.store.runs.readOutputs(run);
   // When a feed fails, the others are still loaded, and the result says how each fared.
   if (mayHaveReports && !(outputs as FeedReport[]).some(({ error }) => error !== undefined))
     return { ...summary, result: null };
@@ -67,7 +67,7 @@ export async function waitForRun<Kind extends RunKind>(
 }
 
 async function readProgress({ store }: StoreAccess, run: Run): Promise<Pick<RunView, 'progress' | 'note'>> {
-  const { share, note } = await store.runs.progressOf(run);
+  const { share, note } = await store.runs.readProgress(run);
   const isUnserved =
     Date.now() - run.createdAt.getTime() > PATIENCE_MILLISECONDS && (await store.workers.alive(run.stage)).length === 0;
   if (!isUnserved) return { progress: share, note };

@@ -1,4 +1,4 @@
-import { messageOf, Refusal } from '@leadline/domain';
+import { errorMessage, Refusal } from '@leadline/domain';
 import type { Engine } from '../engine';
 import { allocateInput, type Executable } from '../xla/executable';
 import type { TensorType } from '../xla/stablehlo';
@@ -81,7 +81,7 @@ function checkCompiler(tf: Tf, addon: Addon): void {
     if (!(Math.abs(result - Math.log(16)) < 1e-5)) throw new Error(`the logarithm of 16 came out as ${result}`);
   } catch (cause) {
     throw new Refusal(
-      `TensorFlow ${addon.TF_Version} cannot compile with XLA: ${messageOf(cause).split('\n')[0]}. ` +
+      `TensorFlow ${addon.TF_Version} cannot compile with XLA: ${errorMessage(cause).split('\n')[0]}. ` +
         'docs/networks.md lists the version, libraries and tools that it needs.',
       { cause },
     );

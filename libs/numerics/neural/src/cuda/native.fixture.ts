@@ -1,5 +1,5 @@
 // Runs in a process of its own, which can preload libtensorflow's C++ library, and prints what it measured.
-import { messageOf } from '@leadline/domain';
+import { errorMessage } from '@leadline/domain';
 import { range } from '../layout';
 import type { Member, Network } from '../network';
 import { compareWithCpu, fiftySteps } from '../self-test';
@@ -78,7 +78,7 @@ async function divergence() {
 const measured = {
   device: engine.device,
   isGpu: engine.isGpu,
-  withoutCpu: await cudaEngine({ allowCpu: false }).then(() => 'started', messageOf),
+  withoutCpu: await cudaEngine({ allowCpu: false }).then(() => 'started', errorMessage),
   agreement: await agreement(),
   together: await mixed(refits({ type: 'lstm', hidden: [3], steps: 4 })),
   // So little memory leaves fewer lanes than members, which then take turns.

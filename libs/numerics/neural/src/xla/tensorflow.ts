@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
-import { messageOf, Refusal } from '@leadline/domain';
+import { errorMessage, Refusal } from '@leadline/domain';
 import type * as core from '@tensorflow/tfjs-core';
 import type { Numbers } from './executable';
 
@@ -33,7 +33,7 @@ export function loadTensorflow(): { tf: Tf; addon: Addon } {
     return { tf, addon: (tf.findBackend('tensorflow') as unknown as { binding: Addon }).binding };
   } catch (cause) {
     throw new Refusal(
-      `Cannot run @tensorflow/tfjs-node-gpu from ${folder}: ${messageOf(cause).split('\n')[0]}. ` +
+      `Cannot run @tensorflow/tfjs-node-gpu from ${folder}: ${errorMessage(cause).split('\n')[0]}. ` +
         'Install it there as docs/networks.md describes, or set LEADLINE_CUDA_DIR to where it is.',
       { cause },
     );

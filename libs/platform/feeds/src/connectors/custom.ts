@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { messageOf, Refusal, type FeedOf } from '@leadline/domain';
+import { errorMessage, Refusal, type FeedOf } from '@leadline/domain';
 import { createJiti } from 'jiti';
 import { z } from 'zod';
 import type { BuiltInConnector } from './built-in';
@@ -24,7 +24,7 @@ async function load(module: string, path: string): Promise<Connector> {
   const connector = await jiti
     .import<Partial<Connector> | undefined>(path, { default: true })
     .catch((error: unknown) => {
-      throw new Refusal(`${module} could not be loaded: ${messageOf(error)}`);
+      throw new Refusal(`${module} could not be loaded: ${errorMessage(error)}`);
     });
   if (typeof connector?.fetch !== 'function')
     throw new Refusal(`${module} must export by default an object with a fetch method`);

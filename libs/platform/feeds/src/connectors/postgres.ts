@@ -1,4 +1,4 @@
-import { messageOf, Refusal, type FeedOf } from '@leadline/domain';
+import { errorMessage, Refusal, type FeedOf } from '@leadline/domain';
 import pRetry from 'p-retry';
 import Papa from 'papaparse';
 import pg from 'pg';
@@ -65,7 +65,9 @@ export const fetchPostgres: BuiltInConnector<FeedOf<'postgres'>> = async (feed, 
     query(url, feed, kit.signal).catch((error: unknown) => {
       const lasting =
         error instanceof Refusal || (error instanceof pg.DatabaseError && !PASSING.test(error.code ?? ''));
-      throw new (lasting ? Refusal : SourceFault)(`${source}: ${messageOf(error) || 'the server cannot be reached'}`);
+      throw new (lasting ? Refusal : SourceFault)(
+        `${source}: ${errorMessage(error) || 'the server cannot be reached'}`,
+      );
     });
   const content = await pRetry(attempt, {
     retries: feed.retries ?? DEFAULT_RETRIES,

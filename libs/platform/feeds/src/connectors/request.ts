@@ -1,4 +1,4 @@
-import { messageOf, Refusal } from '@leadline/domain';
+import { errorMessage, Refusal } from '@leadline/domain';
 import { outboundAgents, refusalBehind } from '@leadline/runtime';
 import got, { type RetryObject } from 'got';
 import { LIMITS, tooLarge } from '../limits';
@@ -90,7 +90,7 @@ export async function get(request: Request, context: FeedContext): Promise<Reply
     const refusal = refusalBehind(error);
     if (refusal) throw new Refusal(`${place} was not fetched: ${refusal.message}`);
     throw new SourceFault(
-      `${place} could not be fetched: ${messageOf(error) || String((error as { code?: string }).code)}`,
+      `${place} could not be fetched: ${errorMessage(error) || String((error as { code?: string }).code)}`,
     );
   });
   if (reply.status >= 500 || PASSING_STATUSES.includes(reply.status))

@@ -1,4 +1,4 @@
-import { isRefusal, messageOf, Refusal } from '@leadline/domain';
+import { isRefusal, errorMessage, Refusal } from '@leadline/domain';
 import { SourceFault, type FeedContext } from './built-in';
 import { confineVariable } from './confinement';
 
@@ -44,7 +44,7 @@ export class Secrets {
       return await work();
     } catch (error) {
       this.context.signal?.throwIfAborted();
-      const message = this.redact(messageOf(error));
+      const message = this.redact(errorMessage(error));
       throw isRefusal(error) && !(error instanceof SourceFault) ? new Refusal(message) : new SourceFault(message);
     }
   }

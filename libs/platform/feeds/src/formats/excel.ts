@@ -1,5 +1,5 @@
 import { read, SSF, type CellObject, type WorkBook } from '@e965/xlsx';
-import { formatDay, messageOf, Refusal } from '@leadline/domain';
+import { formatDay, errorMessage, Refusal } from '@leadline/domain';
 import { Unzip, UnzipInflate } from 'fflate';
 import { cellFromValue, type Cell, type Row } from '../cells/cell';
 import { spreadsheetEpoch } from '../cells/dates';
@@ -30,7 +30,9 @@ function openWorkbook(bytes: Buffer): WorkBook {
     return read(bytes, { dense: true, cellNF: true, cellText: false, cellHTML: false, raw: true, sheetStubs: true });
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    throw new Refusal(`it is not a readable workbook (${messageOf(error)}). If it is a zip archive, unpack it first`);
+    throw new Refusal(
+      `it is not a readable workbook (${errorMessage(error)}). If it is a zip archive, unpack it first`,
+    );
   }
 }
 

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { messageOf, Refusal } from '@leadline/domain';
+import { errorMessage, Refusal } from '@leadline/domain';
 import { LIMITS, refuseBytesAbove, refuseExpansion } from '../limits';
 
 const CHUNK_BYTES = 64 * 1024;
@@ -18,7 +18,9 @@ export interface Input {
 
 export async function fileInput(path: string): Promise<Input> {
   const stats = await stat(path).catch((error: unknown) => {
-    throw new Refusal((error as NodeJS.ErrnoException).code === 'ENOENT' ? 'there is no such file' : messageOf(error));
+    throw new Refusal(
+      (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'there is no such file' : errorMessage(error),
+    );
   });
   if (!stats.isFile()) throw new Refusal(stats.isDirectory() ? 'it is a folder, not a file' : 'it is not a plain file');
   refuseBytesAbove(stats.size, LIMITS.bytes, 'the file');
@@ -28,7 +30,7 @@ export async function fileInput(path: string): Promise<Input> {
       try {
         yield* createReadStream(path, { highWaterMark: CHUNK_BYTES }) as AsyncIterable<Uint8Array>;
       } catch (error) {
-        throw new Refusal(messageOf(error));
+        throw new Refusal(errorMessage(error));
       }
     },
   };
@@ -58,7 +60,7 @@ export function gunzipped(input: Input): Input {
       } catch (error) {
         throw error instanceof Refusal
           ? error
-          : new Refusal(`its gzip data is damaged or cut short (${messageOf(error)})`);
+          : new Refusal(`its gzip data is damaged or cut short (${errorMessage(error)})`);
       }
     },
   };

@@ -1,4 +1,4 @@
-import { messageOf, Refusal } from '@leadline/domain';
+import { errorMessage, Refusal } from '@leadline/domain';
 import JSON5 from 'json5';
 import { cellFromValue, cellText, type Row } from '../cells/cell';
 import { readDate } from '../cells/dates';
@@ -20,7 +20,7 @@ const isFlatList = (value: unknown): value is unknown[] => isList(value) && valu
 function parseJson(text: string, place: string): unknown {
   const invalid = (error: unknown): Refusal =>
     new Refusal(
-      `${place} is not valid JSON (${messageOf(error)
+      `${place} is not valid JSON (${errorMessage(error)
         .replace(/^JSON5: /, '')
         .replace(/\s+/g, ' ')})`,
     );

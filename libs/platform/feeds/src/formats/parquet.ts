@@ -1,4 +1,4 @@
-import { messageOf, Refusal } from '@leadline/domain';
+import { errorMessage, Refusal } from '@leadline/domain';
 import { parquetMetadata, parquetRead, parquetSchema, type FileMetaData } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { cellFromValue, type Row } from '../cells/cell';
@@ -9,7 +9,7 @@ import type { Sheet } from './sheet';
 const BATCH_CELLS = 20_000;
 
 function unreadable(error: unknown): Refusal {
-  return error instanceof Refusal ? error : new Refusal(`it is not readable Parquet (${messageOf(error)})`);
+  return error instanceof Refusal ? error : new Refusal(`it is not readable Parquet (${errorMessage(error)})`);
 }
 
 async function* rowsOf(file: ArrayBuffer, metadata: FileMetaData, header: string[]): AsyncGenerator<Row[]> {

@@ -1,5 +1,5 @@
 import { didYouMean, formatDay, parseDay, Refusal, Waiting, type Day, type RunRequest } from '@leadline/domain';
-import { nowOf, type Settings } from '@leadline/runtime';
+import { clockNow, type Settings } from '@leadline/runtime';
 import { lastRelease, type Histories } from '@leadline/series';
 import type { Pin, Store } from '@leadline/store';
 import {
@@ -77,12 +77,12 @@ export class Pins {
     const pin = { ...data, assets, to, correctedBefore: to, upstream };
     if (request.kind !== 'whatif') return { ...pin, from: request.kind === 'export' ? to : undefined };
     // A question about today also sees what has corrected the standing decision.
-    const isToday = day === localTime(strategy.decide.timeZone, nowOf(this.settings)).day;
+    const isToday = day === localTime(strategy.decide.timeZone, clockNow(this.settings)).day;
     return { ...pin, from: firstDateNeeded(strategy, to), correctedBefore: isToday ? to + 1 : to };
   }
 
   private lastDay(request: FreshRequest, strategy: Strategy, asked: string | undefined): Day {
-    const now = nowOf(this.settings);
+    const now = clockNow(this.settings);
     if (asked === undefined) return lastPassedDay(strategy.decide, now);
     const latest = localTime(strategy.decide.timeZone, now).day;
     if ((request.kind === 'live' || request.kind === 'whatif') && parseDay(asked) > latest)

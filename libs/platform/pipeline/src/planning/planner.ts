@@ -4,7 +4,7 @@ import type { Pin, Run, Store } from '@leadline/store';
 import {
   compileStrategy,
   findBlockedDates,
-  hashOf,
+  hashJson,
   NUMERICS_VERSION,
   planTraining,
   toRefusal,
@@ -108,7 +108,7 @@ export class Planner {
     sides: 'none' | 'own rows' | 'and corrections',
   ): Promise<number[]> {
     const { setup, pin } = requirePlan(run);
-    const prefix = `${run.id}.${hashOf(setup.strategy.name)}`;
+    const prefix = `${run.id}.${hashJson(setup.strategy.name)}`;
     const main = await this.addWalk(graph, prefix, setup, pin);
     const waitsFor = [...main];
     for (const side of sides === 'none'

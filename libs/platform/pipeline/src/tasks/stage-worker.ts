@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { hostname } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
-import { isRefusal, messageOf, Waiting, type Stage } from '@leadline/domain';
+import { isRefusal, errorMessage, Waiting, type Stage } from '@leadline/domain';
 import type { JobQueue } from '@leadline/queue';
 import { repeat, type Logger, type Settings } from '@leadline/runtime';
 import { HEARTBEAT_MILLISECONDS, isOutage, type Claim, type Run, type Store, type TaskResult } from '@leadline/store';
@@ -114,7 +114,7 @@ export class StageWorker {
       logger.info({ milliseconds: Math.round(performance.now() - startedAt) }, 'task finished');
     } catch (error) {
       const isBlameless = this.stopping.signal.aborted || isOutage(error);
-      if (isBlameless) logger.info({ reason: messageOf(error) }, 'task handed back');
+      if (isBlameless) logger.info({ reason: errorMessage(error) }, 'task handed back');
       await this.persist(() => (isBlameless ? store.tasks.release(claim, false) : this.fail(claim, error, logger)));
     }
   }
@@ -157,7 +157,7 @@ export class StageWorker {
     logger.error({ err: error, failures: claim.failures + 1 }, 'task failed');
     // Another worker may fare better.
     if (settings.cluster && claim.failures + 1 < MAX_FAILURES) return store.tasks.release(claim, true);
-    await store.runs.end(claim.runId, 'failed', `${this.stage} failed: ${messageOf(error)}`);
+    await store.runs.end(claim.runId, 'failed', `${this.stage} failed: ${errorMessage(error)}`);
   }
 
   /** Waits out an outage, since a worker that said nothing would be taken for dead. */

@@ -1,6 +1,6 @@
 import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { isRefusal, messageOf, Refusal } from '@leadline/domain';
+import { isRefusal, errorMessage, Refusal } from '@leadline/domain';
 import { z } from 'zod';
 
 // A backup is gzipped JSON Lines: a header, the tables' rows in batches, and an end. A row is a PostgreSQL record's text.
@@ -42,6 +42,6 @@ export async function* readJsonLines(backup: Readable): AsyncGenerator {
       if ((size += chunk.length) > MAX_LINE_BYTES) throw damaged('a line is too long');
     }
   } catch (error) {
-    throw isRefusal(error) ? error : damaged(messageOf(error));
+    throw isRefusal(error) ? error : damaged(errorMessage(error));
   }
 }

@@ -1,5 +1,5 @@
 import { filter, smooth } from '@leadline/hmm';
-import { columnOf, type Column } from '@leadline/series';
+import { makeColumn, type Column } from '@leadline/series';
 import type { FeatureView } from '../../feature-view';
 import type { RegimeFit } from './fit';
 import { encodeObservations, regimeTable, chainStep } from './table';
@@ -20,6 +20,6 @@ export function stateColumns(
     const values = new Float64Array(table.periods.length).map(
       (__, row) => probabilities[chainStep(table, row) * states.length + state],
     );
-    return columnOf(table, table.periods, values, table.known);
+    return makeColumn(table, table.periods, values, table.known);
   });
 }

@@ -7,7 +7,7 @@ import {
   type Portfolio,
   type PortfolioProblem,
 } from '@leadline/portfolio';
-import { cellOn, tailOf, valueOn, type Column, type Histories, type Snapshot } from '@leadline/series';
+import { cellOn, lastCells, valueOn, type Column, type Histories, type Snapshot } from '@leadline/series';
 import type { ResolvedStrategy } from '../../compiled-strategy';
 import { PointInTimeData } from '../../point-in-time-data';
 import { pricePanel } from '../../targets/asset-prices';
@@ -104,7 +104,7 @@ export class Portfolios {
     if (Number.isNaN(riskFree)) throw new Refusal('the risk-free rate has no recent value');
 
     const panel = pricePanel(
-      members.map((at) => tailOf(columns[at], 2 * window)),
+      members.map((at) => lastCells(columns[at], 2 * window)),
       members.map((at) => everyAsset[at]),
     );
     const prices = panel.columns.map((column) => column.subarray(-window - 1));

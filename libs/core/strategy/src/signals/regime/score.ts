@@ -1,5 +1,5 @@
 import { parseDay, periodIndex, Refusal, type DecisionOf } from '@leadline/domain';
-import { cellOf } from '@leadline/series';
+import { findCell } from '@leadline/series';
 import type { PointInTimeData } from '../../point-in-time-data';
 import { singleInputLogits } from '../../record/input-logits';
 import { naiveProbabilities, scoreProbabilities } from '../../record/probability-scores';
@@ -33,7 +33,7 @@ export function scoreRegimes(
   // The live record may hold signals of an earlier definition, whose states had other names.
   const scored = firstOfEachPeriod(decisions.filter(({ probabilities }) => Object.hasOwn(probabilities, rule.state)));
   const dates = decisionDays(scored);
-  const cells = scored.map(({ period }) => cellOf(reference, periodIndex(parseDay(period), reference.frequency)));
+  const cells = scored.map(({ period }) => findCell(reference, periodIndex(parseDay(period), reference.frequency)));
   // A prompt reference may be out for the very period that a decision is about, so its last value is no fair baseline.
   const { 'same as last': _, ...naive } = data.once(['reference baselines', dates, cells], () =>
     joinBaselines(

@@ -1,5 +1,5 @@
 import { firstDayOf, lastDayOf, periodIndex, Refusal } from '@leadline/domain';
-import { cellOf, countUpTo, type Column } from '@leadline/series';
+import { findCell, countUpTo, type Column } from '@leadline/series';
 import type { FeatureView } from '../../feature-view';
 import { dateOnOrAfter, datesBetween } from '../../schedule';
 import type { TargetKind } from '../kind';
@@ -57,7 +57,7 @@ export const nextTarget: TargetKind<typeof nextTargetSchema> = {
         const { frequency, periods, values, known } = column;
         // A daily forecast is of the next observation, which a holiday may put off.
         const cell =
-          frequency === 'daily' ? countUpTo(periods, period - 1) : cellOf(column, periodIndex(period, frequency));
+          frequency === 'daily' ? countUpTo(periods, period - 1) : findCell(column, periodIndex(period, frequency));
         return cell >= 0 && cell < values.length ? { value: values[cell], released: known[cell] } : undefined;
       },
     },

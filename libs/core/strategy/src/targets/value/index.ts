@@ -1,6 +1,6 @@
 import { firstDayOf, periodIndex, Refusal, weekdayOf, type Day } from '@leadline/domain';
 import { mean } from '@leadline/evaluation';
-import { cellOf, cellOn, countUpTo, type Column } from '@leadline/series';
+import { findCell, cellOn, countUpTo, type Column } from '@leadline/series';
 import { datesBetween } from '../../schedule';
 import type { Observable, TargetHandler, TargetKind } from '../kind';
 import { datesLeadingTo } from '../rows';
@@ -28,7 +28,7 @@ const RECENT_OBSERVATIONS = 14;
 /** The cell of the last period that a decision on the date forecasts, or -1 while the column does not hold it. */
 function findEndCell(column: Column, date: Day, ahead: number): number {
   const { frequency, periods } = column;
-  if (frequency !== 'daily') return cellOf(column, periodIndex(date, frequency) + ahead);
+  if (frequency !== 'daily') return findCell(column, periodIndex(date, frequency) + ahead);
   // Observations can be counted from a date only once those up to it have all come.
   if (periods.length === 0 || periods[periods.length - 1] < date) return -1;
   const cell = countUpTo(periods, date) - 1 + ahead;
