@@ -12,7 +12,8 @@ describe('the demo', () => {
 
     expect(status, stderr).toBe(0);
     expect(stderr).not.toContain('Warning');
-    expect(stderr).toMatch(/clock is set to 2022-1\d-\d\d/);
+    expect(stderr).toContain('clock is set to 2022-10-30');
+    expect(signals.filter(({ tradable }) => tradable === false)).toEqual([]);
     expect(signals.map(({ strategy, type, simulated }) => [strategy, type, simulated])).toEqual([
       ['book', 'holdings', true],
       ['capesize-ffa', 'position', true],

@@ -62,14 +62,14 @@ async function drawCharts(
     if (error !== null) say(`warning: no ${request.kind} of ${strategy}: ${error}`);
 }
 
-/** The last release of a real input, but no later than the last day on which every input is fresh. */
+/** The last release of a real input on which no other input is stale, and no daily price is overdue. */
 async function endOfData(client: OperationsClient, entries: StrategyView[]): Promise<string | undefined> {
   const { CompiledStrategy } = await import('@leadline/strategy');
   const names = new Set(
     entries.flatMap(({ definition }) => (definition ? new CompiledStrategy(definition).requiredSeries : [])),
   );
   const inputs = (await client.listSeries()).filter(({ name }) => names.has(name));
+  const limit = inputs.map((input) => (input.frequency === 'daily' ? input.lastRelease : input.freshUntil)).sort().at(0);
   const releases = inputs.filter(({ simulated }) => !simulated).map(({ lastRelease }) => lastRelease);
-  const last = releases.sort().at(-1);
-  return last && [last, ...inputs.map(({ freshUntil }) => freshUntil)].sort()[0];
+  return releases.sort().findLast((release) => limit !== undefined && release <= limit) ?? limit;
 }

@@ -48,6 +48,7 @@ function Trials({ comparison: { trials: plain, omitted, untried } }: { compariso
         </>
       ),
     },
+    { head: 'Dates', cell: ({ from, to }) => [from && `from ${from}`, to && `to ${to}`].filter(Boolean).join(' ') || 'all' },
     { head: 'Finished', cell: ({ finishedAt }) => instant(finishedAt) },
     {
       head: 'Edge',

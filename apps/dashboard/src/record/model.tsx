@@ -1,8 +1,8 @@
-import type { Exhibit } from '@leadline/domain';
+import { describeMetric, type Exhibit } from '@leadline/domain';
 import type { ReactNode } from 'react';
 import { Plot } from '../charts/plot';
 import type { Trace } from '../charts/plot-option';
-import { figure, percent, signed } from '../format';
+import { figure, NOTHING, percent, signed } from '../format';
 import { Badge } from '../ui/badge';
 import { Bar } from '../ui/bar';
 import { Panel } from '../ui/panel';
@@ -40,11 +40,14 @@ export function ModelPanels({ backtest }: RecordProps): ReactNode {
 function ModelScores({ backtest }: RecordProps): ReactNode {
   const rows = readExhibit(backtest, 'models');
   if (rows.length < 2) return null;
-  const columns = columnNames(rows).map((key): Column<Row> => ({
-    head: `${key[0].toUpperCase()}${key.slice(1)}`,
-    cell: (row) => figure(row[key]),
-    kind: rows.some((row) => typeof row[key] === 'number') ? 'number' : undefined,
-  }));
+  const columns: Column<Row>[] = [
+    { head: 'Model', cell: ({ model }) => figure(model) },
+    { head: 'Type', cell: ({ type }) => figure(type) },
+    { head: 'Target', cell: ({ target }) => figure(target) },
+    { head: 'Metric', cell: ({ metric }) => (metric === null ? NOTHING : describeMetric(String(metric), backtest.decisions[0].type).name) },
+    numbers('Score', ({ score }) => figure(score)),
+    numbers('Outcomes', ({ outcomes }) => figure(outcomes)),
+  ];
   return (
     <Panel title="Each model alone" units="walking forward, against its own target" span={3}>
       <Table rows={rows} columns={columns} />

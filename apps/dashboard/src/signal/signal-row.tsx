@@ -110,14 +110,14 @@ function Facts({ strategy, signal, today }: Props & { signal: Signal }): ReactNo
         <dd>
           <Badge label={signal.edge} />{' '}
           {record && metric && (
-            <span className="whole" title={`${metric.lowerIsBetter ? 'Lower' : 'Higher'} is better`}>
-              {metric.name} {figure(record.value)} {metric.unit}
+            <span title={`${metric.lowerIsBetter ? 'Lower' : 'Higher'} is better`}>
+              {metric.name} {figure(record.value)}
             </span>
           )}
         </dd>
         <dd>
           {record
-            ? `against ${figure(record.baselineValue)}, ${record.baseline}${edgeReason ? `: ${edgeReason}` : ''}`
+            ? `${metric?.unit ? `(${metric.unit}) ` : ''}against ${figure(record.baselineValue)}, ${record.baseline}${edgeReason ? `: ${edgeReason}` : ''}`
             : 'no scored record yet'}
         </dd>
       </Fact>
