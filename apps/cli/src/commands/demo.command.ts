@@ -69,7 +69,10 @@ async function endOfData(client: OperationsClient, entries: StrategyView[]): Pro
     entries.flatMap(({ definition }) => (definition ? new CompiledStrategy(definition).requiredSeries : [])),
   );
   const inputs = (await client.listSeries()).filter(({ name }) => names.has(name));
-  const limit = inputs.map((input) => (input.frequency === 'daily' ? input.lastRelease : input.freshUntil)).sort().at(0);
+  const limit = inputs
+    .map((input) => (input.frequency === 'daily' ? input.lastRelease : input.freshUntil))
+    .sort()
+    .at(0);
   const releases = inputs.filter(({ simulated }) => !simulated).map(({ lastRelease }) => lastRelease);
   return releases.sort().findLast((release) => limit !== undefined && release <= limit) ?? limit;
 }

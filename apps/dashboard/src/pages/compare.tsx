@@ -48,7 +48,10 @@ function Trials({ comparison: { trials: plain, omitted, untried } }: { compariso
         </>
       ),
     },
-    { head: 'Dates', cell: ({ from, to }) => [from && `from ${from}`, to && `to ${to}`].filter(Boolean).join(' ') || 'all' },
+    {
+      head: 'Dates',
+      cell: ({ from, to }) => [from && `from ${from}`, to && `to ${to}`].filter(Boolean).join(' ') || 'all',
+    },
     { head: 'Finished', cell: ({ finishedAt }) => instant(finishedAt) },
     {
       head: 'Edge',

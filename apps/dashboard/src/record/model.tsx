@@ -44,7 +44,11 @@ function ModelScores({ backtest }: RecordProps): ReactNode {
     { head: 'Model', cell: ({ model }) => figure(model) },
     { head: 'Type', cell: ({ type }) => figure(type) },
     { head: 'Target', cell: ({ target }) => figure(target) },
-    { head: 'Metric', cell: ({ metric }) => (metric === null ? NOTHING : describeMetric(String(metric), backtest.decisions[0].type).name) },
+    {
+      head: 'Metric',
+      cell: ({ metric }) =>
+        metric === null ? NOTHING : describeMetric(String(metric), backtest.decisions[0].type).name,
+    },
     numbers('Score', ({ score }) => figure(score)),
     numbers('Outcomes', ({ outcomes }) => figure(outcomes)),
   ];

@@ -2,7 +2,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { DEFAULT_LAG, feedSchema, Refusal, type ReadSettings, type SourceSeries } from '@leadline/domain';
-import { Document, isMap, visit } from 'yaml';
 import type { FeedContext } from './connectors/built-in';
 import { SECRET_PARAMETER } from './connectors/secrets';
 import { fetchFeed } from './fetch-feed';
@@ -87,7 +86,9 @@ function provenSettings(readings: Reading[]): ReadSettings {
   return { ...(orders.length === 1 && orders[0] && { dateOrder: orders[0] }), ...(commas && { decimal: 'comma' }) };
 }
 
-function writeYaml(keys: object, read: ReadSettings, series: Record<string, object>): string {
+async function writeYaml(keys: object, read: ReadSettings, series: Record<string, object>): Promise<string> {
+  // Loaded late, so that commands which only read a file start sooner.
+  const { Document, isMap, visit } = await import('yaml');
   const document = new Document({ ...keys, ...(Object.keys(read).length > 0 && { read }), series });
   visit(document, {
     Map(_, map, path) {
@@ -124,6 +125,6 @@ export async function draftFeed(
   const readings = await readAll(origin, read, context);
   if (readings.length === 0) throw new Refusal(`There is nothing to read at ${isUrl ? 'that URL' : source}`);
   const series = seriesKeys(readings.flatMap((reading) => reading.series));
-  const yaml = writeYaml(origin.written, { ...provenSettings(readings), ...read }, series);
+  const yaml = await writeYaml(origin.written, { ...provenSettings(readings), ...read }, series);
   return { yaml, readings, variables: Object.keys(origin.secrets), copy: origin.copy };
 }
