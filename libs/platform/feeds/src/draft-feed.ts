@@ -86,20 +86,6 @@ function provenSettings(readings: Reading[]): ReadSettings {
   return { ...(orders.length === 1 && orders[0] && { dateOrder: orders[0] }), ...(commas && { decimal: 'comma' }) };
 }
 
-async function writeYaml(keys: object, read: ReadSettings, series: Record<string, object>): Promise<string> {
-  // Loaded late, so that commands which only read a file start sooner.
-  const { Document, isMap, visit } = await import('yaml');
-  const document = new Document({ ...keys, ...(Object.keys(read).length > 0 && { read }), series });
-  visit(document, {
-    Map(_, map, path) {
-      map.flow = path.filter(isMap).length > 1;
-    },
-  });
-  const advice =
-    "# A lag is the time from a period's end to its release. These are defaults: too short a lag lets a backtest cheat.\n# To rename a series, write NEW_NAME: { from: its name here }.";
-  return document.toString({ lineWidth: 0 }).replace(/^series:/m, `${advice}\n$&`);
-}
-
 async function readAll(origin: Origin, read: ReadSettings, context: FeedContext): Promise<Reading[]> {
   const env = { ...context.env, ...origin.secrets };
   const readings: Reading[] = [];
@@ -125,6 +111,8 @@ export async function draftFeed(
   const readings = await readAll(origin, read, context);
   if (readings.length === 0) throw new Refusal(`There is nothing to read at ${isUrl ? 'that URL' : source}`);
   const series = seriesKeys(readings.flatMap((reading) => reading.series));
-  const yaml = await writeYaml(origin.written, { ...provenSettings(readings), ...read }, series);
+  // Loaded late, so that commands which only read a file start without the YAML library.
+  const { writeYaml } = await import('./feed-yaml');
+  const yaml = writeYaml(origin.written, { ...provenSettings(readings), ...read }, series);
   return { yaml, readings, variables: Object.keys(origin.secrets), copy: origin.copy };
 }
