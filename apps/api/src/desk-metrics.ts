@@ -75,7 +75,7 @@ async function deliveryFamilies({ store }: Platform): Promise<Family[]> {
   const disabled = backlogs.map(({ webhook, disabled }): Sample => [{ webhook }, disabled]);
   return [
     ['deliveries', 'Events that a webhook has not received', undelivered],
-    ['webhook_disabled', 'One when the receiver has answered 410', disabled],
+    ['webhook_disabled', 'One when the webhook waits to be enabled', disabled],
   ];
 }
 

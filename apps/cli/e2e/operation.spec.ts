@@ -50,6 +50,16 @@ it('holds a paused strategy under a new name, forgets a deleted one, and leaves 
   });
   expect(await client.admin.resume('evens')).toEqual({ wasPaused: false });
   expect(await client.admin.webhooks()).toMatchObject([{ disabled: false }]);
+
+  const { file } = await workspace.json('backup', 'desk.gz');
+  const [rehearsal, successor] = [new TestWorkspace(), new TestWorkspace()];
+  onTestFinished(async () => void (await Promise.all([rehearsal.remove(), successor.remove()])));
+  for (const restored of [rehearsal, successor]) restored.write(files);
+  expect((await rehearsal.run('restore', file)).stderr).toMatch(/is disabled. `leadline webhooks enable \w+`/);
+  expect(await successor.run('restore', file, '--take-over')).toMatchObject({
+    status: 0,
+    stderr: expect.not.stringContaining('is disabled'),
+  });
 });
 
 it("keeps a feed's token from scoped keys and from the log", async () => {

@@ -69,7 +69,7 @@ describe.each(readdirSync(RELEASES))('the desk that release %s stored', (release
 
   it('opens whole from a backup', async () => {
     const workspace = unpack((path) => !path.startsWith('.leadline/'));
-    await workspace.json('restore', 'backup.gz');
+    await workspace.json('restore', 'backup.gz', '--take-over');
     await expectWhole(workspace);
   }, 300_000);
 });

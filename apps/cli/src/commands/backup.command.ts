@@ -51,7 +51,8 @@ export function backup(program: Command): void {
     .command('restore')
     .description('load a backup into an empty store, local or a cluster’s')
     .argument('<file>', 'a backup, or - for standard input')
-    .action(async (name: string, _: object, command: Command) => {
+    .option('--take-over', 'go on sending to its webhooks, since the store that was backed up no longer does')
+    .action(async (name: string, { takeOver }: { takeOver?: boolean }, command: Command) => {
       const input = name === '-' ? process.stdin : (await open(name)).createReadStream();
       const restoration = await withSession(command, async ({ platform }) => {
         if (!platform)
@@ -59,8 +60,10 @@ export function backup(program: Command): void {
             'A restore needs the store itself, since an empty one has no key. Stop `leadline serve`, or set LEADLINE_DATABASE_URL and LEADLINE_REDIS_URL in place of --server',
           );
         const { accountCaller, checkWebhookKeys, restoreBackup } = await import('@leadline/operations');
-        const restored = await restoreBackup({ store: platform.store, caller: accountCaller() }, input);
+        const restored = await restoreBackup({ store: platform.store, caller: accountCaller() }, input, takeOver);
         for (const { detail } of await checkWebhookKeys(platform.store)) say(`warning: ${detail}`);
+        for (const { id, url, disabled } of await platform.store.webhooks.list())
+          if (disabled) say(`warning: the webhook to ${url} is disabled. \`leadline webhooks enable ${id}\` starts it`);
         return restored;
       }).finally(() => input.destroy());
       print(command, restoration, () => `Restored ${restoration.rows} rows, as they were at ${restoration.createdAt}.`);

@@ -92,7 +92,7 @@ function addDeliveries(group: Command): void {
     );
   group
     .command('enable')
-    .description('send again to a webhook that answered 410')
+    .description('send again to a disabled webhook')
     .argument('<id>')
     .action((id: string, _: object, command: Command) =>
       withDelivery(command, async (admin) => print(command, await admin.enableWebhook(id), () => `Enabled ${id}.`)),

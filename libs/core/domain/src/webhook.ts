@@ -24,7 +24,9 @@ export const webhookViewSchema = z.object({
   strategies: scopeSchema.nullable(),
   changesOnly: z.boolean(),
   includeExpired: z.boolean(),
-  disabled: z.boolean().describe('The receiver answered 410. Deliveries wait until it is enabled'),
+  disabled: z
+    .boolean()
+    .describe('The receiver answered 410, or the store is a copy. Deliveries wait until it is enabled'),
   createdAt: z.iso.datetime(),
 });
 export type WebhookView = z.infer<typeof webhookViewSchema>;

@@ -98,7 +98,7 @@ async function create(folder: string): Promise<void> {
 }
 
 const unopenable = (folder: string): string => `The store in ${folder} cannot be opened`;
-const RESTORE = 'Move that folder aside, then `leadline restore` a backup';
+const RESTORE = 'Move that folder aside, then `leadline restore --take-over` a backup';
 
 /** PGlite would take a folder with no version for a new one, and write over it. */
 async function refuseOtherVersion(folder: string): Promise<void> {

@@ -109,7 +109,9 @@ describe.skipIf(lacks(POSTGRES))('upkeep', () => {
       alter table audit_entry drop column target`;
     const migrations = [...readMigrations(), { name: '99990101000000_later', sql }];
     const store = await newStore(migrations);
-    expect((await store.backups.restore(Readable.from(backup), migrations)).migrated).toEqual(['99990101000000_later']);
+    expect((await store.backups.restore(Readable.from(backup), { migrations })).migrated).toEqual([
+      '99990101000000_later',
+    ]);
     await store.database.$executeRaw`insert into note (text) values ('next')`;
     expect(await store.database.$queryRaw`select * from note order by id`).toEqual([
       { id: 1, text: AWKWARD },

@@ -46,7 +46,7 @@ describe.skipIf(lacks(POSTGRES))('stored webhooks', () => {
     expect(gunzipSync(backup).toString()).not.toMatch(/oms\.test|t0ken|whsec_/);
 
     const keyless = await open('restored', SECOND, store);
-    await keyless.backups.restore(Readable.from([backup]));
+    await keyless.backups.restore(Readable.from([backup]), { takeOver: true });
     expect(await keyless.webhooks.keyFaults()).toEqual({ unencrypted: [], unreadable: [id] });
     expect(await receiverOf(keyless, id)).toBeUndefined();
     await expect(keyless.webhooks.rotate(id, 0)).rejects.toThrow('LEADLINE_SECRET_KEY');
@@ -54,6 +54,21 @@ describe.skipIf(lacks(POSTGRES))('stored webhooks', () => {
     // One start with both keys brings everything under the new one.
     await open('restored', `${SECOND},${FIRST}`);
     expect(await receiverOf(keyless, id)).toEqual({ url: URL, secrets: [secret, old] });
+  });
+
+  it('are sent nothing by a restored copy that has their key, until they are enabled', async () => {
+    const store = await open('original', FIRST, await open('postgres', FIRST));
+    const { id, secret } = await store.webhooks.add({ url: URL });
+    await store.signals.pause('odds', 'to have a delivery');
+
+    const rehearsal = await open('rehearsal', FIRST, store);
+    await rehearsal.backups.restore(store.backups.create());
+    await rehearsal.signals.resume('odds');
+    expect(await receiverOf(rehearsal, id)).toBeUndefined();
+    expect((await rehearsal.webhooks.log(id, { status: 'pending' })).deliveries).toHaveLength(2);
+
+    await rehearsal.webhooks.enable(id);
+    expect(await receiverOf(rehearsal, id)).toEqual({ url: URL, secrets: [secret] });
   });
 
   it('are encrypted as a store or a backup from before encryption is opened', async () => {
@@ -64,7 +79,7 @@ describe.skipIf(lacks(POSTGRES))('stored webhooks', () => {
     expect((await store.webhooks.keyFaults()).unencrypted).toEqual([id]);
 
     const restored = await open('from_older', FIRST, store);
-    await restored.backups.restore(store.backups.create());
+    await restored.backups.restore(store.backups.create(), { takeOver: true });
     for (const opened of [restored, await open('older', FIRST)]) {
       expect(JSON.stringify(await opened.database.webhook.findMany())).not.toMatch(/t0ken|whsec_/);
       expect(await receiverOf(opened, id)).toEqual({ url: URL, secrets: ['whsec_old'] });

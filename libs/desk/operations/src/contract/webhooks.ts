@@ -31,7 +31,7 @@ export const WEBHOOK_OPERATIONS = {
     reply: webhookViewSchema,
   }),
   'POST /v1/webhooks/{id}/enable': operation({
-    summary: 'Sends again to a webhook that answered 410',
+    summary: 'Sends again to a disabled webhook',
     access: 'admin',
     reply: webhookViewSchema,
   }),

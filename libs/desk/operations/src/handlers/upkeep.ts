@@ -42,6 +42,10 @@ export const upkeepHandlers: Handlers<typeof UPKEEP_OPERATIONS> = {
 };
 
 /** This has no route, since a backup goes into an empty store, which has no key to ask with. */
-export function restoreBackup(context: Pick<Context, 'store' | 'caller'>, backup: Readable): Promise<Restoration> {
-  return context.store.backups.restore(backup, undefined, context.caller.actor);
+export function restoreBackup(
+  context: Pick<Context, 'store' | 'caller'>,
+  backup: Readable,
+  takeOver?: boolean,
+): Promise<Restoration> {
+  return context.store.backups.restore(backup, { actor: context.caller.actor, takeOver });
 }

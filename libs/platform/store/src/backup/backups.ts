@@ -6,6 +6,14 @@ import type { SecretKeys } from '../secret-keys';
 import { encryptStoredWebhooks } from '../webhook-secrets';
 import type { Restoration } from './restore';
 
+export interface RestoreOptions {
+  migrations?: Migration[];
+  /** With an actor, the audit log's entry commits with the rows. */
+  actor?: string;
+  /** The store that was backed up no longer sends, so this one's webhooks may. */
+  takeOver?: boolean;
+}
+
 /** Copies of the whole store, which PostgreSQL and PGlite both write and read. */
 export class Backups {
   constructor(
@@ -23,15 +31,16 @@ export class Backups {
     return output;
   }
 
-  /** With an `actor`, the audit log's entry commits with the rows. */
-  restore(backup: Readable, migrations?: Migration[], actor?: string): Promise<Restoration> {
+  restore(backup: Readable, { migrations, actor, takeOver = false }: RestoreOptions = {}): Promise<Restoration> {
     return this.inTransaction(async (session) => {
       const restoration = await (await import('./restore')).restore(session, backup, migrations);
       await encryptStoredWebhooks(session, this.keys);
+      // In the same transaction, since a publisher may be running, and a rehearsal must reach no subscriber.
+      if (!takeOver) await session.query('update webhook set disabled = true');
       if (actor !== undefined)
         await session.query(
           "insert into audit_entry (actor, action, target, details) values ($1, 'store.restore', 'store', $2::text::json)",
-          [actor, JSON.stringify(restoration)],
+          [actor, JSON.stringify({ ...restoration, takeOver })],
         );
       return restoration;
     });
